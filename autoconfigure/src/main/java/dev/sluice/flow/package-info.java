@@ -1,0 +1,7 @@
+/**
+ * Sources, steps and destinations, joined into networks that run.
+ */
+@NullMarked
+package dev.sluice.flow;
+
+import org.jspecify.annotations.NullMarked;

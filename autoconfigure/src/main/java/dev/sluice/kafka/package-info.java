@@ -1,0 +1,7 @@
+/**
+ * Kafka topics as sources and destinations.
+ */
+@NullMarked
+package dev.sluice.kafka;
+
+import org.jspecify.annotations.NullMarked;

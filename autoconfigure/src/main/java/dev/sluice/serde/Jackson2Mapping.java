@@ -1,0 +1,108 @@
+package dev.sluice.serde;
+
+import java.io.IOException;
+import java.lang.reflect.Type;
+import java.util.List;
+
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.exc.InputCoercionException;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
+import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
+import dev.sluice.serde.JsonFault.Kind;
+import org.jspecify.annotations.Nullable;
+
+final class Jackson2Mapping extends JsonMapping {
+
+	private final ObjectMapper mapper;
+
+	Jackson2Mapping(ObjectMapper mapper) {
+		this.mapper = mapper;
+	}
+
+	@Override
+	<T> JsonCodec<T> create(Type type) {
+		JavaType resolved = this.mapper.constructType(type);
+		ObjectWriter writer = this.mapper.writer().without(SerializationFeature.INDENT_OUTPUT);
+		// A writer bound to a class would drop the fields of its subclasses.
+		return new Codec<>(this.mapper.readerFor(resolved).with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS),
+				(resolved.isFinal() || resolved.hasGenericTypes()) ? writer.forType(resolved) : writer,
+				resolved.getRawClass().getSimpleName());
+	}
+
+	private static JsonFault describe(Exception ex) {
+		List<Object> path = (ex instanceof JsonMappingException mapping) ? mapping.getPath()
+			.stream()
+			.<Object>map((step) -> (step.getFieldName() != null) ? step.getFieldName() : step.getIndex())
+			.toList() : List.of();
+		long position = (ex instanceof JsonProcessingException processing && processing.getLocation() != null)
+				? processing.getLocation().getByteOffset() : -1;
+		if (ex instanceof InvalidDefinitionException definition) {
+			return new JsonFault(Kind.DEFINITION, path, -1, definition.getOriginalMessage());
+		}
+		if (ex instanceof UnrecognizedPropertyException) {
+			return new JsonFault(Kind.UNKNOWN_PROPERTY, path, position, "");
+		}
+		if (ex instanceof MismatchedInputException mismatch) {
+			return JsonFault.mismatch(path, mismatch.getTargetType());
+		}
+		Throwable cause = (ex instanceof JsonMappingException && ex.getCause() != null) ? ex.getCause() : ex;
+		if (cause instanceof InputCoercionException coercion) {
+			return JsonFault.mismatch(path, coercion.getTargetType());
+		}
+		if (cause instanceof StreamConstraintsException limit) {
+			return new JsonFault(Kind.LIMIT, List.of(), position, limit.getOriginalMessage());
+		}
+		if (cause instanceof JsonParseException) {
+			return new JsonFault((cause instanceof JsonEOFException) ? Kind.CUT_OFF : Kind.SYNTAX, path, position, "");
+		}
+		return new JsonFault(Kind.THROWN, path, position, cause.getClass().getName());
+	}
+
+	private record Codec<T>(ObjectReader reader, ObjectWriter writer, String name) implements JsonCodec<T> {
+
+		@Override
+		public @Nullable T read(byte[] json, int offset, int length) {
+			JsonFault fault;
+			try (JsonParser parser = this.reader.createParser(json, offset, length)) {
+				if (parser.nextToken() == null) {
+					fault = JsonFault.EMPTY;
+				}
+				else {
+					T value = this.reader.readValue(parser);
+					if (parser.nextToken() == null) {
+						return value;
+					}
+					fault = JsonFault.TRAILING;
+				}
+			}
+			catch (IOException | RuntimeException ex) {
+				fault = describe(ex);
+			}
+			throw fault.reading(this.name);
+		}
+
+		@Override
+		public byte[] write(T value) {
+			try {
+				return this.writer.writeValueAsBytes(value);
+			}
+			catch (JsonProcessingException ex) {
+				throw describe(ex).writing(this.name);
+			}
+		}
+
+	}
+
+}

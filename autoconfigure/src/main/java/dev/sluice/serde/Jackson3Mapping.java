@@ -1,0 +1,114 @@
+package dev.sluice.serde;
+
+import java.lang.reflect.Type;
+import java.util.List;
+
+import dev.sluice.serde.JsonFault.Kind;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.exc.InputCoercionException;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.exc.StreamReadException;
+import tools.jackson.core.exc.UnexpectedEndOfInputException;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JavaType;
+import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.ObjectWriter;
+import tools.jackson.databind.SerializationFeature;
+import tools.jackson.databind.exc.InvalidDefinitionException;
+import tools.jackson.databind.exc.MismatchedInputException;
+import tools.jackson.databind.exc.UnrecognizedPropertyException;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Typed rows through an application's Jackson 3 mapper, with its modules and settings.
+ */
+public final class Jackson3Mapping extends JsonMapping {
+
+	private final JsonMapper mapper;
+
+	public Jackson3Mapping(JsonMapper mapper) {
+		this.mapper = mapper;
+	}
+
+	@Override
+	<T> JsonCodec<T> create(Type type) {
+		JavaType resolved = this.mapper.constructType(type);
+		ObjectWriter writer = this.mapper.writer().without(SerializationFeature.INDENT_OUTPUT);
+		return new Codec<>(
+				this.mapper.readerFor(resolved)
+					.with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+					.without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS),
+				(resolved.isFinal() || resolved.hasGenericTypes()) ? writer.forType(resolved) : writer,
+				resolved.getRawClass().getSimpleName());
+	}
+
+	private static JsonFault describe(RuntimeException ex) {
+		if (!(ex instanceof JacksonException jackson)) {
+			return new JsonFault(Kind.THROWN, List.of(), -1, ex.getClass().getName());
+		}
+		List<Object> path = jackson.getPath()
+			.stream()
+			.<Object>map((step) -> (step.getPropertyName() != null) ? step.getPropertyName() : step.getIndex())
+			.toList();
+		long position = (jackson.getLocation() != null) ? jackson.getLocation().getByteOffset() : -1;
+		if (ex instanceof InvalidDefinitionException) {
+			return new JsonFault(Kind.DEFINITION, path, -1, jackson.getOriginalMessage());
+		}
+		if (ex instanceof UnrecognizedPropertyException) {
+			return new JsonFault(Kind.UNKNOWN_PROPERTY, path, position, "");
+		}
+		if (ex instanceof MismatchedInputException mismatch) {
+			return JsonFault.mismatch(path, mismatch.getTargetType());
+		}
+		if (ex instanceof InputCoercionException coercion) {
+			return JsonFault.mismatch(path, coercion.getTargetType());
+		}
+		if (ex instanceof StreamConstraintsException) {
+			return new JsonFault(Kind.LIMIT, List.of(), position, jackson.getOriginalMessage());
+		}
+		if (ex instanceof StreamReadException) {
+			return new JsonFault((ex instanceof UnexpectedEndOfInputException) ? Kind.CUT_OFF : Kind.SYNTAX, path,
+					position, "");
+		}
+		return new JsonFault(Kind.THROWN, path, position,
+				((ex.getCause() != null) ? ex.getCause() : ex).getClass().getName());
+	}
+
+	private record Codec<T>(ObjectReader reader, ObjectWriter writer, String name) implements JsonCodec<T> {
+
+		@Override
+		public @Nullable T read(byte[] json, int offset, int length) {
+			JsonFault fault;
+			try (JsonParser parser = this.reader.createParser(json, offset, length)) {
+				if (parser.nextToken() == null) {
+					fault = JsonFault.EMPTY;
+				}
+				else {
+					T value = this.reader.readValue(parser);
+					if (parser.nextToken() == null) {
+						return value;
+					}
+					fault = JsonFault.TRAILING;
+				}
+			}
+			catch (RuntimeException ex) {
+				fault = describe(ex);
+			}
+			throw fault.reading(this.name);
+		}
+
+		@Override
+		public byte[] write(T value) {
+			try {
+				return this.writer.writeValueAsBytes(value);
+			}
+			catch (JacksonException ex) {
+				throw describe(ex).writing(this.name);
+			}
+		}
+
+	}
+
+}

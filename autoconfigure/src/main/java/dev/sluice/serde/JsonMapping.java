@@ -1,0 +1,82 @@
+package dev.sluice.serde;
+
+import java.lang.reflect.Type;
+
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
+import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import com.fasterxml.jackson.module.paramnames.ParameterNamesModule;
+
+/**
+ * The mapper that turns typed rows into JSON and back: Sluice's default, or an
+ * application's own, of Jackson 2 or (through {@link Jackson3Mapping}) Jackson 3.
+ * {@link JsonNode} rows always use the default.
+ */
+public abstract class JsonMapping {
+
+	/** How deeply the default mapper lets objects and arrays nest. */
+	public static final int MAX_DEPTH = 500;
+
+	JsonMapping() {
+	}
+
+	/**
+	 * Gives the default mapper: ISO dates, unknown properties ignored, numbers exact.
+	 * @return the shared default
+	 */
+	public static JsonMapping standard() {
+		return Standard.MAPPING;
+	}
+
+	public static JsonMapping of(ObjectMapper mapper) {
+		return new Jackson2Mapping(mapper);
+	}
+
+	public final <T> JsonCodec<T> codec(Class<T> type) {
+		return codecFor(type);
+	}
+
+	/**
+	 * Makes a codec for a type that may be generic. Keep it: making one is slow.
+	 * @param <T> the type, which the caller vouches for
+	 * @param type the type
+	 * @return its codec
+	 */
+	public final <T> JsonCodec<T> codecFor(Type type) {
+		boolean tree = type instanceof Class<?> raw && JsonNode.class.isAssignableFrom(raw);
+		return (tree ? standard() : this).create(type);
+	}
+
+	abstract <T> JsonCodec<T> create(Type type);
+
+	private static final class Standard {
+
+		static final JsonMapping MAPPING = of(mapper());
+
+		private static ObjectMapper mapper() {
+			JsonMapper mapper = JsonMapper.builder()
+				.addModules(new JavaTimeModule(), new Jdk8Module(), new ParameterNamesModule(),
+						new SimpleModule().addDeserializer(JsonNode.class, new ExactTreeDeserializer()))
+				.disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS,
+						SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS, SerializationFeature.FAIL_ON_EMPTY_BEANS)
+				.disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES, DeserializationFeature.ACCEPT_FLOAT_AS_INT,
+						DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
+				.enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+				.enable(StreamReadFeature.USE_FAST_BIG_NUMBER_PARSER)
+				.build();
+			mapper.getFactory()
+				.setStreamReadConstraints(
+						StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).maxNumberLength(100_000).build());
+			return mapper;
+		}
+
+	}
+
+}
