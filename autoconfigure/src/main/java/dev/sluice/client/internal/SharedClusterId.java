@@ -1,0 +1,54 @@
+package dev.sluice.client.internal;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+
+import org.jspecify.annotations.Nullable;
+
+import dev.sluice.client.SharedSerdeException;
+import dev.sluice.serde.ClusterIdResolver;
+
+/**
+ * The resolver of a serde that several clients share. It asks the newest client that is
+ * still open, so that closing one does not break the others.
+ */
+final class SharedClusterId implements ClusterIdResolver {
+
+	private final List<ClusterIdTracker> clients = new ArrayList<>();
+
+	private final Set<String> brokers = new TreeSet<>();
+
+	/**
+	 * Ties the serde to a cluster for good, since it may have kept the id. Building never
+	 * waits for a broker, so a cluster is known by its addresses here.
+	 */
+	synchronized void claim(Object serde, Collection<String> addresses) {
+		if (!this.brokers.isEmpty() && Collections.disjoint(this.brokers, addresses)) {
+			throw new SharedSerdeException(serde.getClass().getName(), this.brokers.toString(), addresses.toString());
+		}
+		this.brokers.addAll(addresses);
+	}
+
+	synchronized void join(ClusterIdTracker client) {
+		this.clients.add(client);
+	}
+
+	synchronized void leave(ClusterIdTracker client) {
+		this.clients.remove(client);
+	}
+
+	@Override
+	public synchronized CompletableFuture<@Nullable String> resolve() {
+		if (this.clients.isEmpty()) {
+			throw ClusterIdTracker.closedClient();
+		}
+		// A client leaves before its tracker fails, so the retry reaches another.
+		return this.clients.get(this.clients.size() - 1).resolve().exceptionallyCompose((closed) -> resolve());
+	}
+
+}
