@@ -1,0 +1,15 @@
+package dev.sluice.flow;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The run lost its broker, its database, its place in the group or its transaction. A
+ * bounded run throws this. A stream connects again and goes on from its last commit.
+ */
+public class ConnectionLostException extends OutageException {
+
+	public ConnectionLostException(String message, @Nullable Throwable cause) {
+		super(message, cause);
+	}
+
+}

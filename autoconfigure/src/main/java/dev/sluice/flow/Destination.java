@@ -1,0 +1,57 @@
+package dev.sluice.flow;
+
+import java.time.Duration;
+
+import dev.sluice.flow.internal.Discard;
+import dev.sluice.flow.internal.Require;
+import dev.sluice.flow.internal.SinkDestination;
+import dev.sluice.flow.spi.WriteContext;
+import dev.sluice.flow.spi.Writer;
+
+/**
+ * Where rows go. A destination is a description: each run opens it anew.
+ *
+ * @param <T> the type of the rows
+ */
+public interface Destination<T> {
+
+	/**
+	 * Opens the destination for a run. The engine calls this.
+	 * @param context the run
+	 * @return the writer, which the engine closes
+	 */
+	Writer<T> open(WriteContext context);
+
+	/**
+	 * Calls {@link #ofBatches(int, Duration, BatchSink)} with 1,000 rows and one second.
+	 * @param <T> the type of the rows
+	 * @param sink takes the rows
+	 * @return the destination
+	 */
+	static <T> Destination<T> ofBatches(BatchSink<T> sink) {
+		return ofBatches(1000, Duration.ofSeconds(1), sink);
+	}
+
+	/**
+	 * Hands rows to your own code, in order and one call at a time. A batch is smaller
+	 * when its time is up, the input ends or the run's buffer is full.
+	 * @param <T> the type of the rows
+	 * @param size the most rows in a batch
+	 * @param maxWait how long a row waits for its batch to fill
+	 * @param sink takes the rows
+	 * @return the destination
+	 */
+	static <T> Destination<T> ofBatches(int size, Duration maxWait, BatchSink<T> sink) {
+		return new SinkDestination<>(Require.positive(size, "size"), Require.positive(maxWait, "maxWait"), sink);
+	}
+
+	/**
+	 * Takes rows and counts them as filtered.
+	 * @param <T> the type of the rows
+	 * @return the destination
+	 */
+	static <T> Destination<T> discard() {
+		return new Discard<>();
+	}
+
+}

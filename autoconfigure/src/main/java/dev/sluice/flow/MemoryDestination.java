@@ -1,0 +1,65 @@
+package dev.sluice.flow;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+import dev.sluice.flow.spi.WriteContext;
+import dev.sluice.flow.spi.Writer;
+
+/**
+ * Keeps rows in memory, run after run. Thread-safe. It takes no part in transactions.
+ *
+ * @param <T> the type of the rows
+ */
+public final class MemoryDestination<T> implements Destination<T> {
+
+	private final List<Message<T>> messages = Collections.synchronizedList(new ArrayList<>());
+
+	private final boolean keepsTombstones;
+
+	/**
+	 * Makes a destination for rows. Tombstones are counted as skipped.
+	 */
+	public MemoryDestination() {
+		this(false);
+	}
+
+	private MemoryDestination(boolean keepsTombstones) {
+		this.keepsTombstones = keepsTombstones;
+	}
+
+	/**
+	 * Makes a destination that stands in for a topic: tombstones are written too.
+	 * @param <T> the type of the rows
+	 * @return the destination
+	 */
+	public static <T> MemoryDestination<T> withTombstones() {
+		return new MemoryDestination<>(true);
+	}
+
+	/**
+	 * Gives a copy of the rows so far.
+	 * @return the rows in the order of writing
+	 */
+	public List<T> rows() {
+		return messages().stream().filter((message) -> !message.isTombstone()).map(Message::value).toList();
+	}
+
+	public List<Message<T>> messages() {
+		return List.copyOf(this.messages);
+	}
+
+	public void clear() {
+		this.messages.clear();
+	}
+
+	@Override
+	public Writer<T> open(WriteContext context) {
+		return (message) -> (message.isTombstone() && !this.keepsTombstones) ? null : (ack) -> {
+			this.messages.add(message);
+			ack.written();
+		};
+	}
+
+}

@@ -1,0 +1,194 @@
+package dev.sluice.flow;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ThreadFactory;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+import dev.sluice.flow.internal.ActiveRun;
+import dev.sluice.flow.internal.Link;
+import dev.sluice.flow.internal.Plan;
+import dev.sluice.flow.internal.Require;
+import dev.sluice.flow.internal.RunSettings;
+
+/**
+ * A source, its steps and its destinations, ready to run. Immutable and thread-safe: each
+ * setting gives a new network, and a network may run any number of times.
+ */
+public class Network {
+
+	private final Source<?> source;
+
+	private final List<Link> links;
+
+	private final List<Consumer<RunSettings>> choices;
+
+	Network(Source<?> source, List<Link> links, List<Consumer<RunSettings>> choices) {
+		this.source = source;
+		this.links = links;
+		this.choices = choices;
+	}
+
+	Network(Network other) {
+		this(other.source, other.links, other.choices);
+	}
+
+	/**
+	 * Joins another branch of the same source. The source is read once, and steps that
+	 * both branches share run once.
+	 * @param other the other branch, whose settings win over this one's
+	 * @return both together
+	 */
+	public final Network and(Network other) {
+		if (other.source != this.source) {
+			throw new IllegalArgumentException("A network has one source, but these branches start at two: "
+					+ this.source.name() + " and " + other.source.name() + ". Run each as a network of its own.");
+		}
+		return new Network(this.source, join(this.links, other.links), join(this.choices, other.choices));
+	}
+
+	/**
+	 * Names runs in logs, metrics and health.
+	 * @param name the name; by default the source's
+	 * @return the changed network
+	 */
+	public final Network named(String name) {
+		Require.text(name, "name");
+		return with((settings) -> settings.name = name);
+	}
+
+	/**
+	 * Calls steps and serdes from several threads. They must then be thread-safe.
+	 * @param workers how many; by default one
+	 * @return the changed network
+	 */
+	public final Network workers(int workers) {
+		Require.positive(workers, "workers");
+		return with((settings) -> settings.workers = workers);
+	}
+
+	public final Network ordering(Ordering ordering) {
+		return with((settings) -> settings.ordering = ordering);
+	}
+
+	public final Network onError(ErrorPolicy policy) {
+		return with((settings) -> settings.policy = policy);
+	}
+
+	public final Network listener(RunListener listener) {
+		return with((settings) -> settings.listeners.add(listener));
+	}
+
+	public final Network threadFactory(ThreadFactory workers) {
+		return with((settings) -> settings.threadFactory = workers);
+	}
+
+	/**
+	 * Bounds the records that are read and not yet finished. Reading pauses at either
+	 * bound.
+	 * @param records by default 50,000
+	 * @param bytes their size as read; by default 32 MiB
+	 * @return the changed network
+	 */
+	public final Network buffer(int records, long bytes) {
+		Require.positive(records, "records");
+		Require.positive(bytes, "bytes");
+		return with((settings) -> {
+			settings.bufferRecords = records;
+			settings.bufferBytes = bytes;
+		});
+	}
+
+	/**
+	 * Sets how often offsets, or a stream's transaction, are committed.
+	 * @param interval by default one second
+	 * @return the changed network
+	 */
+	public final Network commitInterval(Duration interval) {
+		Require.positive(interval, "interval");
+		return with((settings) -> settings.commitInterval = interval);
+	}
+
+	/**
+	 * Sets how long an ending run waits for records that were begun. Those that take
+	 * longer are interrupted and stay uncommitted.
+	 * @param timeout by default 20 seconds
+	 * @return the changed network
+	 */
+	public final Network shutdownTimeout(Duration timeout) {
+		Require.positive(timeout, "timeout");
+		return with((settings) -> settings.shutdownTimeout = timeout);
+	}
+
+	/**
+	 * Sets how long a step, serde or sink is retried during an outage.
+	 * @param timeout by default 30 seconds; zero fails at once
+	 * @return the changed network
+	 * @see OutageException
+	 */
+	public final Network outageTimeout(Duration timeout) {
+		Require.notNegative(timeout.toMillis(), "timeout");
+		return with((settings) -> settings.outageTimeout = timeout);
+	}
+
+	/**
+	 * Reads up to the source's limit or present end, writes, commits and returns.
+	 * Interrupting the caller cancels the run.
+	 * @return what the run did
+	 * @throws SluiceException if it failed or was cancelled
+	 */
+	public final RunResult execute() {
+		return submit().await();
+	}
+
+	/**
+	 * Does what {@link #execute()} does, in the background.
+	 * @return the run
+	 */
+	public final Run submit() {
+		return ActiveRun.start(new Plan(this.source, this.source, this.links, settings(), true));
+	}
+
+	/**
+	 * Starts a stream, which goes on until it is closed, fails, or reaches the source's
+	 * limit, {@code until} or last row. It keeps the JVM alive.
+	 * @return the run
+	 */
+	public final Run start() {
+		return ActiveRun.start(new Plan(this.source, this.source, this.links, settings(), false));
+	}
+
+	/**
+	 * Executes this network on the source's dead letters that have not been replayed,
+	 * with their original keys and headers. Under {@link ErrorPolicy#deadLetter()} those
+	 * that fail again are left for the next replay.
+	 * @return what the run did
+	 * @throws SluiceException if it failed or was cancelled
+	 */
+	public final RunResult replay() {
+		RunSettings settings = settings();
+		if (settings.policy.deadLetterDestination() != null) {
+			throw new SluiceException("Only dead letters in a topic can be replayed, but network " + settings.name
+					+ " sends them to a destination of its own.");
+		}
+		settings.name += "-replay";
+		Source<?> letters = this.source.deadLetters(settings.policy.deadLetterTopic());
+		return ActiveRun.start(new Plan(letters, this.source, this.links, settings, true)).await();
+	}
+
+	private RunSettings settings() {
+		RunSettings settings = new RunSettings(this.source);
+		this.choices.forEach((choice) -> choice.accept(settings));
+		return settings;
+	}
+
+	private Network with(Consumer<RunSettings> choice) {
+		return new Network(this.source, this.links, join(this.choices, List.of(choice)));
+	}
+
+	private static <E> List<E> join(List<E> first, List<E> second) {
+		return Stream.concat(first.stream(), second.stream()).distinct().toList();
+	}
+
+}

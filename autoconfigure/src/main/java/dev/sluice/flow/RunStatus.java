@@ -1,0 +1,37 @@
+package dev.sluice.flow;
+
+import java.time.Instant;
+import java.util.OptionalLong;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a run stands, as of at most a moment ago.
+ *
+ * @param state what it is doing
+ * @param result its counts so far, those of an open transaction included; the remaining
+ * offsets are its lag, over the partitions that it holds
+ * @param expected how many records a bounded run expects to read in all, if it can tell
+ * @param inFlight the records that were read and are not yet finished
+ * @param oldestUnfinished the record that has been in flight longest
+ * @param lastProgress when that record became the oldest, or the run last had nothing to
+ * do
+ * @param failure why it failed, or why it is reconnecting
+ */
+public record RunStatus(State state, RunResult result, OptionalLong expected, long inFlight,
+		@Nullable Origin oldestUnfinished, Instant lastProgress, @Nullable SluiceException failure) {
+
+	/**
+	 * What a run is doing.
+	 */
+	public enum State {
+
+		STARTING, RUNNING, PAUSED, RECONNECTING, STOPPING, COMPLETED, CANCELLED, FAILED;
+
+		public boolean hasEnded() {
+			return this == COMPLETED || this == CANCELLED || this == FAILED;
+		}
+
+	}
+
+}

@@ -1,0 +1,69 @@
+package dev.sluice.flow;
+
+import java.util.List;
+import java.util.concurrent.ThreadFactory;
+
+import dev.sluice.flow.spi.ReadContext;
+import dev.sluice.flow.spi.Reader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where records come from. A source is a description: each run opens it anew.
+ *
+ * @param <T> the type of the rows
+ */
+public abstract class Source<T> extends Flow<T> {
+
+	protected Source() {
+		super(null, null);
+	}
+
+	/**
+	 * Gives the name that runs have unless they are {@link Network#named named}.
+	 * @return the name
+	 */
+	public abstract String name();
+
+	/**
+	 * Opens the source for a run. The engine calls this.
+	 * @param context the run
+	 * @return the reader, which the engine closes
+	 */
+	public abstract Reader<?, T> open(ReadContext context);
+
+	/**
+	 * Gives the listeners that every run of this source has.
+	 * @return the listeners
+	 */
+	public List<RunListener> listeners() {
+		return List.of();
+	}
+
+	/**
+	 * Gives what makes workers, unless the network says otherwise.
+	 * @return the factory, or {@code null} for platform threads
+	 */
+	public @Nullable ThreadFactory threadFactory() {
+		return null;
+	}
+
+	/**
+	 * Gives the destination of {@link ErrorPolicy#deadLetter()}. The engine calls this.
+	 * @param topic the topic that the policy names, if any
+	 * @return where bad records go
+	 */
+	public Destination<DeadLetter> deadLetterDestination(@Nullable String topic) {
+		throw new SluiceException("Source " + name()
+				+ " has no dead-letter topic. Say where bad records go with ErrorPolicy.deadLetter(destination).");
+	}
+
+	/**
+	 * Gives this source's dead letters as the records that they were.
+	 * @param topic the topic that the policy names, if any
+	 * @return the source that {@link Network#replay()} reads
+	 */
+	public Source<T> deadLetters(@Nullable String topic) {
+		throw new SluiceException("Source " + name() + " has no dead-letter topic to replay.");
+	}
+
+}

@@ -1,0 +1,199 @@
+package dev.sluice.flow.internal;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+
+import dev.sluice.flow.Message;
+import dev.sluice.flow.SluiceException;
+import dev.sluice.flow.spi.Ack;
+import dev.sluice.flow.spi.Output;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One record on its way through the engine. One lane at a time owns the plain fields; the
+ * polling thread reads the counts once the record is finished.
+ */
+final class Item implements Ack {
+
+	private static final AtomicIntegerFieldUpdater<Item> HOLDS = AtomicIntegerFieldUpdater.newUpdater(Item.class,
+			"holds");
+
+	private static final int WAITING = -1;
+
+	private static final int GIVEN_BACK = -2;
+
+	final Slice slice;
+
+	final Message<Object> record;
+
+	/** The record's place among all that the session has read. */
+	final long sequence;
+
+	/** WAITING, GIVEN_BACK, or how many lanes and writes still work on it. */
+	private volatile int holds = WAITING;
+
+	private volatile boolean spoiled;
+
+	Stage stage = Stage.READ;
+
+	@Nullable Message<Object> decoded;
+
+	/** What work done ahead of the record's turn threw. */
+	@Nullable Throwable fault;
+
+	@Nullable Retries retries;
+
+	@Nullable List<Continuation> continuations;
+
+	/** The next record of its key, which waits for this one. */
+	@Nullable Item successor;
+
+	@Nullable Object orderKey;
+
+	private @Nullable Output output;
+
+	private @Nullable List<Output> moreOutputs;
+
+	int written;
+
+	int skipped;
+
+	int filtered;
+
+	boolean deadLettered;
+
+	boolean bad;
+
+	Item(Slice slice, Message<Object> record, long sequence) {
+		this.slice = slice;
+		this.record = record;
+		this.sequence = sequence;
+	}
+
+	/** Claims the record for a lane, unless it was given back. */
+	boolean begin() {
+		return HOLDS.compareAndSet(this, WAITING, 1);
+	}
+
+	/** Gives the record back, unless a lane has begun it. */
+	boolean giveBack() {
+		if (HOLDS.compareAndSet(this, WAITING, GIVEN_BACK)) {
+			this.slice.settle(false);
+		}
+		return this.holds == GIVEN_BACK;
+	}
+
+	void hold() {
+		HOLDS.incrementAndGet(this);
+	}
+
+	void release() {
+		if (HOLDS.decrementAndGet(this) == 0) {
+			this.slice.settle(!this.spoiled);
+		}
+	}
+
+	boolean isFinished() {
+		return this.holds == 0 && !this.spoiled;
+	}
+
+	void stage(Output next) {
+		if (this.output == null) {
+			this.output = next;
+			return;
+		}
+		if (this.moreOutputs == null) {
+			this.moreOutputs = new ArrayList<>();
+		}
+		this.moreOutputs.add(next);
+	}
+
+	void await(Continuation continuation) {
+		if (this.continuations == null) {
+			this.continuations = new ArrayList<>(1);
+		}
+		this.continuations.add(continuation);
+	}
+
+	/** Forgets all that a failed try did. */
+	void reset() {
+		this.stage = Stage.READ;
+		this.decoded = null;
+		this.fault = null;
+		this.continuations = null;
+		this.output = null;
+		this.moreOutputs = null;
+		this.skipped = 0;
+		this.filtered = 0;
+	}
+
+	void writeOutputs() {
+		Output first = this.output;
+		List<Output> more = this.moreOutputs;
+		this.output = null;
+		this.moreOutputs = null;
+		if (first != null) {
+			this.written = 1 + ((more != null) ? more.size() : 0);
+			write(first);
+		}
+		if (more != null) {
+			more.forEach(this::write);
+		}
+	}
+
+	private void write(Output next) {
+		hold();
+		try {
+			next.write(this);
+		}
+		catch (RuntimeException | Error ex) {
+			failed(Faults.asFailure(ex));
+		}
+	}
+
+	@Override
+	public void written() {
+		release();
+	}
+
+	@Override
+	public boolean rejected(Throwable cause) {
+		synchronized (this) {
+			this.written--;
+		}
+		boolean goesOn = this.slice.badRecords.handle(this, cause, false);
+		release();
+		return goesOn;
+	}
+
+	@Override
+	public void failed(SluiceException cause) {
+		spoil(cause);
+		release();
+	}
+
+	@Override
+	public void abandoned() {
+		failed(new Halt.GivenUp());
+	}
+
+	/** Keeps the record from ever being committed, and ends the session. */
+	void spoil(SluiceException cause) {
+		this.spoiled = true;
+		this.slice.halt.fail(cause, this.sequence);
+	}
+
+	enum Stage {
+
+		READ, DECODED, STEPPED
+
+	}
+
+	/** The rest of a row's way, to be taken when a call has completed. */
+	record Continuation(CompletableFuture<?> call, Runnable rest) {
+
+	}
+
+}

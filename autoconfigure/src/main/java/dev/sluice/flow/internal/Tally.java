@@ -1,0 +1,25 @@
+package dev.sluice.flow.internal;
+
+import java.time.Duration;
+
+import dev.sluice.flow.Delivery;
+import dev.sluice.flow.RunResult;
+
+/**
+ * The counts of finished records.
+ */
+record Tally(long read, long written, long skipped, long filtered, long deadLettered) {
+
+	static final Tally ZERO = new Tally(0, 0, 0, 0, 0);
+
+	Tally plus(Tally other) {
+		return new Tally(this.read + other.read, this.written + other.written, this.skipped + other.skipped,
+				this.filtered + other.filtered, this.deadLettered + other.deadLettered);
+	}
+
+	RunResult toResult(long remaining, Delivery delivery, Duration duration) {
+		return new RunResult(this.read, this.written, this.skipped, this.filtered, this.deadLettered, remaining,
+				delivery, duration);
+	}
+
+}

@@ -1,0 +1,55 @@
+package dev.sluice.flow.spi;
+
+import dev.sluice.flow.SluiceException;
+
+/**
+ * A row that waits in a {@link BatchingWriter}. Only its first outcome counts.
+ *
+ * @param <E> what the row is encoded to
+ */
+public final class Pending<E> {
+
+	private final E row;
+
+	private final Ack ack;
+
+	private boolean answered;
+
+	Pending(E row, Ack ack) {
+		this.row = row;
+		this.ack = ack;
+	}
+
+	public E row() {
+		return this.row;
+	}
+
+	public void written() {
+		if (answer()) {
+			this.ack.written();
+		}
+	}
+
+	boolean rejected(Throwable cause) {
+		return answer() && this.ack.rejected(cause);
+	}
+
+	void failed(SluiceException cause) {
+		if (answer()) {
+			this.ack.failed(cause);
+		}
+	}
+
+	void abandoned() {
+		if (answer()) {
+			this.ack.abandoned();
+		}
+	}
+
+	private boolean answer() {
+		boolean first = !this.answered;
+		this.answered = true;
+		return first;
+	}
+
+}

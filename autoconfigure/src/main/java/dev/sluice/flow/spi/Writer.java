@@ -1,0 +1,56 @@
+package dev.sluice.flow.spi;
+
+import dev.sluice.flow.Message;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A destination, opened for one run.
+ *
+ * @param <T> the type of the rows
+ */
+@FunctionalInterface
+public interface Writer<T> extends AutoCloseable {
+
+	/**
+	 * Encodes a row, and writes nothing yet: a record's rows are written only when all of
+	 * them could be prepared.
+	 * @param message a row or a tombstone
+	 * @return what writes it, or {@code null} for a tombstone that cannot be delivered
+	 */
+	@Nullable Output prepare(Message<T> message);
+
+	/**
+	 * Says whether preparing is thread-safe.
+	 * @return whether it may run in parallel without workers
+	 */
+	default boolean concurrent() {
+		return true;
+	}
+
+	/**
+	 * Starts to write all that is held back, because the engine waits for it. Never
+	 * blocks.
+	 */
+	default void flush() {
+	}
+
+	/**
+	 * Learns that a stream has caught up, so that holding rows back only delays them.
+	 * Never blocks.
+	 */
+	default void caughtUp() {
+	}
+
+	/**
+	 * Gives the transaction that the rows are written in. Writers may share one.
+	 * @return the transaction, if any
+	 */
+	default @Nullable Transaction transaction() {
+		return null;
+	}
+
+	@Override
+	default void close() {
+	}
+
+}
