@@ -5,7 +5,6 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -46,14 +45,6 @@ public abstract class ClientBuilder<B extends ClientBuilder<B, C>, C extends Aut
 
 	ClientBuilder(Map<String, ?> settings) {
 		this.settings = new LinkedHashMap<>(settings);
-	}
-
-	static Map<String, Object> toMap(Properties properties) {
-		Map<String, Object> settings = new LinkedHashMap<>();
-		// Only this way in sees the defaults of a Properties, but it sees just Strings.
-		properties.stringPropertyNames().forEach((name) -> settings.put(name, properties.getProperty(name)));
-		properties.forEach((name, value) -> settings.put(name.toString(), value));
-		return settings;
 	}
 
 	/**

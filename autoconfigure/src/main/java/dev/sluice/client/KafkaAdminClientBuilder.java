@@ -8,6 +8,7 @@ import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.KafkaAdminClient;
 
 import dev.sluice.client.internal.Assembly;
+import dev.sluice.client.internal.Settings;
 
 /**
  * Builds one {@link KafkaAdminClient} from settings and plug-in instances, by the rules
@@ -20,7 +21,7 @@ public final class KafkaAdminClientBuilder extends ClientBuilder<KafkaAdminClien
 	}
 
 	public KafkaAdminClientBuilder(Properties config) {
-		this(toMap(config));
+		this(Settings.toMap(config));
 	}
 
 	public KafkaAdminClientBuilder(AdminClientConfig config) {

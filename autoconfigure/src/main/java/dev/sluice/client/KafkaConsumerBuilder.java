@@ -14,6 +14,7 @@ import org.apache.kafka.common.serialization.Deserializer;
 import dev.sluice.client.internal.Assembly;
 import dev.sluice.client.internal.ByteConsumer;
 import dev.sluice.client.internal.Plugin;
+import dev.sluice.client.internal.Settings;
 import dev.sluice.client.internal.Slot;
 import dev.sluice.serde.ClusterIdAware;
 
@@ -31,51 +32,55 @@ public final class KafkaConsumerBuilder<K, V> extends ClientBuilder<KafkaConsume
 	}
 
 	public KafkaConsumerBuilder(Properties config) {
-		this(toMap(config));
+		this(Settings.toMap(config));
 	}
 
 	public KafkaConsumerBuilder(ConsumerConfig config) {
 		this(config.originals());
 	}
 
-	public KafkaConsumerBuilder<K, V> withKeyDeserializer(Deserializer<K> deserializer) {
+	public KafkaConsumerBuilder<K, V> withKeyDeserializer(Deserializer<? extends K> deserializer) {
 		return with(Slot.KEY_DESERIALIZER, Plugin.owned(deserializer));
 	}
 
-	public KafkaConsumerBuilder<K, V> withSharedKeyDeserializer(Deserializer<K> deserializer) {
+	public KafkaConsumerBuilder<K, V> withSharedKeyDeserializer(Deserializer<? extends K> deserializer) {
 		return with(Slot.KEY_DESERIALIZER, Plugin.shared(deserializer));
 	}
 
-	public KafkaConsumerBuilder<K, V> withKeyDeserializerFactory(Supplier<? extends Deserializer<K>> factory) {
+	public KafkaConsumerBuilder<K, V> withKeyDeserializerFactory(
+			Supplier<? extends Deserializer<? extends K>> factory) {
 		return with(Slot.KEY_DESERIALIZER, Plugin.factory(factory));
 	}
 
-	public KafkaConsumerBuilder<K, V> withValueDeserializer(Deserializer<V> deserializer) {
+	public KafkaConsumerBuilder<K, V> withValueDeserializer(Deserializer<? extends V> deserializer) {
 		return with(Slot.VALUE_DESERIALIZER, Plugin.owned(deserializer));
 	}
 
-	public KafkaConsumerBuilder<K, V> withSharedValueDeserializer(Deserializer<V> deserializer) {
+	public KafkaConsumerBuilder<K, V> withSharedValueDeserializer(Deserializer<? extends V> deserializer) {
 		return with(Slot.VALUE_DESERIALIZER, Plugin.shared(deserializer));
 	}
 
-	public KafkaConsumerBuilder<K, V> withValueDeserializerFactory(Supplier<? extends Deserializer<V>> factory) {
+	public KafkaConsumerBuilder<K, V> withValueDeserializerFactory(
+			Supplier<? extends Deserializer<? extends V>> factory) {
 		return with(Slot.VALUE_DESERIALIZER, Plugin.factory(factory));
 	}
 
-	public KafkaConsumerBuilder<K, V> withInterceptors(List<? extends ConsumerInterceptor<K, V>> interceptors) {
+	public KafkaConsumerBuilder<K, V> withInterceptors(
+			List<? extends ConsumerInterceptor<? super K, ? super V>> interceptors) {
 		interceptors.forEach(this::withInterceptor);
 		return this;
 	}
 
-	public KafkaConsumerBuilder<K, V> withInterceptor(ConsumerInterceptor<K, V> interceptor) {
+	public KafkaConsumerBuilder<K, V> withInterceptor(ConsumerInterceptor<? super K, ? super V> interceptor) {
 		return with(Slot.CONSUMER_INTERCEPTORS, Plugin.owned(interceptor));
 	}
 
-	public KafkaConsumerBuilder<K, V> withSharedInterceptor(ConsumerInterceptor<K, V> interceptor) {
+	public KafkaConsumerBuilder<K, V> withSharedInterceptor(ConsumerInterceptor<? super K, ? super V> interceptor) {
 		return with(Slot.CONSUMER_INTERCEPTORS, Plugin.shared(interceptor));
 	}
 
-	public KafkaConsumerBuilder<K, V> withInterceptorFactory(Supplier<? extends ConsumerInterceptor<K, V>> factory) {
+	public KafkaConsumerBuilder<K, V> withInterceptorFactory(
+			Supplier<? extends ConsumerInterceptor<? super K, ? super V>> factory) {
 		return with(Slot.CONSUMER_INTERCEPTORS, Plugin.factory(factory));
 	}
 

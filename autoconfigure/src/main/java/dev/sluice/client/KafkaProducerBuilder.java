@@ -15,6 +15,7 @@ import org.apache.kafka.common.serialization.Serializer;
 import dev.sluice.client.internal.Assembly;
 import dev.sluice.client.internal.ByteProducer;
 import dev.sluice.client.internal.Plugin;
+import dev.sluice.client.internal.Settings;
 import dev.sluice.client.internal.Slot;
 import dev.sluice.serde.ClusterIdAware;
 
@@ -32,51 +33,53 @@ public final class KafkaProducerBuilder<K, V> extends ClientBuilder<KafkaProduce
 	}
 
 	public KafkaProducerBuilder(Properties config) {
-		this(toMap(config));
+		this(Settings.toMap(config));
 	}
 
 	public KafkaProducerBuilder(ProducerConfig config) {
 		this(config.originals());
 	}
 
-	public KafkaProducerBuilder<K, V> withKeySerializer(Serializer<K> serializer) {
+	public KafkaProducerBuilder<K, V> withKeySerializer(Serializer<? super K> serializer) {
 		return with(Slot.KEY_SERIALIZER, Plugin.owned(serializer));
 	}
 
-	public KafkaProducerBuilder<K, V> withSharedKeySerializer(Serializer<K> serializer) {
+	public KafkaProducerBuilder<K, V> withSharedKeySerializer(Serializer<? super K> serializer) {
 		return with(Slot.KEY_SERIALIZER, Plugin.shared(serializer));
 	}
 
-	public KafkaProducerBuilder<K, V> withKeySerializerFactory(Supplier<? extends Serializer<K>> factory) {
+	public KafkaProducerBuilder<K, V> withKeySerializerFactory(Supplier<? extends Serializer<? super K>> factory) {
 		return with(Slot.KEY_SERIALIZER, Plugin.factory(factory));
 	}
 
-	public KafkaProducerBuilder<K, V> withValueSerializer(Serializer<V> serializer) {
+	public KafkaProducerBuilder<K, V> withValueSerializer(Serializer<? super V> serializer) {
 		return with(Slot.VALUE_SERIALIZER, Plugin.owned(serializer));
 	}
 
-	public KafkaProducerBuilder<K, V> withSharedValueSerializer(Serializer<V> serializer) {
+	public KafkaProducerBuilder<K, V> withSharedValueSerializer(Serializer<? super V> serializer) {
 		return with(Slot.VALUE_SERIALIZER, Plugin.shared(serializer));
 	}
 
-	public KafkaProducerBuilder<K, V> withValueSerializerFactory(Supplier<? extends Serializer<V>> factory) {
+	public KafkaProducerBuilder<K, V> withValueSerializerFactory(Supplier<? extends Serializer<? super V>> factory) {
 		return with(Slot.VALUE_SERIALIZER, Plugin.factory(factory));
 	}
 
-	public KafkaProducerBuilder<K, V> withInterceptors(List<? extends ProducerInterceptor<K, V>> interceptors) {
+	public KafkaProducerBuilder<K, V> withInterceptors(
+			List<? extends ProducerInterceptor<? super K, ? super V>> interceptors) {
 		interceptors.forEach(this::withInterceptor);
 		return this;
 	}
 
-	public KafkaProducerBuilder<K, V> withInterceptor(ProducerInterceptor<K, V> interceptor) {
+	public KafkaProducerBuilder<K, V> withInterceptor(ProducerInterceptor<? super K, ? super V> interceptor) {
 		return with(Slot.PRODUCER_INTERCEPTORS, Plugin.owned(interceptor));
 	}
 
-	public KafkaProducerBuilder<K, V> withSharedInterceptor(ProducerInterceptor<K, V> interceptor) {
+	public KafkaProducerBuilder<K, V> withSharedInterceptor(ProducerInterceptor<? super K, ? super V> interceptor) {
 		return with(Slot.PRODUCER_INTERCEPTORS, Plugin.shared(interceptor));
 	}
 
-	public KafkaProducerBuilder<K, V> withInterceptorFactory(Supplier<? extends ProducerInterceptor<K, V>> factory) {
+	public KafkaProducerBuilder<K, V> withInterceptorFactory(
+			Supplier<? extends ProducerInterceptor<? super K, ? super V>> factory) {
 		return with(Slot.PRODUCER_INTERCEPTORS, Plugin.factory(factory));
 	}
 

@@ -3,9 +3,8 @@ package dev.sluice.client.internal;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 
-import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.ClusterResource;
@@ -29,7 +28,7 @@ final class ClientWatch implements MetricsReporter, ClusterResourceListener {
 
 	private final boolean consumer;
 
-	private final Consumer<Map<String, ?>> onConfigure;
+	private final BiConsumer<ClientWatch, Map<String, ?>> onConfigure;
 
 	private final Runnable onClose;
 
@@ -37,11 +36,11 @@ final class ClientWatch implements MetricsReporter, ClusterResourceListener {
 
 	private final List<SharedClusterId> joined = new CopyOnWriteArrayList<>();
 
-	private List<String> addresses = List.of();
+	private Map<String, ?> settings = Map.of();
 
 	private volatile ClusterIdTracker tracker = new ClusterIdTracker(DEFAULT_TIMEOUT_MS, null);
 
-	ClientWatch(boolean consumer, Consumer<Map<String, ?>> onConfigure, Runnable onClose) {
+	ClientWatch(boolean consumer, BiConsumer<ClientWatch, Map<String, ?>> onConfigure, Runnable onClose) {
 		this.consumer = consumer;
 		this.onConfigure = onConfigure;
 		this.onClose = onClose;
@@ -49,7 +48,7 @@ final class ClientWatch implements MetricsReporter, ClusterResourceListener {
 
 	@Override
 	public void configure(Map<String, ?> settings) {
-		this.addresses = addresses(settings);
+		this.settings = settings;
 		String key = this.consumer ? ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG : ProducerConfig.MAX_BLOCK_MS_CONFIG;
 		Object timeout = settings.get(key);
 		// Only a classic consumer stays unconnected until it is used.
@@ -58,13 +57,7 @@ final class ClientWatch implements MetricsReporter, ClusterResourceListener {
 		this.tracker = new ClusterIdTracker(
 				(timeout != null) ? (Long) ConfigDef.parseType(key, timeout, ConfigDef.Type.LONG) : DEFAULT_TIMEOUT_MS,
 				lazy ? settings : null);
-		this.onConfigure.accept(settings);
-	}
-
-	static List<String> addresses(Map<String, ?> settings) {
-		String key = CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG;
-		List<?> entries = (List<?>) ConfigDef.parseType(key, settings.get(key), ConfigDef.Type.LIST);
-		return (entries != null) ? entries.stream().map(String::valueOf).toList() : List.of();
+		this.onConfigure.accept(this, settings);
 	}
 
 	ClusterIdResolver resolver() {
@@ -76,7 +69,7 @@ final class ClientWatch implements MetricsReporter, ClusterResourceListener {
 		for (ClusterIdAware aware : ClusterIds.awareIn(serde)) {
 			if (shared) {
 				SharedClusterId common = InstanceStates.SHARED.of(aware).clusterId();
-				common.claim(aware, this.addresses);
+				common.claim(aware.getClass().getName(), this.settings);
 				common.join(this.tracker);
 				this.joined.add(common);
 				aware.setClusterIdResolver(common);

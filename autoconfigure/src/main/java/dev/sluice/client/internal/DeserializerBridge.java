@@ -15,6 +15,11 @@ import org.jspecify.annotations.Nullable;
 public final class DeserializerBridge<T> extends SerdeBridge<Deserializer<T>> implements Deserializer<T> {
 
 	@Override
+	public void configure(Map<String, ?> settings, boolean isKey) {
+		openInFactory(isKey ? Slot.KEY_DESERIALIZER : Slot.VALUE_DESERIALIZER, settings, isKey);
+	}
+
+	@Override
 	void configureSerde(Deserializer<T> serde, Map<String, ?> settings, boolean isKey) {
 		serde.configure(settings, isKey);
 	}

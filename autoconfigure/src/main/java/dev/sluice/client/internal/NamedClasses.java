@@ -17,8 +17,7 @@ final class NamedClasses {
 	private NamedClasses() {
 	}
 
-	static List<Plugin<Object>> plugins(Map<String, ?> settings, Slot slot) {
-		String key = slot.key();
+	static List<Plugin<Object>> plugins(Map<String, ?> settings, Slot slot, String key) {
 		Object value = resolved(settings, key);
 		if (value == null) {
 			return List.of();

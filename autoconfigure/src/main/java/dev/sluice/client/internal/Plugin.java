@@ -1,6 +1,7 @@
 package dev.sluice.client.internal;
 
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
@@ -25,6 +26,16 @@ public record Plugin<T>(Supplier<? extends T> source, Ownership ownership) {
 	public static <T> Plugin<T> factory(Supplier<? extends T> factory) {
 		return new Plugin<>(Objects.requireNonNull(factory, "A plug-in's factory must not be null"),
 				Ownership.PER_CLIENT);
+	}
+
+	/** Passes a shared or per-client plug-in to the builder's method for its kind. */
+	public void giveTo(Consumer<T> shared, Consumer<Supplier<? extends T>> perClient) {
+		if (this.ownership == Ownership.PER_CLIENT) {
+			perClient.accept(this.source);
+		}
+		else {
+			shared.accept(this.source.get());
+		}
 	}
 
 	/**

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 /**
  * The plug-ins of one builder or client factory. It travels in the settings, where the
@@ -20,6 +21,8 @@ public final class Plugins implements AutoCloseable {
 
 	private final Map<Slot, List<Plugin<?>>> slots = new ConcurrentHashMap<>();
 
+	private final Map<Slot, Supplier<? extends List<? extends Plugin<?>>>> deferred = new ConcurrentHashMap<>();
+
 	private final Lifecycle lifecycle = new Lifecycle();
 
 	private final InstanceStates states = new InstanceStates();
@@ -29,9 +32,19 @@ public final class Plugins implements AutoCloseable {
 		if (plugin.ownership() == Plugin.Ownership.OWNED) {
 			adopt(plugin.source().get());
 		}
-		List<Plugin<?>> all = new ArrayList<>(slot.list() ? in(slot) : List.of());
+		List<Plugin<?>> all = new ArrayList<>(slot.list() ? this.slots.getOrDefault(slot, List.of()) : List.of());
 		all.add(plugin);
 		this.slots.put(slot, all);
+	}
+
+	/** Fills a slot with plug-ins that are looked up whenever a client is created. */
+	public void defer(Slot slot, Supplier<? extends List<? extends Plugin<?>>> lookup) {
+		this.deferred.put(slot, lookup);
+	}
+
+	/** Tells whether settings already carry some factory's plug-ins. */
+	public static boolean areIn(Map<String, ?> settings) {
+		return settings.containsKey(KEY);
 	}
 
 	/** Empties the single slot of this name, because a later setting names a class. */
@@ -60,11 +73,13 @@ public final class Plugins implements AutoCloseable {
 	}
 
 	public boolean has(Slot slot) {
-		return this.slots.containsKey(slot);
+		return this.slots.containsKey(slot) || this.deferred.containsKey(slot);
 	}
 
 	List<Plugin<?>> in(Slot slot) {
-		return this.slots.getOrDefault(slot, List.of());
+		List<Plugin<?>> all = new ArrayList<>(this.slots.getOrDefault(slot, List.of()));
+		all.addAll(this.deferred.getOrDefault(slot, List::of).get());
+		return all;
 	}
 
 	/**
@@ -74,7 +89,7 @@ public final class Plugins implements AutoCloseable {
 	void takeOverNamed(Map<String, Object> settings, Slot slot) {
 		List<Plugin<?>> all = new ArrayList<>();
 		if (slot.list() || !has(slot)) {
-			all.addAll(NamedClasses.plugins(settings, slot));
+			all.addAll(NamedClasses.plugins(settings, slot, slot.key()));
 		}
 		settings.remove(slot.key());
 		all.addAll(in(slot));

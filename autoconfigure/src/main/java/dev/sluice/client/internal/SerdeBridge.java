@@ -19,7 +19,13 @@ public abstract class SerdeBridge<T> extends Bridge<T> {
 
 	abstract void configureSerde(T serde, Map<String, ?> settings, boolean isKey);
 
-	final void configureSerdes(Map<String, ?> settings, boolean isKey, ClientWatch client) {
+	/** Only a bridge that stands for a class name in a factory is configured by Kafka. */
+	final void openInFactory(Slot slot, Map<String, ?> settings, boolean isKey) {
+		connect(settings.get(Plugins.KEY), slot);
+		configureSerdes(settings, isKey, FactorySerdes.currentClient());
+	}
+
+	final void configureSerdes(Map<String, ?> settings, boolean isKey, @Nullable ClientWatch client) {
 		configureEach(isKey ? "key" : "value", (serde) -> {
 			Map<String, Object> visible = new PluginSettings(settings);
 			try {
@@ -35,7 +41,9 @@ public abstract class SerdeBridge<T> extends Bridge<T> {
 				configureSerde(serde, without, isKey);
 			}
 		});
-		leases().forEach((lease) -> client.serve(lease.instance(), lease.shared()));
+		if (client != null) {
+			leases().forEach((lease) -> client.serve(lease.instance(), lease.shared()));
+		}
 	}
 
 	final @Nullable T serde() {

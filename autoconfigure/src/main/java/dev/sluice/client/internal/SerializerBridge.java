@@ -14,6 +14,11 @@ import org.jspecify.annotations.Nullable;
 public final class SerializerBridge<T> extends SerdeBridge<Serializer<T>> implements Serializer<T> {
 
 	@Override
+	public void configure(Map<String, ?> settings, boolean isKey) {
+		openInFactory(isKey ? Slot.KEY_SERIALIZER : Slot.VALUE_SERIALIZER, settings, isKey);
+	}
+
+	@Override
 	void configureSerde(Serializer<T> serde, Map<String, ?> settings, boolean isKey) {
 		serde.configure(settings, isKey);
 	}

@@ -1,13 +1,15 @@
 package dev.sluice.client.internal;
 
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.common.config.ConfigDef;
 import org.jspecify.annotations.Nullable;
 
 import dev.sluice.client.SharedSerdeException;
@@ -17,7 +19,7 @@ import dev.sluice.serde.ClusterIdResolver;
  * The resolver of a serde that several clients share. It asks the newest client that is
  * still open, so that closing one does not break the others.
  */
-final class SharedClusterId implements ClusterIdResolver {
+public final class SharedClusterId implements ClusterIdResolver {
 
 	private final List<ClusterIdTracker> clients = new ArrayList<>();
 
@@ -27,11 +29,18 @@ final class SharedClusterId implements ClusterIdResolver {
 	 * Ties the serde to a cluster for good, since it may have kept the id. Building never
 	 * waits for a broker, so a cluster is known by its addresses here.
 	 */
-	synchronized void claim(Object serde, Collection<String> addresses) {
+	public synchronized void claim(String serde, Map<String, ?> settings) {
+		List<String> addresses = addresses(settings);
 		if (!this.brokers.isEmpty() && Collections.disjoint(this.brokers, addresses)) {
-			throw new SharedSerdeException(serde.getClass().getName(), this.brokers.toString(), addresses.toString());
+			throw new SharedSerdeException(serde, this.brokers.toString(), addresses.toString());
 		}
 		this.brokers.addAll(addresses);
+	}
+
+	private static List<String> addresses(Map<String, ?> settings) {
+		String key = CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG;
+		List<?> entries = (List<?>) ConfigDef.parseType(key, settings.get(key), ConfigDef.Type.LIST);
+		return (entries != null) ? entries.stream().map(String::valueOf).toList() : List.of();
 	}
 
 	synchronized void join(ClusterIdTracker client) {

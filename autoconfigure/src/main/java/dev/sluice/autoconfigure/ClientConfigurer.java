@@ -1,0 +1,145 @@
+package dev.sluice.autoconfigure;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+import org.apache.kafka.clients.consumer.ConsumerInterceptor;
+import org.apache.kafka.clients.producer.Partitioner;
+import org.apache.kafka.clients.producer.ProducerInterceptor;
+import org.apache.kafka.common.metrics.MetricsReporter;
+import org.apache.kafka.common.security.auth.AuthenticateCallbackHandler;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.apache.kafka.common.serialization.Serializer;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.ResolvableType;
+
+import dev.sluice.client.ClientBuilder;
+import dev.sluice.client.KafkaAdminClientBuilder;
+import dev.sluice.client.KafkaConsumerBuilder;
+import dev.sluice.client.KafkaProducerBuilder;
+import dev.sluice.client.internal.Plugin;
+import dev.sluice.client.internal.Slot;
+import dev.sluice.serde.JsonMapping;
+
+/**
+ * Works out what a builder gets from the application: serdes, plug-in beans, metrics and
+ * then the customizers. Each method checks at once, and returns what to do to each
+ * builder.
+ */
+final class ClientConfigurer {
+
+	private final ConfigurableListableBeanFactory beanFactory;
+
+	private final PluginBeans beans;
+
+	private final ClusterSettings clusters;
+
+	private final SerdeChooser serdes;
+
+	ClientConfigurer(ConfigurableListableBeanFactory beanFactory, ClusterSettings clusters) {
+		this.beanFactory = beanFactory;
+		this.beans = new PluginBeans(beanFactory);
+		this.clusters = clusters;
+		this.serdes = new SerdeChooser(this.beans, beanFactory.getBeanProvider(JsonMapping.class),
+				beanFactory.getBeanProvider(RecordFormat.class));
+	}
+
+	<K, V> Consumer<KafkaProducerBuilder<K, V>> serializers(ResolvableType key, ResolvableType value, Endpoint endpoint,
+			Map<String, Object> settings) {
+		Optional<Plugin<Serializer<K>>> keys = serde(Slot.KEY_SERIALIZER, key, endpoint, settings);
+		Optional<Plugin<Serializer<V>>> values = serde(Slot.VALUE_SERIALIZER, value, endpoint, settings);
+		return (builder) -> {
+			keys.ifPresent((it) -> it.giveTo(builder::withSharedKeySerializer, builder::withKeySerializerFactory));
+			values.ifPresent((it) -> it.giveTo(builder::withSharedValueSerializer, builder::withValueSerializerFactory));
+		};
+	}
+
+	<K, V> Consumer<KafkaConsumerBuilder<K, V>> deserializers(ResolvableType key, ResolvableType value,
+			Endpoint endpoint, Map<String, Object> settings) {
+		Optional<Plugin<Deserializer<K>>> keys = serde(Slot.KEY_DESERIALIZER, key, endpoint, settings);
+		Optional<Plugin<Deserializer<V>>> values = serde(Slot.VALUE_DESERIALIZER, value, endpoint, settings);
+		return (builder) -> {
+			keys.ifPresent((it) -> it.giveTo(builder::withSharedKeyDeserializer, builder::withKeyDeserializerFactory));
+			values.ifPresent(
+					(it) -> it.giveTo(builder::withSharedValueDeserializer, builder::withValueDeserializerFactory));
+		};
+	}
+
+	@SuppressWarnings("unchecked") // it was chosen by these types
+	<S> Optional<Plugin<S>> serde(Slot slot, ResolvableType type, Endpoint endpoint, Map<String, Object> settings) {
+		return this.serdes.choose(slot, type, endpoint, settings).map((plugin) -> (Plugin<S>) plugin);
+	}
+
+	<K, V> Consumer<KafkaProducerBuilder<K, V>> partitioner(Endpoint endpoint) {
+		String name = endpoint.beans().partitioner();
+		if (name == null && endpoint.properties().containsKey(Slot.PARTITIONER.key())) {
+			return (builder) -> {
+			};
+		}
+		PluginBeans.Selection partitioner = this.beans.single(Slot.PARTITIONER, name, endpoint.toString());
+		return (builder) -> partitioner.<Partitioner>giveTo(builder::withSharedPartitioner,
+				builder::withPartitionerFactory);
+	}
+
+	<K, V> Consumer<KafkaProducerBuilder<K, V>> producer(ResolvableType key, ResolvableType value, Endpoint endpoint) {
+		PluginBeans.Selection interceptors = interceptors(Slot.PRODUCER_INTERCEPTORS, key, value, endpoint);
+		Consumer<ClientBuilder<?, ?>> common = common(endpoint);
+		return (builder) -> {
+			interceptors.<ProducerInterceptor<K, V>>giveTo(builder::withSharedInterceptor,
+					builder::withInterceptorFactory);
+			common.accept(builder);
+			each(KafkaProducerBuilderCustomizer.class, (customizer) -> customizer.customize(builder));
+		};
+	}
+
+	<K, V> Consumer<KafkaConsumerBuilder<K, V>> consumer(ResolvableType key, ResolvableType value, Endpoint endpoint) {
+		PluginBeans.Selection interceptors = interceptors(Slot.CONSUMER_INTERCEPTORS, key, value, endpoint);
+		Consumer<ClientBuilder<?, ?>> common = common(endpoint);
+		return (builder) -> {
+			interceptors.<ConsumerInterceptor<K, V>>giveTo(builder::withSharedInterceptor,
+					builder::withInterceptorFactory);
+			common.accept(builder);
+			each(KafkaConsumerBuilderCustomizer.class, (customizer) -> customizer.customize(builder));
+		};
+	}
+
+	Consumer<KafkaAdminClientBuilder> admin(Endpoint endpoint) {
+		Consumer<ClientBuilder<?, ?>> common = common(endpoint);
+		return (builder) -> {
+			common.accept(builder);
+			each(KafkaAdminClientBuilderCustomizer.class, (customizer) -> customizer.customize(builder));
+		};
+	}
+
+	PluginBeans.Selection interceptors(Slot slot, ResolvableType key, ResolvableType value, Endpoint endpoint) {
+		return this.beans.interceptors(slot, key, value, endpoint.beans().interceptors(), endpoint.toString());
+	}
+
+	/** Gives what every kind of client gets. */
+	Consumer<ClientBuilder<?, ?>> common(Endpoint endpoint) {
+		PluginBeans.Selection reporters = this.beans.reporters(endpoint.beans().reporters(), endpoint.toString());
+		ClusterProperties.Sasl sasl = this.clusters.sasl(endpoint);
+		PluginBeans.Selection login = handler(Slot.SASL_LOGIN, sasl.loginCallbackHandler(), endpoint);
+		PluginBeans.Selection client = handler(Slot.SASL_CLIENT, sasl.clientCallbackHandler(), endpoint);
+		return (builder) -> {
+			reporters.<MetricsReporter>giveTo(builder::withSharedMetricsReporter, builder::withMetricsReporterFactory);
+			login.<AuthenticateCallbackHandler>giveInstancesTo(builder::withSharedSaslLoginCallbackHandler,
+					builder::withSaslLoginCallbackHandler);
+			client.<AuthenticateCallbackHandler>giveInstancesTo(builder::withSharedSaslClientCallbackHandler,
+					builder::withSaslClientCallbackHandler);
+		};
+	}
+
+	private PluginBeans.Selection handler(Slot slot, @Nullable String name, Endpoint endpoint) {
+		return (name != null) ? this.beans.single(slot, name, "The cluster of " + endpoint)
+				: new PluginBeans.Selection(List.of(), false, PluginBean::plugin);
+	}
+
+	<T> void each(Class<T> type, Consumer<T> action) {
+		this.beanFactory.getBeanProvider(type).orderedStream().forEach(action);
+	}
+
+}

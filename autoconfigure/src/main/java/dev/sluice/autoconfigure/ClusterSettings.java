@@ -1,0 +1,147 @@
+package dev.sluice.autoconfigure;
+
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.common.config.SaslConfigs;
+import org.apache.kafka.common.config.SslConfigs;
+import org.apache.kafka.common.security.auth.SecurityProtocol;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.kafka.autoconfigure.KafkaConfigBuilder;
+import org.springframework.boot.kafka.autoconfigure.KafkaConnectionDetails;
+import org.springframework.boot.kafka.autoconfigure.KafkaProperties;
+import org.springframework.boot.kafka.autoconfigure.SslBundleSslEngineFactory;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.ssl.SslBundles;
+import org.springframework.core.env.Environment;
+
+/**
+ * Gives Kafka's settings for a kind of client on a cluster: only what the user set.
+ */
+final class ClusterSettings {
+
+	private final KafkaProperties kafka;
+
+	private final @Nullable KafkaConnectionDetails connection;
+
+	private final SluiceProperties sluice;
+
+	private final Environment environment;
+
+	private final Map<String, Map<String, Object>> named = new LinkedHashMap<>();
+
+	ClusterSettings(KafkaProperties kafka, @Nullable KafkaConnectionDetails connection, SluiceProperties sluice,
+			@Nullable SslBundles bundles, Environment environment) {
+		this.kafka = kafka;
+		this.connection = connection;
+		this.sluice = sluice;
+		this.environment = environment;
+		sluice.clusters()
+			.forEach((name, cluster) -> this.named.put(name, settingsOf("sluice.clusters." + name, cluster, bundles)));
+	}
+
+	Map<String, Object> producer(Endpoint endpoint) {
+		return of(endpoint, () -> withoutDefaults(build(KafkaConfigBuilder::producer), "producer",
+				this.kafka.getProducer().getProperties(), "key.serializer", "value.serializer"));
+	}
+
+	Map<String, Object> consumer(Endpoint endpoint) {
+		return of(endpoint, () -> withoutDefaults(build(KafkaConfigBuilder::consumer), "consumer",
+				this.kafka.getConsumer().getProperties(), "key.deserializer", "value.deserializer", "isolation.level"));
+	}
+
+	Map<String, Object> admin(Endpoint endpoint) {
+		return of(endpoint, () -> build(KafkaConfigBuilder::admin));
+	}
+
+	Map<String, Object> streams(Endpoint endpoint) {
+		Map<String, Object> settings = of(endpoint, () -> build(KafkaConfigBuilder::streams));
+		String id = this.kafka.getStreams().getApplicationId();
+		settings.computeIfAbsent("application.id",
+				(key) -> (id != null) ? id : this.environment.getProperty("spring.application.name"));
+		return settings;
+	}
+
+	@Nullable String clusterId(Endpoint endpoint) {
+		return cluster(endpoint).map(ClusterProperties::clusterId)
+			.orElse((endpoint.cluster() == null) ? this.sluice.clusterId() : null);
+	}
+
+	ClusterProperties.Sasl sasl(Endpoint endpoint) {
+		return cluster(endpoint).map(ClusterProperties::sasl).orElse(this.sluice.sasl());
+	}
+
+	private Optional<ClusterProperties> cluster(Endpoint endpoint) {
+		String name = endpoint.cluster();
+		if (name != null && !this.named.containsKey(name)) {
+			throw new SluiceConfigurationException(
+					"%s uses the cluster '%s', which is not declared.".formatted(endpoint, name),
+					"Set sluice.clusters.%s.bootstrap-servers, or use one of %s.".formatted(name, this.named.keySet()));
+		}
+		return Optional.ofNullable(name).map(this.sluice.clusters()::get);
+	}
+
+	private Map<String, Object> of(Endpoint endpoint, Supplier<Map<String, Object>> standard) {
+		Map<String, Object> settings = new LinkedHashMap<>(
+				cluster(endpoint).map((cluster) -> this.named.get(endpoint.cluster())).orElseGet(standard));
+		settings.putAll(endpoint.properties());
+		return settings;
+	}
+
+	private Map<String, Object> build(Function<KafkaConfigBuilder, KafkaConfigBuilder.ConfigBuilder> kind) {
+		return kind.apply(KafkaConfigBuilder.of(this.kafka)).withConnectionDetails(this.connection).build();
+	}
+
+	/** Boot writes these keys whether or not they were set, and over the common ones. */
+	private Map<String, Object> withoutDefaults(Map<String, Object> settings, String kind, Map<String, String> own,
+			String... keys) {
+		for (String key : keys) {
+			String property = "spring.kafka." + kind + "." + key.replace('.', '-');
+			if (!own.containsKey(key) && !this.environment.containsProperty(property)) {
+				settings.compute(key, (name, bootDefault) -> this.kafka.getProperties().get(name));
+			}
+		}
+		return settings;
+	}
+
+	private Map<String, Object> settingsOf(String prefix, ClusterProperties cluster, @Nullable SslBundles bundles) {
+		if (cluster.bootstrapServers().isEmpty()) {
+			throw SluiceConfigurationException.missing(prefix + ".bootstrap-servers", "the addresses of its brokers");
+		}
+		Map<String, Object> settings = new LinkedHashMap<>(cluster.properties());
+		settings.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, cluster.bootstrapServers());
+		SecurityProtocol protocol = cluster.security().protocol();
+		if (protocol != null) {
+			settings.put(CommonClientConfigs.SECURITY_PROTOCOL_CONFIG, protocol.name());
+		}
+		String security = String.valueOf(settings.get(CommonClientConfigs.SECURITY_PROTOCOL_CONFIG))
+			.toUpperCase(Locale.ROOT);
+		// Kafka would fall back on the JVM's login, which is the default cluster's.
+		if (security.startsWith("SASL") && this.kafka.getJaas().isEnabled()
+				&& !settings.containsKey(SaslConfigs.SASL_JAAS_CONFIG)) {
+			throw SluiceConfigurationException.missing(prefix + ".properties.sasl.jaas.config",
+					"this cluster's login, or it would be sent that of spring.kafka.jaas");
+		}
+		String bundle = cluster.ssl().bundle();
+		if (bundle != null) {
+			if (!security.endsWith("SSL")) {
+				throw new SluiceConfigurationException(prefix + " has an SSL bundle, but would connect without TLS.",
+						"Set " + prefix + ".security.protocol to SSL or SASL_SSL.");
+			}
+			if (bundles == null || !bundles.getBundleNames().contains(bundle)) {
+				throw new SluiceConfigurationException(
+						"%s.ssl.bundle names '%s', but there is no such SSL bundle.".formatted(prefix, bundle),
+						"Declare it under spring.ssl.bundle.");
+			}
+			settings.put(SslConfigs.SSL_ENGINE_FACTORY_CLASS_CONFIG, SslBundleSslEngineFactory.class);
+			settings.put(SslBundle.class.getName(), bundles.getBundle(bundle));
+		}
+		return settings;
+	}
+
+}

@@ -1,0 +1,67 @@
+package dev.sluice.autoconfigure;
+
+import java.util.Map;
+import java.util.Optional;
+
+import org.springframework.kafka.support.serializer.ErrorHandlingDeserializer;
+import org.springframework.util.ClassUtils;
+
+import dev.sluice.client.internal.Slot;
+import dev.sluice.serde.JsonDeserializer;
+import dev.sluice.serde.JsonSerializer;
+
+/**
+ * Reads the serde classes in settings that were written with spring-kafka in mind.
+ */
+final class InheritedSerdes {
+
+	private static final String SPRING_KAFKA = ErrorHandlingDeserializer.class.getPackageName();
+
+	private InheritedSerdes() {
+	}
+
+	/** Gives the class that a slot names. Sluice's own need the type, so are left out. */
+	static Optional<Class<?>> named(Map<String, Object> settings, Slot slot) {
+		return classIn(settings, slot.key())
+			.filter((named) -> named != JsonSerializer.class && named != JsonDeserializer.class);
+	}
+
+	/** Gives the setting that names the serde doing the work, inside any error handling. */
+	static String innerKey(Map<String, Object> settings, Slot slot) {
+		if (classIn(settings, slot.key()).filter(ErrorHandlingDeserializer.class::isAssignableFrom).isEmpty()) {
+			return slot.key();
+		}
+		return slot.equals(Slot.KEY_DESERIALIZER) ? ErrorHandlingDeserializer.KEY_DESERIALIZER_CLASS
+				: ErrorHandlingDeserializer.VALUE_DESERIALIZER_CLASS;
+	}
+
+	/**
+	 * Takes out what suits listeners but would harm a source. Error handling turns a bad
+	 * record into a null row, unseen by the error policy, and spring-kafka's JSON
+	 * deserializers let a header or a global property pick the class.
+	 */
+	static void adaptToSource(Map<String, Object> settings, Slot slot, Endpoint endpoint) {
+		Object inner = settings.get(innerKey(settings, slot));
+		settings.compute(slot.key(), (key, outer) -> inner);
+		if (!endpoint.properties().containsKey(slot.key()) && classIn(settings, slot.key())
+			.filter((named) -> named.getPackageName().equals(SPRING_KAFKA) && named.getSimpleName().contains("Json"))
+			.isPresent()) {
+			settings.remove(slot.key());
+		}
+	}
+
+	static Optional<Class<?>> classIn(Map<String, Object> settings, String key) {
+		Object value = settings.get(key);
+		return (value instanceof Class<?> named) ? Optional.of(named) : load(String.valueOf(value));
+	}
+
+	static Optional<Class<?>> load(String name) {
+		try {
+			return Optional.of(ClassUtils.forName(name.trim(), null));
+		}
+		catch (ClassNotFoundException | LinkageError ex) {
+			return Optional.empty();
+		}
+	}
+
+}

@@ -1,0 +1,38 @@
+package dev.sluice.autoconfigure;
+
+import java.util.Map;
+import java.util.Set;
+
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.NestedConfigurationProperty;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * Sluice's clusters, sources and destinations.
+ *
+ * @param clusterId Id that the cluster of spring.kafka.* must have. A source or
+ * destination that reaches another fails before it reads or writes.
+ * @param sasl SASL callback handlers for the cluster of spring.kafka.*.
+ * @param plugins Where plug-in beans are used.
+ * @param clusters Further clusters, by name. They inherit nothing from spring.kafka.*.
+ */
+@ConfigurationProperties("sluice")
+public record SluiceProperties(@Nullable String clusterId,
+		@NestedConfigurationProperty @DefaultValue ClusterProperties.Sasl sasl, @DefaultValue PluginUse plugins,
+		@DefaultValue Map<String, ClusterProperties> clusters) {
+
+	Set<String> namedPartitioners() {
+		return Set.of();
+	}
+
+	/**
+	 * Where plug-in beans are used, beside Sluice's own clients.
+	 *
+	 * @param springKafka Whether interceptor, partitioner and reporter beans, and cluster
+	 * id resolvers, also reach the clients of spring-kafka.
+	 */
+	public record PluginUse(@DefaultValue("true") boolean springKafka) {
+	}
+
+}

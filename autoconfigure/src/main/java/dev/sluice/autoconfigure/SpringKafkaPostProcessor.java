@@ -1,0 +1,169 @@
+package dev.sluice.autoconfigure;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+
+import org.apache.kafka.clients.producer.Partitioner;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.ResolvableType;
+import org.springframework.kafka.config.StreamsBuilderFactoryBean;
+import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
+import org.springframework.kafka.core.DefaultKafkaProducerFactory;
+import org.springframework.kafka.core.KafkaAdmin;
+import org.springframework.kafka.core.KafkaTemplate;
+import org.springframework.kafka.support.CompositeProducerInterceptor;
+import org.springframework.util.ClassUtils;
+
+import dev.sluice.client.internal.Plugins;
+import dev.sluice.client.internal.Settings;
+import dev.sluice.client.internal.Slot;
+import dev.sluice.client.internal.StreamsSettings;
+
+/**
+ * Brings plug-in beans to spring-kafka's factories, the application's own as well as
+ * Boot's. A factory for which there is nothing keeps its settings as they are.
+ */
+final class SpringKafkaPostProcessor implements BeanPostProcessor {
+
+	private final ConfigurableListableBeanFactory beanFactory;
+
+	private final PluginBeans beans;
+
+	private final boolean streamsPresent;
+
+	/** Interceptors that a template runs itself, which must not run a second time. */
+	private final Map<Object, List<Object>> runByTemplates = Collections.synchronizedMap(new IdentityHashMap<>());
+
+	SpringKafkaPostProcessor(ConfigurableListableBeanFactory beanFactory) {
+		this.beanFactory = beanFactory;
+		this.beans = new PluginBeans(beanFactory);
+		this.streamsPresent = ClassUtils.isPresent("org.apache.kafka.streams.KafkaStreams", beanFactory.getBeanClassLoader());
+	}
+
+	@Override
+	public Object postProcessBeforeInitialization(Object bean, String name) {
+		String user = "The bean '" + name + "'";
+		if (bean instanceof DefaultKafkaProducerFactory<?, ?> factory) {
+			plugInto(factory, user);
+		}
+		else if (bean instanceof DefaultKafkaConsumerFactory<?, ?> factory) {
+			plugInto(factory, user);
+		}
+		else if (bean instanceof KafkaAdmin admin) {
+			change(admin.getConfigurationProperties(), Objects.requireNonNull(PrivateField.ADMIN_SETTINGS.<Map<String, Object>>find(admin))::putAll,
+					(settings, plugins) -> addReporters(settings, plugins, user));
+		}
+		else if (bean instanceof KafkaTemplate<?, ?> template) {
+			noteInterceptors(template);
+		}
+		else if (this.streamsPresent) {
+			Streams.plugInto(bean, this, user);
+		}
+		return bean;
+	}
+
+	private void plugInto(DefaultKafkaProducerFactory<?, ?> factory, String user) {
+		change(factory.getConfigurationProperties(), factory::updateConfigs, (settings, plugins) -> {
+			FactoryResolvers.add(factory, settings, plugins);
+			PluginBeans.Selection interceptors = interceptors(Slot.PRODUCER_INTERCEPTORS, Generics.ANY, user);
+			if (!interceptors.beans().isEmpty()) {
+				plugins.defer(Slot.PRODUCER_INTERCEPTORS,
+						() -> interceptors.without((bean) -> isRunByTemplate(factory, bean)).plugins());
+			}
+			defer(plugins, Slot.PARTITIONER, partitioner(user));
+			plugins.install(settings, Slot.PRODUCER_INTERCEPTORS, Slot.PARTITIONER);
+			addReporters(settings, plugins, user);
+		});
+	}
+
+	private void plugInto(DefaultKafkaConsumerFactory<?, ?> factory, String user) {
+		change(factory.getConfigurationProperties(), factory::updateConfigs, (settings, plugins) -> {
+			FactoryResolvers.add(factory, settings, plugins);
+			defer(plugins, Slot.CONSUMER_INTERCEPTORS, interceptors(Slot.CONSUMER_INTERCEPTORS, Generics.ANY, user));
+			plugins.install(settings, Slot.CONSUMER_INTERCEPTORS);
+			addReporters(settings, plugins, user);
+		});
+	}
+
+	private static void change(Map<String, Object> present, Consumer<Map<String, Object>> update,
+			BiConsumer<Map<String, Object>, Plugins> change) {
+		// Settings copied from another factory bring that one's plug-ins.
+		if (!Plugins.areIn(present)) {
+			Map<String, Object> settings = new HashMap<>(present);
+			change.accept(settings, new Plugins());
+			settings.entrySet().removeAll(present.entrySet());
+			update.accept(settings);
+		}
+	}
+
+	private void addReporters(Map<String, Object> settings, Plugins plugins, String user) {
+		defer(plugins, Slot.REPORTERS, this.beans.reporters(null, user));
+		plugins.install(settings, Slot.REPORTERS);
+	}
+
+	private PluginBeans.Selection interceptors(Slot slot, ResolvableType carried, String user) {
+		return this.beans.interceptors(slot, carried, carried, null, user);
+	}
+
+	/** Of several partitioners, those that destinations name are meant for them. */
+	private PluginBeans.Selection partitioner(String user) {
+		List<PluginBean> candidates = new ArrayList<>(this.beans.automatic(Partitioner.class));
+		if (candidates.size() > 1 && candidates.stream().noneMatch(PluginBean::isPrimary)) {
+			Set<String> named = this.beanFactory.getBean(SluiceProperties.class).namedPartitioners();
+			candidates.removeIf((bean) -> named.contains(bean.name()));
+		}
+		return new PluginBeans.Selection(PluginBeans.single(candidates, user).stream().toList(), false,
+				PluginBean::plugin);
+	}
+
+	private static void defer(Plugins plugins, Slot slot, PluginBeans.Selection selection) {
+		if (!selection.beans().isEmpty()) {
+			plugins.defer(slot, selection::plugins);
+		}
+	}
+
+	private void noteInterceptors(KafkaTemplate<?, ?> template) {
+		Object interceptor = PrivateField.TEMPLATE_INTERCEPTOR.find(template);
+		if (interceptor != null) {
+			this.runByTemplates.computeIfAbsent(template.getProducerFactory(), (key) -> new CopyOnWriteArrayList<>())
+				.addAll((interceptor instanceof CompositeProducerInterceptor)
+						? Objects.requireNonNull(PrivateField.COMPOSITE_DELEGATES.<List<Object>>find(interceptor)) : List.of(interceptor));
+		}
+	}
+
+	private boolean isRunByTemplate(Object factory, PluginBean bean) {
+		return !bean.isPrototype()
+				&& this.runByTemplates.getOrDefault(factory, List.of()).stream().anyMatch((run) -> run == bean.instance());
+	}
+
+	// A class of its own, loaded only when Kafka Streams is there.
+	private static final class Streams {
+
+		static void plugInto(Object bean, SpringKafkaPostProcessor owner, String user) {
+			if (bean instanceof StreamsBuilderFactoryBean factory) {
+				Properties present = factory.getStreamsConfiguration();
+				Plugins plugins = new Plugins();
+				for (Slot slot : List.of(Slot.PRODUCER_INTERCEPTORS, Slot.CONSUMER_INTERCEPTORS)) {
+					defer(plugins, slot, owner.interceptors(slot, Generics.BYTES, user));
+				}
+				defer(plugins, Slot.REPORTERS, owner.beans.reporters(null, user));
+				if (present != null && !Plugins.areIn(Settings.toMap(present))) {
+					factory.setStreamsConfiguration(StreamsSettings.install(Settings.toMap(present), plugins));
+				}
+			}
+		}
+
+	}
+
+}
