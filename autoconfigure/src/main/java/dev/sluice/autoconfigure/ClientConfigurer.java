@@ -53,7 +53,8 @@ final class ClientConfigurer {
 		Optional<Plugin<Serializer<V>>> values = serde(Slot.VALUE_SERIALIZER, value, endpoint, settings);
 		return (builder) -> {
 			keys.ifPresent((it) -> it.giveTo(builder::withSharedKeySerializer, builder::withKeySerializerFactory));
-			values.ifPresent((it) -> it.giveTo(builder::withSharedValueSerializer, builder::withValueSerializerFactory));
+			values
+				.ifPresent((it) -> it.giveTo(builder::withSharedValueSerializer, builder::withValueSerializerFactory));
 		};
 	}
 

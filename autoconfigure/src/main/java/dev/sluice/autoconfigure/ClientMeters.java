@@ -39,7 +39,8 @@ final class ClientMeters implements AutoCloseable {
 			ObjectProvider<MeterRegistry> registries, BiFunction<C, Iterable<Tag>, M> binder) {
 		registries.ifUnique((registry) -> builder.withCompanion((client) -> {
 			ClientMeters meters = new ClientMeters(() -> {
-				// Boot's clients have this tag, and Prometheus wants the same tags on all.
+				// Boot's clients have this tag, and Prometheus wants the same tags on
+				// all.
 				M metrics = binder.apply(client, Tags.of("spring.id", "sluice." + CLIENTS.incrementAndGet()));
 				metrics.bindTo(registry);
 				return metrics;

@@ -26,7 +26,9 @@ final class InheritedSerdes {
 			.filter((named) -> named != JsonSerializer.class && named != JsonDeserializer.class);
 	}
 
-	/** Gives the setting that names the serde doing the work, inside any error handling. */
+	/**
+	 * Gives the setting that names the serde doing the work, inside any error handling.
+	 */
 	static String innerKey(Map<String, Object> settings, Slot slot) {
 		if (classIn(settings, slot.key()).filter(ErrorHandlingDeserializer.class::isAssignableFrom).isEmpty()) {
 			return slot.key();

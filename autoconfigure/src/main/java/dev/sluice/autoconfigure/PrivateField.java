@@ -40,7 +40,8 @@ enum PrivateField {
 						+ ". Set sluice.plugins.spring-kafka=false.");
 	}
 
-	@SuppressWarnings({ "unchecked", "TypeParameterUnusedInFormals" }) // tests pin the types
+	@SuppressWarnings({ "unchecked", "TypeParameterUnusedInFormals" }) // tests pin the
+																		// types
 	<T> @Nullable T find(Object instance) {
 		Field field = field();
 		ReflectionUtils.makeAccessible(field);

@@ -31,7 +31,8 @@ public class SluiceConfigurationException extends RuntimeException {
 	}
 
 	static SluiceConfigurationException missing(String property, String meaning) {
-		return new SluiceConfigurationException("The property " + property + " is missing.", "Set it to " + meaning + ".");
+		return new SluiceConfigurationException("The property " + property + " is missing.",
+				"Set it to " + meaning + ".");
 	}
 
 	public String problem() {

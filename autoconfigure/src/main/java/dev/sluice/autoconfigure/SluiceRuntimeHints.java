@@ -35,21 +35,17 @@ class SluiceRuntimeHints implements RuntimeHintsRegistrar {
 	@Override
 	public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
 		ReflectionHints reflection = hints.reflection();
-		Stream
-			.of(SerializerBridge.class, DeserializerBridge.class, ProducerInterceptorBridge.class,
-					ConsumerInterceptorBridge.class, PartitionerBridge.class, ReporterBridge.class,
-					SaslBridge.Login.class, SaslBridge.Client.class, JmxReporter.class, JsonSerializer.class,
-					JsonDeserializer.class)
+		Stream.of(SerializerBridge.class, DeserializerBridge.class, ProducerInterceptorBridge.class,
+				ConsumerInterceptorBridge.class, PartitionerBridge.class, ReporterBridge.class, SaslBridge.Login.class,
+				SaslBridge.Client.class, JmxReporter.class, JsonSerializer.class, JsonDeserializer.class)
 			.forEach((type) -> reflection.registerType(type, MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS));
 		if (ClassUtils.isPresent("org.apache.kafka.streams.KafkaStreams", classLoader)) {
 			Stream.of(HandlerBridges.DESERIALIZATION, HandlerBridges.PROCESSING, HandlerBridges.PRODUCTION)
 				.forEach((slot) -> reflection.registerType(slot.bridge(), MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS));
 		}
 		Stream.of(PrivateField.values()).forEach((field) -> reflection.registerField(field.field()));
-		Stream
-			.of(ErrorHandlingDeserializer.class, RetryingDeserializer.class, DelegatingSerializer.class,
-					DelegatingDeserializer.class, DelegatingByTypeSerializer.class,
-					DelegatingByTopicSerialization.class)
+		Stream.of(ErrorHandlingDeserializer.class, RetryingDeserializer.class, DelegatingSerializer.class,
+				DelegatingDeserializer.class, DelegatingByTypeSerializer.class, DelegatingByTopicSerialization.class)
 			.forEach((wrapper) -> reflection.registerType(wrapper, MemberCategory.ACCESS_DECLARED_FIELDS));
 	}
 

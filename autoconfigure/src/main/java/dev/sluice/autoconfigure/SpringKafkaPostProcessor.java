@@ -48,7 +48,8 @@ final class SpringKafkaPostProcessor implements BeanPostProcessor {
 	SpringKafkaPostProcessor(ConfigurableListableBeanFactory beanFactory) {
 		this.beanFactory = beanFactory;
 		this.beans = new PluginBeans(beanFactory);
-		this.streamsPresent = ClassUtils.isPresent("org.apache.kafka.streams.KafkaStreams", beanFactory.getBeanClassLoader());
+		this.streamsPresent = ClassUtils.isPresent("org.apache.kafka.streams.KafkaStreams",
+				beanFactory.getBeanClassLoader());
 	}
 
 	@Override
@@ -61,7 +62,8 @@ final class SpringKafkaPostProcessor implements BeanPostProcessor {
 			plugInto(factory, user);
 		}
 		else if (bean instanceof KafkaAdmin admin) {
-			change(admin.getConfigurationProperties(), Objects.requireNonNull(PrivateField.ADMIN_SETTINGS.<Map<String, Object>>find(admin))::putAll,
+			change(admin.getConfigurationProperties(),
+					Objects.requireNonNull(PrivateField.ADMIN_SETTINGS.<Map<String, Object>>find(admin))::putAll,
 					(settings, plugins) -> addReporters(settings, plugins, user));
 		}
 		else if (bean instanceof KafkaTemplate<?, ?> template) {
@@ -138,13 +140,15 @@ final class SpringKafkaPostProcessor implements BeanPostProcessor {
 		if (interceptor != null) {
 			this.runByTemplates.computeIfAbsent(template.getProducerFactory(), (key) -> new CopyOnWriteArrayList<>())
 				.addAll((interceptor instanceof CompositeProducerInterceptor)
-						? Objects.requireNonNull(PrivateField.COMPOSITE_DELEGATES.<List<Object>>find(interceptor)) : List.of(interceptor));
+						? Objects.requireNonNull(PrivateField.COMPOSITE_DELEGATES.<List<Object>>find(interceptor))
+						: List.of(interceptor));
 		}
 	}
 
 	private boolean isRunByTemplate(Object factory, PluginBean bean) {
-		return !bean.isPrototype()
-				&& this.runByTemplates.getOrDefault(factory, List.of()).stream().anyMatch((run) -> run == bean.instance());
+		return !bean.isPrototype() && this.runByTemplates.getOrDefault(factory, List.of())
+			.stream()
+			.anyMatch((run) -> run == bean.instance());
 	}
 
 	// A class of its own, loaded only when Kafka Streams is there.

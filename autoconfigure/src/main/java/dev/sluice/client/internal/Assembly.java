@@ -37,8 +37,8 @@ public final class Assembly {
 		this.settings = settings;
 		this.plugins = plugins;
 		// Configured from inside the client, plug-ins see its id and resolved variables.
-		this.watch = new ClientWatch(consumer, (client, actual) -> this.configurations.forEach((each) -> each.accept(actual)),
-				plugins::close);
+		this.watch = new ClientWatch(consumer,
+				(client, actual) -> this.configurations.forEach((each) -> each.accept(actual)), plugins::close);
 		plugins.put(Slot.REPORTERS, Plugin.factory(() -> this.watch));
 		plugins.install(settings, Slot.REPORTERS, Slot.SASL_LOGIN, Slot.SASL_CLIENT);
 	}

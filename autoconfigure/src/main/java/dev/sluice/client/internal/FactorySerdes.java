@@ -33,7 +33,10 @@ public final class FactorySerdes {
 			List<WeakReference<Object>> supplied = SUPPLIED.get();
 			SUPPLIED.remove();
 			// A supplier may give every client the same instance.
-			supplied.stream().map(Reference::get).filter(Objects::nonNull).forEach((serde) -> client.serve(serde, true));
+			supplied.stream()
+				.map(Reference::get)
+				.filter(Objects::nonNull)
+				.forEach((serde) -> client.serve(serde, true));
 		}, () -> {
 		})));
 	}

@@ -37,8 +37,8 @@ public final class HandlerBridges {
 		}
 
 		@Override
-		public DeserializationExceptionHandler.Response handleError(ErrorHandlerContext context, ConsumerRecord<byte[], byte[]> record,
-				Exception exception) {
+		public DeserializationExceptionHandler.Response handleError(ErrorHandlerContext context,
+				ConsumerRecord<byte[], byte[]> record, Exception exception) {
 			return only().handleError(context, record, exception);
 		}
 
@@ -53,7 +53,8 @@ public final class HandlerBridges {
 		}
 
 		@Override
-		public ProcessingExceptionHandler.Response handleError(ErrorHandlerContext context, Record<?, ?> record, Exception exception) {
+		public ProcessingExceptionHandler.Response handleError(ErrorHandlerContext context, Record<?, ?> record,
+				Exception exception) {
 			return only().handleError(context, record, exception);
 		}
 
@@ -68,15 +69,15 @@ public final class HandlerBridges {
 		}
 
 		@Override
-		public ProductionExceptionHandler.Response handleError(ErrorHandlerContext context, ProducerRecord<byte[], byte[]> record,
-				Exception exception) {
+		public ProductionExceptionHandler.Response handleError(ErrorHandlerContext context,
+				ProducerRecord<byte[], byte[]> record, Exception exception) {
 			return only().handleError(context, record, exception);
 		}
 
 		@Override
 		@SuppressWarnings("rawtypes") // Kafka's signature
-		public ProductionExceptionHandler.Response handleSerializationError(ErrorHandlerContext context, ProducerRecord record,
-				Exception exception, SerializationExceptionOrigin origin) {
+		public ProductionExceptionHandler.Response handleSerializationError(ErrorHandlerContext context,
+				ProducerRecord record, Exception exception, SerializationExceptionOrigin origin) {
 			return only().handleSerializationError(context, record, exception, origin);
 		}
 

@@ -127,12 +127,14 @@ public abstract class TypedInterceptor<T> extends Bridge<T> implements Configura
 			if (own.isEmpty()) {
 				return records;
 			}
-			ConsumerRecords<Object, Object> result = only().onConsume(new ConsumerRecords<>(own, records.nextOffsets()));
+			ConsumerRecords<Object, Object> result = only()
+				.onConsume(new ConsumerRecords<>(own, records.nextOffsets()));
 			if (rest.isEmpty()) {
 				return result;
 			}
 			for (TopicPartition partition : result.partitions()) {
-				List<ConsumerRecord<Object, Object>> merged = rest.computeIfAbsent(partition, (key) -> new ArrayList<>());
+				List<ConsumerRecord<Object, Object>> merged = rest.computeIfAbsent(partition,
+						(key) -> new ArrayList<>());
 				merged.addAll(result.records(partition));
 				merged.sort(Comparator.comparingLong(ConsumerRecord::offset));
 			}
