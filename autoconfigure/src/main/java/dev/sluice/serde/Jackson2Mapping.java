@@ -41,6 +41,11 @@ final class Jackson2Mapping extends JsonMapping {
 				resolved.getRawClass().getSimpleName());
 	}
 
+	@Override
+	public JsonShape shapeOf(Class<?> type) {
+		return Jackson2Shapes.of(this.mapper, type);
+	}
+
 	private static JsonFault describe(Exception ex) {
 		List<Object> path = (ex instanceof JsonMappingException mapping) ? mapping.getPath()
 			.stream()

@@ -44,6 +44,11 @@ public final class Jackson3Mapping extends JsonMapping {
 				resolved.getRawClass().getSimpleName());
 	}
 
+	@Override
+	public JsonShape shapeOf(Class<?> type) {
+		return Jackson3Shapes.of(this.mapper, type);
+	}
+
 	private static JsonFault describe(RuntimeException ex) {
 		if (!(ex instanceof JacksonException jackson)) {
 			return new JsonFault(Kind.THROWN, List.of(), -1, ex.getClass().getName());

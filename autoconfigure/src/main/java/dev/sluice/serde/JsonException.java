@@ -1,5 +1,7 @@
 package dev.sluice.serde;
 
+import java.util.List;
+
 /**
  * A value could not be read from JSON or written to it. The message says where and why,
  * and never quotes the data. Jackson's own exception does, so it is not the cause.
@@ -19,6 +21,24 @@ public class JsonException extends RuntimeException {
 	 */
 	public boolean isTypeAtFault() {
 		return this.typeAtFault;
+	}
+
+	/**
+	 * Words a place in a JSON value for a message.
+	 * @param steps the names and indexes that lead there
+	 * @return a path such as {@code $.lines[1].price}
+	 */
+	public static String path(List<Object> steps) {
+		StringBuilder path = new StringBuilder("$");
+		for (Object step : steps) {
+			path.append((step instanceof Integer) ? "[" + step + "]" : "." + printable(step.toString()));
+		}
+		return path.toString();
+	}
+
+	// A map's keys are data: one that does not look like a field name stays out.
+	private static String printable(String name) {
+		return name.matches("[\\p{L}_$][\\p{L}\\p{N}_$-]{0,63}") ? name : "*";
 	}
 
 }

@@ -33,20 +33,12 @@ record JsonFault(Kind kind, List<Object> path, long position, String detail) {
 	private JsonException exception(String start) {
 		StringBuilder message = new StringBuilder(start).append(this.kind.wording.replace("{}", this.detail));
 		if (!this.path.isEmpty()) {
-			message.append(" at $");
-			for (Object step : this.path) {
-				message.append((step instanceof Integer) ? "[" + step + "]" : "." + printable(step.toString()));
-			}
+			message.append(" at ").append(JsonException.path(this.path));
 		}
 		else if (this.position >= 0) {
 			message.append(" near byte ").append(this.position);
 		}
 		return new JsonException(message.toString(), this.kind == Kind.DEFINITION);
-	}
-
-	// A map's keys are data: one that does not look like a field name stays out.
-	private static String printable(String name) {
-		return name.matches("[\\p{L}_$][\\p{L}\\p{N}_$-]{0,63}") ? name : "*";
 	}
 
 	enum Kind {

@@ -54,6 +54,13 @@ public abstract class JsonMapping {
 		return (tree ? standard() : this).create(type);
 	}
 
+	/**
+	 * Tells what this mapper writes for a class.
+	 * @param type the class
+	 * @return its shape
+	 */
+	public abstract JsonShape shapeOf(Class<?> type);
+
 	abstract <T> JsonCodec<T> create(Type type);
 
 	private static final class Standard {

@@ -1,0 +1,65 @@
+package dev.sluice.serde;
+
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Member;
+import java.lang.reflect.Modifier;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonIdentityInfo;
+import com.fasterxml.jackson.annotation.JsonRawValue;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects what either Jackson says about a class, and keeps what can be believed.
+ */
+final class ShapeNotes {
+
+	static final JsonShape UNKNOWN = new JsonShape(null, List.of(), List.of(), true);
+
+	private static final List<Class<? extends Annotation>> RESHAPING = List.of(JsonFormat.class, JsonRawValue.class,
+			JsonTypeInfo.class, JsonIdentityInfo.class);
+
+	final List<String> values = new ArrayList<>();
+
+	@Nullable String type;
+
+	boolean bean;
+
+	boolean open;
+
+	private final List<JsonShape.Property> properties = new ArrayList<>();
+
+	void property(String name, @Nullable Member member, boolean required, Predicate<Class<? extends Annotation>> has) {
+		this.properties.add(new JsonShape.Property(name, RESHAPING.stream().anyMatch(has) ? null : member, required));
+	}
+
+	/** The type id is where the mapper puts the name of the class, if it writes one. */
+	JsonShape shape(Class<?> described, Object serializer, JsonTypeInfo.@Nullable As typeId) {
+		// An application's serializer inherits a description that need not be true, and
+		// that of a @JsonValue calls an enum's numbers strings.
+		String by = serializer.getClass().getName();
+		if (!by.matches("(com\\.fasterxml|tools)\\.jackson\\..*") || by.contains("JsonValueSerializer")) {
+			return UNKNOWN;
+		}
+		if (this.bean) {
+			boolean wrapped = typeId == JsonTypeInfo.As.WRAPPER_ARRAY || typeId == JsonTypeInfo.As.WRAPPER_OBJECT;
+			boolean anything = this.properties.isEmpty()
+					&& (described == Object.class || Modifier.isAbstract(described.getModifiers()));
+			return (wrapped || anything) ? UNKNOWN : new JsonShape("object", List.of(), List.copyOf(this.properties),
+					this.open || typeId != null || !by.endsWith("BeanSerializer"));
+		}
+		if (typeId != null) {
+			return UNKNOWN;
+		}
+		// Both describe these as arrays, and write them as text.
+		boolean text = described == byte[].class || described == char[].class
+				|| ByteBuffer.class.isAssignableFrom(described);
+		return new JsonShape(text ? "string" : this.type, List.copyOf(this.values), List.of(), true);
+	}
+
+}
