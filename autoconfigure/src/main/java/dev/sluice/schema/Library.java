@@ -1,0 +1,36 @@
+package dev.sluice.schema;
+
+import org.apache.kafka.common.config.ConfigException;
+
+/**
+ * The optional dependencies, checked before a class that needs one is loaded.
+ */
+enum Library {
+
+	VALIDATOR("com.networknt.schema.SchemaRegistry",
+			"Validating rows against a JSON Schema needs "
+					+ "com.networknt:json-schema-validator:2.0.8 on the class path. Add it, or turn validation off"),
+
+	GENERATOR("com.github.victools.jsonschema.generator.SchemaGenerator",
+			"Generating a JSON Schema from a class needs com.github.victools:jsonschema-generator:4.38.0 on the "
+					+ "class path. Add it, give the schema, or write with the subject's latest");
+
+	private final String className;
+
+	private final String advice;
+
+	Library(String className, String advice) {
+		this.className = className;
+		this.advice = advice;
+	}
+
+	void require() {
+		try {
+			Class.forName(this.className, false, Library.class.getClassLoader());
+		}
+		catch (ClassNotFoundException ex) {
+			throw new ConfigException(this.advice);
+		}
+	}
+
+}

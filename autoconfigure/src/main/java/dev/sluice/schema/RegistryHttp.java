@@ -1,0 +1,215 @@
+package dev.sluice.schema;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.security.cert.CertificateException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.sluice.schema.Problems.Misconfigured;
+import dev.sluice.schema.Problems.NotAuthenticated;
+import dev.sluice.schema.Problems.NotAuthorized;
+import dev.sluice.serde.JsonException;
+import org.apache.kafka.common.errors.InvalidConfigurationException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gets one request answered: logs in, fails over and retries. It follows no redirect, so
+ * a login reaches the configured servers only.
+ */
+final class RegistryHttp {
+
+	static final int MAX_ANSWER_BYTES = 16 << 20;
+
+	private static final String MEDIA_TYPE = "application/vnd.schemaregistry.v1+json";
+
+	private static final Set<Integer> PASSING_TROUBLE = Set.of(408, 429, 500, 502, 503, 504);
+
+	private static final long LONGEST_WAIT_MILLIS = 20_000;
+
+	private final HttpClient client;
+
+	private final List<RegistryAddress> servers;
+
+	private final @Nullable Supplier<RegistryLogin> login;
+
+	private final Patience patience;
+
+	private volatile int lastToAnswer;
+
+	RegistryHttp(HttpClient client, List<RegistryAddress> servers, @Nullable Supplier<RegistryLogin> login,
+			Patience patience) {
+		this.client = client;
+		this.servers = servers;
+		this.login = login;
+		this.patience = patience;
+	}
+
+	/** Sends a GET, or a POST where there is a body. */
+	Answer call(String path, @Nullable JsonNode body) {
+		Map<RegistryAddress, String> troubles = new LinkedHashMap<>();
+		try {
+			for (int round = 0; round <= this.patience.retries(); round++) {
+				if (round > 0) {
+					backOff(round);
+				}
+				int first = this.lastToAnswer;
+				for (int i = 0; i < this.servers.size(); i++) {
+					int index = (first + i) % this.servers.size();
+					try {
+						Answer answer = ask(this.servers.get(index), path, body);
+						this.lastToAnswer = index;
+						return answer;
+					}
+					catch (IOException ex) {
+						troubles.put(this.servers.get(index), ex.getMessage());
+					}
+				}
+			}
+		}
+		catch (InterruptedException ex) {
+			Thread.currentThread().interrupt();
+			throw new RegistryUnavailableException("Interrupted while waiting for the schema registry", ex);
+		}
+		throw new RegistryUnavailableException("The schema registry is unavailable after "
+				+ (this.patience.retries() + 1) + " tries of " + path + ": " + troubles, null);
+	}
+
+	private void backOff(int round) throws InterruptedException {
+		long longest = Math.min(LONGEST_WAIT_MILLIS, this.patience.firstWait().toMillis() << Math.min(round - 1, 20));
+		Thread.sleep(ThreadLocalRandom.current().nextLong(longest / 2, longest + 1));
+	}
+
+	private Answer ask(RegistryAddress server, String path, @Nullable JsonNode body)
+			throws IOException, InterruptedException {
+		HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(server.base() + path))
+			.header("Accept", MEDIA_TYPE + ", application/json");
+		if (body != null) {
+			request.header("Content-Type", MEDIA_TYPE).POST(BodyPublishers.ofString(body.toString()));
+		}
+		RegistryLogin login = loginFor(server);
+		if (login != null) {
+			request.header("Authorization", login.header());
+		}
+		ByteArrayOutputStream received = new ByteArrayOutputStream();
+		int status = exchange(server, request.build(), received);
+		String registry = "The schema registry at " + server;
+		if (PASSING_TROUBLE.contains(status)) {
+			throw new IOException("HTTP " + status);
+		}
+		if (status == 401) {
+			throw new NotAuthenticated(
+					registry + ((login != null) ? " refused the login" : " wants a login") + " (HTTP 401)", null);
+		}
+		if (status == 403) {
+			throw new NotAuthorized(registry + " does not let this login use " + path + " (HTTP 403)");
+		}
+		if (received.size() > MAX_ANSWER_BYTES) {
+			throw new Misconfigured(
+					registry + " answered " + path + " with more than " + (MAX_ANSWER_BYTES >> 20) + " MB");
+		}
+		JsonNode json = parse(received.toByteArray());
+		String said = json.path("message").asText();
+		said = ((login != null) ? login.redact(said) : said).replaceAll("\\p{Cntrl}", " ");
+		return new Answer(status, json, registry + " answered " + path + " with HTTP " + status
+				+ (said.isEmpty() ? "" : ": " + said.substring(0, Math.min(said.length(), 1000))));
+	}
+
+	private @Nullable RegistryLogin loginFor(RegistryAddress server) {
+		if (this.login != null) {
+			return this.login.get();
+		}
+		return (server.userInfo() != null) ? RegistryLogin.basic(server.userInfo()) : null;
+	}
+
+	// A request's own timeout ends with the headers, and would let a body stall for good.
+	private int exchange(RegistryAddress server, HttpRequest request, ByteArrayOutputStream received)
+			throws IOException, InterruptedException {
+		Future<HttpResponse<Void>> response = this.client.sendAsync(request,
+				BodyHandlers.ofByteArrayConsumer((chunk) -> chunk.filter((bytes) -> received.size() <= MAX_ANSWER_BYTES)
+					.ifPresent(received::writeBytes)));
+		try {
+			return response.get(this.patience.timeout().toMillis(), TimeUnit.MILLISECONDS).statusCode();
+		}
+		catch (TimeoutException ex) {
+			throw new IOException("no answer within " + this.patience.timeout().toMillis() + " ms", ex);
+		}
+		catch (ExecutionException ex) {
+			for (Throwable cause = ex; cause != null; cause = cause.getCause()) {
+				if (cause instanceof CertificateException) {
+					throw new NotAuthenticated(
+							"The certificate of the schema registry at " + server
+									+ " is not trusted, or is for another host. Check the registry's TLS settings",
+							cause);
+				}
+			}
+			// The JDK's own message may quote what the server sent.
+			throw new IOException(((ex.getCause() != null) ? ex.getCause() : ex).getClass().getSimpleName(), ex);
+		}
+		finally {
+			response.cancel(true);
+		}
+	}
+
+	private static JsonNode parse(byte[] body) {
+		try {
+			return SchemaText.parse(body, 0, body.length);
+		}
+		catch (JsonException ex) {
+			return MissingNode.getInstance();
+		}
+	}
+
+	record Patience(Duration timeout, int retries, Duration firstWait) {
+
+	}
+
+	/**
+	 * What a server said.
+	 *
+	 * @param status the HTTP status
+	 * @param json the body, missing if it was not JSON
+	 * @param description a sentence about it that is safe to log
+	 */
+	record Answer(int status, JsonNode json, String description) {
+
+		/** Whether the registry itself, not a server at a wrong URL, said "not found". */
+		boolean isUnknown() {
+			return this.status == 404 && this.json.path("error_code").asInt() / 100 == 404;
+		}
+
+		JsonNode success() {
+			if (this.status / 100 != 2) {
+				throw refusal((this.status == 404 || this.status / 100 == 3) ? "Check the registry's URL" : "");
+			}
+			return this.json;
+		}
+
+		InvalidConfigurationException refusal(String advice) {
+			return new Misconfigured(advice.isEmpty() ? this.description : advice + ". " + this.description);
+		}
+
+		InvalidConfigurationException malformed() {
+			return refusal("Check the registry's URL: the answer is not in the Schema Registry's format");
+		}
+
+	}
+
+}

@@ -1,0 +1,61 @@
+package dev.sluice.schema;
+
+import java.nio.ByteBuffer;
+import java.util.UUID;
+
+import dev.sluice.schema.Problems.BadRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a record names its schema: a zero and four bytes of id, or a one and sixteen bytes
+ * of GUID.
+ *
+ * @param id the id, unless there is a GUID
+ * @param guid the GUID
+ */
+record SchemaId(int id, @Nullable UUID guid) {
+
+	private static final int ID_LENGTH = 5;
+
+	private static final int GUID_LENGTH = 17;
+
+	static String headerName(boolean key) {
+		return key ? "__key_schema_id" : "__value_schema_id";
+	}
+
+	/** How many bytes the id at the start has. */
+	static int lengthAt(byte[] data, int offset, int length, String where) {
+		if (length >= ID_LENGTH && data[offset] == 0) {
+			return ID_LENGTH;
+		}
+		if (length >= GUID_LENGTH && data[offset] == 1) {
+			return GUID_LENGTH;
+		}
+		throw new BadRecord("The " + where + " does not start with a schema id. "
+				+ "If the topic holds plain JSON, read it in the json format");
+	}
+
+	/** Reads an id that {@link #lengthAt} has accepted. */
+	static SchemaId read(byte[] data, int offset) {
+		ByteBuffer bytes = ByteBuffer.wrap(data).position(offset + 1);
+		return (data[offset] == 0) ? new SchemaId(bytes.getInt(), null)
+				: new SchemaId(-1, new UUID(bytes.getLong(), bytes.getLong()));
+	}
+
+	byte[] bytes() {
+		if (this.guid == null) {
+			return ByteBuffer.allocate(ID_LENGTH).put((byte) 0).putInt(this.id).array();
+		}
+		return ByteBuffer.allocate(GUID_LENGTH)
+			.put((byte) 1)
+			.putLong(this.guid.getMostSignificantBits())
+			.putLong(this.guid.getLeastSignificantBits())
+			.array();
+	}
+
+	@Override
+	public String toString() {
+		return "schema " + ((this.guid != null) ? this.guid : this.id);
+	}
+
+}

@@ -1,0 +1,119 @@
+package dev.sluice.schema;
+
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+import dev.sluice.testing.ChildJvm;
+import dev.sluice.testing.TestCluster;
+import org.apache.kafka.common.errors.InvalidConfigurationException;
+import org.apache.kafka.common.errors.SerializationException;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+import static dev.sluice.testing.TestCluster.bytes;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.awaitility.Awaitility.await;
+
+/**
+ * Against a real registry, which the build unpacks.
+ */
+class ApicurioTests {
+
+	private static final String DRAFT = "{\"$schema\":\"http://json-schema.org/draft-07/schema#\",";
+
+	private static Process server;
+
+	private static String url;
+
+	private final String topic = TestCluster.uniqueName();
+
+	@BeforeAll
+	static void start() {
+		int port = ChildJvm.freePort();
+		url = "http://127.0.0.1:" + port + "/apis/ccompat/v6";
+		List<String> options = new ArrayList<>(ChildJvm.LIGHT);
+		options.addAll(List.of("-Dquarkus.http.host=127.0.0.1", "-Dquarkus.http.port=" + port,
+				"-Dquarkus.oidc.tenant-enabled=false", "-Dregistry.enable.sentry=false"));
+		server = ChildJvm.start("target/apicurio/apicurio-registry-app-2.3.1.Final-runner.jar", options,
+				Path.of("target/apicurio.log"), "io.quarkus.runner.GeneratedMain");
+		await().atMost(Duration.ofMinutes(2))
+			.failFast("The registry ended: see target/apicurio.log", () -> !server.isAlive())
+			.ignoreExceptions()
+			.until(() -> put("/config", "{\"compatibility\":\"BACKWARD\"}") == 200);
+	}
+
+	@AfterAll
+	static void stop() {
+		server.destroyForcibly();
+	}
+
+	@Test
+	void aGeneratedSchemaIsRegisteredAndThenFoundInEachWay() {
+		byte[] record = format(Parcel.class).serializer().serialize(this.topic, Parcel.SEVEN);
+		int id = ByteBuffer.wrap(record).getInt(1);
+		for (JsonSchemaFormat<Parcel> way : List.of(format(Parcel.class), format(Parcel.class).register(false),
+				format(Parcel.class).useLatest(true), format(Parcel.class).schemaId(id))) {
+			assertThat(way.serializer().serialize(this.topic, Parcel.SEVEN)).isEqualTo(record);
+		}
+		assertThat(format(Parcel.class).validateReads(true).deserializer().deserialize(this.topic, record))
+			.isEqualTo(Parcel.SEVEN);
+	}
+
+	@Test
+	void aReaderChecksAgainstTheReferencesThatTheWriterRegistered() {
+		format(byte[].class).schema(DRAFT + "\"maximum\":30}")
+			.serializer()
+			.serialize(this.topic + "-weight", bytes("1"));
+		byte[] record = format(Parcel.class).validateWrites(false)
+			.schema(DRAFT + "\"properties\":{\"weight\":{\"$ref\":\"weight.json\"}}}",
+					new SchemaReference("weight.json", this.topic + "-weight-value", 1))
+			.serializer()
+			.serialize(this.topic, Parcel.TOO_HEAVY);
+		assertThatExceptionOfType(SerializationException.class)
+			.isThrownBy(() -> format(Parcel.class).validateReads(true).deserializer().deserialize(this.topic, record))
+			.withMessageContaining("$.weight: must have a maximum value of 30");
+	}
+
+	@Test
+	void anIncompatibleSchemaIsNotTheRowsFault() {
+		format(Parcel.class).serializer().serialize(this.topic, Parcel.SEVEN);
+		assertRefused(format(Parcel.class).schema(DRAFT + "\"type\":\"string\"}"), "not compatible");
+	}
+
+	@Test
+	void aMissingSubjectOrGuidIsNotTheRowsFault() {
+		assertRefused(format(Parcel.class).useLatest(true), "Subject '" + this.topic + "-value' has no schema");
+		assertRefused(format(Parcel.class).register(false), "does not hold this schema");
+		assertRefused(format(Parcel.class).idInHeader(true), "gave no GUID");
+	}
+
+	private void assertRefused(JsonSchemaFormat<Parcel> format, String reason) {
+		assertThatExceptionOfType(InvalidConfigurationException.class)
+			.isThrownBy(() -> format.serializer().serialize(this.topic, Parcel.SEVEN))
+			.withMessageContaining(reason);
+	}
+
+	private static <T> JsonSchemaFormat<T> format(Class<T> type) {
+		return JsonSchemaFormat.of(RegistryClient.builder(url).timeout(Duration.ofMinutes(1)).build(), type);
+	}
+
+	private static int put(String path, String json) throws IOException, InterruptedException {
+		return HttpClient.newHttpClient()
+			.send(HttpRequest.newBuilder(URI.create(url + path))
+				.header("Content-Type", "application/json")
+				.PUT(HttpRequest.BodyPublishers.ofString(json))
+				.build(), HttpResponse.BodyHandlers.discarding())
+			.statusCode();
+	}
+
+}
