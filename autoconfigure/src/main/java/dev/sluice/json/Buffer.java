@@ -1,0 +1,148 @@
+package dev.sluice.json;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.HexFormat;
+
+/**
+ * One record's bytes, followed by all that processors write for it. With everything in
+ * one array, a value is two positions and copying it costs nothing until the output is
+ * put together.
+ */
+final class Buffer {
+
+	private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+	private static final int INITIAL = 256;
+
+	private static final int KEPT = 4 << 20;
+
+	/** A record, the values written for it, and its output. */
+	private static final int LIMIT = 4 * JsonChain.MAX_RECORD_BYTES;
+
+	private static final String ESCAPED = "\"\\/\b\f\n\r\t";
+
+	static final String ESCAPES = "\"\\/bfnrt";
+
+	/** Always has a word to spare past {@link #size}. */
+	byte[] bytes = new byte[INITIAL];
+
+	int size;
+
+	static long word(byte[] bytes, int at) {
+		return (long) WORDS.get(bytes, at);
+	}
+
+	static byte[] quoted(String text) {
+		Buffer buffer = new Buffer();
+		buffer.appendString(text);
+		return buffer.copy(0, buffer.size);
+	}
+
+	/** Starts again with a record, ended by a zero byte, which stops any token. */
+	void load(byte[] record) {
+		if (this.bytes.length > KEPT && record.length < KEPT / 8) {
+			this.bytes = new byte[INITIAL];
+		}
+		this.size = 0;
+		append(record);
+		append('\0');
+	}
+
+	void append(char ascii) {
+		reserve(1);
+		this.bytes[this.size++] = (byte) ascii;
+	}
+
+	void append(byte[] more) {
+		reserve(more.length);
+		System.arraycopy(more, 0, this.bytes, this.size, more.length);
+		this.size += more.length;
+	}
+
+	void appendOwn(int start, int end) {
+		reserve(end - start);
+		System.arraycopy(this.bytes, start, this.bytes, this.size, end - start);
+		this.size += end - start;
+	}
+
+	void appendString(String text) {
+		append('"');
+		int plain = 0;
+		for (int i = 0; i < text.length(); i++) {
+			char c = text.charAt(i);
+			if (Character.isSurrogate(c) && Character.isSupplementaryCodePoint(text.codePointAt(i))) {
+				i++;
+			}
+			else if (c < ' ' || c == '"' || c == '\\' || Character.isSurrogate(c)) {
+				appendText(text, plain, i);
+				appendEscape(c);
+				plain = i + 1;
+			}
+		}
+		appendText(text, plain, text.length());
+		append('"');
+	}
+
+	private void appendEscape(char c) {
+		append('\\');
+		int known = ESCAPED.indexOf(c);
+		if (known >= 0) {
+			append(ESCAPES.charAt(known));
+		}
+		else {
+			appendText("u" + HexFormat.of().toHexDigits(c), 0, 5);
+		}
+	}
+
+	private void appendText(String text, int start, int end) {
+		if (start < end) {
+			append(text.substring(start, end).getBytes(StandardCharsets.UTF_8));
+		}
+	}
+
+	/** Gives the content of a valid JSON string, whose span includes its quotes. */
+	String string(int start, int end) {
+		String raw = text(start + 1, end - 1);
+		int escape = raw.indexOf('\\');
+		if (escape < 0) {
+			return raw;
+		}
+		StringBuilder content = new StringBuilder(raw.length());
+		int plain = 0;
+		for (; escape >= 0; escape = raw.indexOf('\\', plain)) {
+			content.append(raw, plain, escape);
+			char kind = raw.charAt(escape + 1);
+			plain = escape + ((kind == 'u') ? 6 : 2);
+			content.append((kind == 'u') ? (char) HexFormat.fromHexDigits(raw, escape + 2, plain)
+					: ESCAPED.charAt(ESCAPES.indexOf(kind)));
+		}
+		return content.append(raw, plain, raw.length()).toString();
+	}
+
+	String text(int start, int end) {
+		return new String(this.bytes, start, end - start, StandardCharsets.UTF_8);
+	}
+
+	byte[] copy(int start, int end) {
+		return Arrays.copyOfRange(this.bytes, start, end);
+	}
+
+	private void reserve(int more) {
+		if (more > this.bytes.length - this.size - Long.BYTES) {
+			grow((long) this.size + more + Long.BYTES);
+		}
+	}
+
+	private void grow(long needed) {
+		if (needed > LIMIT) {
+			throw new JsonRecordException(
+					"The record and what the processors write for it exceed " + (LIMIT >> 20) + " MiB");
+		}
+		this.bytes = Arrays.copyOf(this.bytes, (int) Math.min(LIMIT, needed + needed / 2));
+	}
+
+}

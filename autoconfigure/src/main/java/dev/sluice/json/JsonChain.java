@@ -1,0 +1,158 @@
+package dev.sluice.json;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+import dev.sluice.flow.Message;
+import dev.sluice.flow.MessageStep;
+import dev.sluice.serde.JsonCodec;
+import dev.sluice.serde.JsonMapping;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Processors compiled into one pass over a record's bytes. Immutable, and as thread-safe
+ * as its processors; the built-in ones are.
+ * <p>
+ * The output starts empty, and is the text {@code null} if nothing is written to it. But
+ * a chain in which no processor can write, one that only filters for instance, passes its
+ * input on. A record that is not valid JSON, in any part, reaches no processor.
+ */
+public final class JsonChain {
+
+	/** The size of the largest record that a chain accepts. */
+	public static final int MAX_RECORD_BYTES = 64 << 20;
+
+	private final Processor[] processors;
+
+	private final ThreadLocal<Document> documents;
+
+	private final Set<String> topics;
+
+	private final boolean setsKey;
+
+	private final boolean threadSafe;
+
+	JsonChain(List<Processor> processors, ProcessorSetup.Declarations declared) {
+		PathTree paths = declared.paths.build();
+		this.processors = processors.toArray(Processor[]::new);
+		this.documents = ThreadLocal.withInitial(() -> new Document(paths));
+		this.topics = Collections.unmodifiableSet(declared.topics);
+		this.setsKey = declared.setsKey;
+		this.threadSafe = declared.threadSafe;
+	}
+
+	public static JsonChainBuilder builder() {
+		return new JsonChainBuilder();
+	}
+
+	/**
+	 * Processes one text.
+	 * @param json the input
+	 * @return the output, or empty if the record is dropped
+	 * @throws JsonRecordException if the chain cannot process it
+	 */
+	public Optional<String> process(String json) {
+		return Optional.ofNullable(run(Message.of(json.getBytes(StandardCharsets.UTF_8))))
+			.map((record) -> new String(record.output(), StandardCharsets.UTF_8));
+	}
+
+	/**
+	 * Gives this chain as a step for rows of raw bytes, which is the quickest. Tombstones
+	 * pass it unchanged, unless it sets keys.
+	 * @return the step
+	 * @throws TemplateException if the chain routes, which only a {@link JsonStream} can
+	 */
+	public MessageStep<byte[], byte[]> step() {
+		refuseRoutes();
+		return new ChainStep<>(Function.identity(), JsonRecord::output);
+	}
+
+	/**
+	 * Gives this chain as a step for typed rows or trees, which the default mapper turns
+	 * into JSON and back.
+	 * @param <T> the rows that it takes
+	 * @param <R> the rows that it gives
+	 * @param from their class
+	 * @param to their class
+	 * @return the step
+	 */
+	public <T, R> MessageStep<T, R> step(Class<T> from, Class<R> to) {
+		return step(JsonMapping.standard().codec(from), JsonMapping.standard().codec(to));
+	}
+
+	public <T, R> MessageStep<T, R> step(JsonCodec<T> from, JsonCodec<R> to) {
+		refuseRoutes();
+		return new ChainStep<>((message) -> message.withValue(from.write(message.value())), (record) -> {
+			R row = to.read(record.output());
+			if (row == null) {
+				throw new JsonRecordException("The processors wrote nothing, so there is no row to pass on");
+			}
+			return row;
+		});
+	}
+
+	MessageStep<byte[], Routed> routingStep() {
+		return new ChainStep<>(Function.identity(), JsonRecord::routed);
+	}
+
+	Set<String> topics() {
+		return this.topics;
+	}
+
+	private void refuseRoutes() {
+		if (!this.topics.isEmpty()) {
+			throw new TemplateException("a chain that routes to " + this.topics + " is used as a plain step",
+					"Put it in a JsonStream, or branch with when() after the step");
+		}
+	}
+
+	private @Nullable JsonRecord run(Message<byte[]> message) {
+		Document document = this.documents.get();
+		document.load(message.value());
+		JsonRecord record = new JsonRecord(message, document, this.setsKey, this.topics);
+		for (Processor processor : this.processors) {
+			processor.process(record);
+			if (record.isDropped()) {
+				return null;
+			}
+		}
+		return record;
+	}
+
+	private final class ChainStep<T, R> implements MessageStep<T, R> {
+
+		private final Function<Message<T>, Message<byte[]>> input;
+
+		private final Function<JsonRecord, R> output;
+
+		ChainStep(Function<Message<T>, Message<byte[]>> input, Function<JsonRecord, R> output) {
+			this.input = input;
+			this.output = output;
+		}
+
+		@Override
+		public void apply(Message<T> message, Consumer<Message<R>> next) {
+			if (message.isTombstone() && !JsonChain.this.setsKey) {
+				next.accept(message.asTombstone());
+				return;
+			}
+			// Asking a tombstone for its value stops it, and has it counted.
+			JsonRecord record = run(this.input.apply(message));
+			if (record != null) {
+				next.accept(record.envelope().withValue(this.output.apply(record)));
+			}
+		}
+
+		@Override
+		public boolean concurrent() {
+			return JsonChain.this.threadSafe;
+		}
+
+	}
+
+}

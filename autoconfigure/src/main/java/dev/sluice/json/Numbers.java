@@ -1,0 +1,35 @@
+package dev.sluice.json;
+
+import java.math.BigDecimal;
+import java.util.regex.Pattern;
+
+/**
+ * Reads numbers from a record, within bounds that keep it quick.
+ */
+final class Numbers {
+
+	private static final int MAX_LENGTH = 1000;
+
+	private static final Pattern NUMBER = Pattern.compile("[+-]?\\d++(?:\\.\\d++)?(?:[eE][+-]?\\d++)?");
+
+	private Numbers() {
+	}
+
+	static boolean isNumber(String text) {
+		return NUMBER.matcher(text).matches();
+	}
+
+	static BigDecimal parse(String number, Field field) {
+		if (number.length() > MAX_LENGTH) {
+			throw new JsonRecordException(
+					"The number at " + field + " is longer than the limit of " + MAX_LENGTH + " characters");
+		}
+		try {
+			return new BigDecimal(number);
+		}
+		catch (NumberFormatException ex) {
+			throw new JsonRecordException("The number at " + field + " has too large an exponent");
+		}
+	}
+
+}

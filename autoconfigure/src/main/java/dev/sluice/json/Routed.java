@@ -1,0 +1,20 @@
+package dev.sluice.json;
+
+import java.util.List;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An output with the topics that processors chose for it.
+ *
+ * @param value its bytes
+ * @param route the topic that takes the place of the stream's own
+ * @param copies further topics
+ */
+record Routed(byte[] value, @Nullable String route, List<String> copies) {
+
+	boolean goesTo(String topic, String streamsOwn) {
+		return topic.equals((this.route != null) ? this.route : streamsOwn) || this.copies.contains(topic);
+	}
+
+}

@@ -1,0 +1,170 @@
+package dev.sluice.json;
+
+import java.util.Arrays;
+
+/**
+ * What one record has at one node of a {@link PathTree}. A slot either holds a value as a
+ * span of the {@link Buffer}, or is open: an object or array, listed as the named
+ * children and the runs of other members between them. Slots serve record after record.
+ */
+final class Slot {
+
+	private static final int CHILD = -1;
+
+	final PathTree path;
+
+	final Slot[] children;
+
+	int start;
+
+	int end;
+
+	private boolean open;
+
+	private boolean object;
+
+	/** How many members an open slot has had. */
+	private int count;
+
+	/** Pairs: a run's start and end, or {@link #CHILD} and the child's position. */
+	private int[] pieces = new int[4];
+
+	private int piecesUsed;
+
+	// A child is present while its stamp is its parent's generation, so opening a slot
+	// forgets all of its children at once.
+	private long generation = 1;
+
+	private long stamp;
+
+	private int pieceInParent;
+
+	Slot(PathTree path) {
+		this.path = path;
+		this.children = new Slot[path.children.length];
+		for (int i = 0; i < this.children.length; i++) {
+			this.children[i] = new Slot(path.children[i]);
+		}
+	}
+
+	void hold(int start, int end) {
+		this.start = start;
+		this.end = end;
+		this.open = false;
+	}
+
+	/** Makes this an empty object or array. */
+	void open(boolean object) {
+		this.open = true;
+		this.object = object;
+		this.generation++;
+		this.count = 0;
+		this.piecesUsed = 0;
+	}
+
+	/** Opens this slot as another of the same path is open, without reading the bytes. */
+	void openLike(Slot other) {
+		open(other.object);
+		for (int i = 0; i < other.piecesUsed; i += 2) {
+			if (other.pieces[i] == CHILD) {
+				Slot child = other.children[other.pieces[i + 1]];
+				add(other.pieces[i + 1]).hold(child.start, child.end);
+			}
+			else {
+				addPiece(other.pieces[i], other.pieces[i + 1]);
+			}
+		}
+		this.count = other.count;
+	}
+
+	boolean isOpen() {
+		return this.open;
+	}
+
+	boolean isObject() {
+		return this.object;
+	}
+
+	int count() {
+		return this.count;
+	}
+
+	boolean has(int child) {
+		return this.children[child].stamp == this.generation;
+	}
+
+	/** Makes a child present. A key that comes twice keeps its first place. */
+	Slot add(int position) {
+		Slot child = this.children[position];
+		if (child.stamp != this.generation) {
+			child.stamp = this.generation;
+			child.pieceInParent = this.piecesUsed;
+			addPiece(CHILD, position);
+			this.count++;
+		}
+		return child;
+	}
+
+	/**
+	 * Adds a member that no path names, to the run before it if only a comma parts them.
+	 */
+	void addUnnamed(int start, int end, boolean followsOn) {
+		if (followsOn) {
+			this.pieces[this.piecesUsed - 1] = end;
+		}
+		else {
+			addPiece(start, end);
+		}
+		this.count++;
+	}
+
+	void remove(int position) {
+		Slot child = this.children[position];
+		child.stamp = 0;
+		this.pieces[child.pieceInParent] = 0;
+		this.pieces[child.pieceInParent + 1] = 0;
+	}
+
+	private void addPiece(int first, int second) {
+		if (this.piecesUsed == this.pieces.length) {
+			this.pieces = Arrays.copyOf(this.pieces, 2 * this.piecesUsed);
+		}
+		this.pieces[this.piecesUsed++] = first;
+		this.pieces[this.piecesUsed++] = second;
+	}
+
+	/** Turns an open slot into one that holds its value. */
+	void close(Buffer buffer) {
+		if (this.open) {
+			int from = buffer.size;
+			write(buffer);
+			hold(from, buffer.size);
+		}
+	}
+
+	private void write(Buffer buffer) {
+		if (!this.open) {
+			buffer.appendOwn(this.start, this.end);
+			return;
+		}
+		buffer.append(this.object ? '{' : '[');
+		int empty = buffer.size;
+		for (int i = 0; i < this.piecesUsed; i += 2) {
+			int first = this.pieces[i];
+			int second = this.pieces[i + 1];
+			if (first != second && buffer.size > empty) {
+				buffer.append(',');
+			}
+			if (first != CHILD) {
+				buffer.appendOwn(first, second);
+				continue;
+			}
+			if (this.object) {
+				buffer.append(this.children[second].path.label);
+			}
+			this.children[second].write(buffer);
+		}
+		buffer.append(this.object ? '}' : ']');
+	}
+
+}

@@ -1,0 +1,81 @@
+package dev.sluice.json;
+
+import java.util.ArrayList;
+import java.util.List;
+
+import dev.sluice.json.JsonPath.Kind;
+
+/**
+ * Follows what a chain's processors say they write, in order, and refuses writes that
+ * cannot both hold. Two writes to one path are fine when the later may be skipped: the
+ * earlier is then its default.
+ */
+final class WritePlan {
+
+	private final List<Write> writes = new ArrayList<>();
+
+	private boolean used;
+
+	/** Tells whether any processor touches the output. */
+	boolean isUsed() {
+		return this.used;
+	}
+
+	void write(Write later) {
+		this.used = true;
+		for (Write earlier : this.writes) {
+			if (earlier.processor().equals(later.processor())) {
+				// A processor may choose between its own paths, record by record.
+				continue;
+			}
+			int shared = earlier.path().sharedSteps(later.path());
+			for (int i = 0; i <= shared && i < Math.min(earlier.path().size(), later.path().size()); i++) {
+				Kind first = earlier.path().steps().get(i).kind();
+				Kind second = later.path().steps().get(i).kind();
+				if (first != second && first != Kind.EITHER && second != Kind.EITHER) {
+					throw conflict(later, earlier, "one needs an array where the other needs an object",
+							"Change one of the paths");
+				}
+			}
+			if (shared == later.path().size() && (later.always() || shared < earlier.path().size())) {
+				throw conflict(later, earlier, "it would erase it",
+						"Swap the two processors, or change one of the paths");
+			}
+			if (shared == earlier.path().size() && shared < later.path().size() && earlier.scalar()) {
+				throw conflict(later, earlier, "that value is not an object or an array", "Change one of the paths");
+			}
+		}
+		this.writes.add(later);
+	}
+
+	void edit(JsonPath path) {
+		boolean written = this.writes.stream()
+			.anyMatch((write) -> path.contains(write.path()) || (write.path().contains(path) && !write.scalar()));
+		if (!written) {
+			throw new TemplateException("it edits " + path + " in the output, where no earlier processor puts it",
+					"The output starts empty: begin with \"generator: copy_input\", or copy the field first");
+		}
+	}
+
+	void remove(JsonPath path) {
+		edit(path);
+		this.writes.removeIf((write) -> path.contains(write.path()));
+	}
+
+	private static TemplateException conflict(Write later, Write earlier, String reason, String fix) {
+		return new TemplateException("writing " + later.path() + " conflicts with " + earlier.path() + ", which "
+				+ earlier.processor() + " writes: " + reason, fix);
+	}
+
+	/**
+	 * A declared write.
+	 *
+	 * @param processor who makes it
+	 * @param path where
+	 * @param always whether every record gets it
+	 * @param scalar whether nothing can be written inside the value
+	 */
+	record Write(String processor, JsonPath path, boolean always, boolean scalar) {
+	}
+
+}

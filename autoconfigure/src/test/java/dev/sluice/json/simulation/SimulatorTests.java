@@ -1,0 +1,101 @@
+package dev.sluice.json.simulation;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+import dev.sluice.json.JsonChain;
+import dev.sluice.json.JsonStream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+// In the tables, ~ stands for a line break.
+class SimulatorTests {
+
+	private static final String PASSING = "[Input]~{}~[Expected]~{}";
+
+	private final Simulator simulator = new Simulator(List.of(new JsonStream("in_out", "in", "out",
+			JsonChain.builder()
+				.add("filter", Map.of("field", "test", "exists", false))
+				.add("set_key", Map.of("field", "id"))
+				.add("route", Map.of("topic", "big", "field", "id", "at_least", 100))
+				.build())));
+
+	@TempDir
+	Path folder;
+
+	@ParameterizedTest
+	@ValueSource(strings = {
+			"# kjp-sim:1.0~[Input]~{\"a\": 1.0, \"b\": \"é\"}~~[Expected]~{~\"b\":\"\\u00e9\",~\"a\":1}",
+			"\uFEFF# kjp-sim:1.0\r~\r~[INPUT] \r~[true]\r~ [expected]\t\r~[true] \r~\r~",
+			"[Input]~{\"id\":700}~[Expected]~{\"id\":700}~[Expected Key]~700~[Expected Topics]~big",
+			"[Input Key]~k~[Input Headers]~a: b: c~[Input]~1~[Expected]~1~[expected key]~k~[Expected Headers]~a = b: c",
+			"[Input]~{\"test\":1}~[Dropped]", "[Input]~{\"a\":~[Error]~cut off", "[Input]~[Error]" })
+	void aCasePassesWhenItsOutcomeIsAsExpected(String text) throws IOException {
+		write("in_out/case", text);
+		Simulator.Report report = this.simulator.run(this.folder);
+		assertThat(report.text()).startsWith("PASS ").endsWith("1 passed, 0 failed");
+	}
+
+	@ParameterizedTest
+	@CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+			[Input]~{"a":[1,2]}~[Expected]~{"a":[1,"2"]}     | $.a[1]: expected "2" but was 2
+			[Input]~{"a.b":null}~[Expected]~{}               | $['a.b']: expected nothing but was null
+			[Input]~[1,2]~[Expected]~[2,1]                   | $[0]: expected 2 but was 1
+			[Input]~1~[Expected]~1~[Expected Key]~k          | key: expected "k" but was none
+			[Input]~1~[Expected]~1~[Expected Headers]~a: b   | header a: expected "b" but was none
+			[Input]~1~[Expected]~1~[Expected Topics]~big     | topics: expected [big] but was [out]
+			[Input]~{"test":1}~[Expected]~1                  | expected an output but was a drop
+			[Input]~1~[Dropped]                              | expected a drop but was the output 1
+			[Input]~{~[Expected]~1                           | but was the error: Not valid JSON
+			[Input]~{~[Error]~nesting                        | expected an error with "nesting"
+			[Input]~1~[Expected]~{                           | malformed: [Expected]
+			[Input]~1                                        | malformed: it does not expect exactly one outcome
+			[Input]~1~[Expected]~1~[Dropped]                 | malformed: it does not expect exactly one outcome
+			[Input]~1~[Expectd]~1                            | malformed: line 3 starts the unknown section [Expectd]
+			[Input]~1~[Expected]~1~[Input]~2                 | malformed: line 5 repeats [Input]
+			{}                                               | malformed: line 1 is in no section
+			``                                               | malformed: it has no [Input]
+			""")
+	void aFailureNamesItsFileAndTheOtherCasesStillRun(String text, String problem) throws IOException {
+		Path file = write("in_out/a", text);
+		write("in_out/more/b.txt", PASSING);
+		Simulator.Report report = this.simulator.run(this.folder);
+		assertThat(report.text()).contains("FAIL " + file, problem).endsWith("1 passed, 1 failed");
+	}
+
+	@Test
+	void findingNoCaseIsAFailure() throws IOException {
+		assertThat(this.simulator.run(this.folder.resolve("absent")).text()).contains("FAIL", "there is no folder");
+		write("in_out/.gitkeep", "");
+		write("README.md", "About these cases");
+		assertThat(this.simulator.run(this.folder).text()).contains("it has no case").endsWith("0 passed, 1 failed");
+	}
+
+	@Test
+	void eachFileIsADynamicTestAndSoIsAFolderOfNoStream() throws Throwable {
+		write("in_out/good", PASSING);
+		write("in_outt/good", PASSING);
+		List<DynamicTest> tests = DynamicSimulations.of(this.simulator, this.folder).toList();
+		assertThat(tests).hasSize(2);
+		tests.get(0).getExecutable().execute();
+		assertThatExceptionOfType(AssertionError.class).isThrownBy(tests.get(1).getExecutable()::execute)
+			.withMessageContainingAll("in_outt", "The streams are [in_out]");
+	}
+
+	private Path write(String name, String text) throws IOException {
+		Path file = this.folder.resolve(name);
+		Files.createDirectories(file.getParent());
+		return Files.writeString(file, text.replace('~', '\n'));
+	}
+
+}
