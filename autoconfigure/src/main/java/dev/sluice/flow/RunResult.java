@@ -11,12 +11,13 @@ import java.time.Duration;
  * destination could not take
  * @param filtered the rows that a step dropped or that were discarded
  * @param deadLettered the bad records that were written as dead letters
+ * @param missed the offsets that were deleted unread, where the source skips gaps
  * @param remaining the offsets that the group has still to read; transaction markers and
  * compacted records among them count too. Zero for a source without a group.
  * @param delivery what a crash of this run could have caused
  * @param duration how long it took
  */
-public record RunResult(long read, long written, long skipped, long filtered, long deadLettered, long remaining,
-		Delivery delivery, Duration duration) {
+public record RunResult(long read, long written, long skipped, long filtered, long deadLettered, long missed,
+		long remaining, Delivery delivery, Duration duration) {
 
 }

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JsonDeserializer<T> implements Deserializer<T>, ConcurrentSerde {
 
+	private static final String FRAMED = ". It starts with a Schema Registry id: read it with 'format: json-schema'";
+
 	private final JsonCodec<T> codec;
 
 	/**
@@ -35,7 +37,8 @@ public final class JsonDeserializer<T> implements Deserializer<T>, ConcurrentSer
 			return (data != null) ? this.codec.read(data) : null;
 		}
 		catch (JsonException ex) {
-			throw new SerializationException(ex.getMessage(), ex);
+			boolean framed = data != null && data.length >= 5 && data[0] == 0;
+			throw new SerializationException(ex.getMessage() + (framed ? FRAMED : ""), ex);
 		}
 	}
 

@@ -4,6 +4,7 @@ import java.lang.reflect.Type;
 
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -77,6 +78,7 @@ public abstract class JsonMapping {
 						DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
 				.enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
 				.enable(StreamReadFeature.USE_FAST_BIG_NUMBER_PARSER)
+				.enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
 				.build();
 			mapper.getFactory()
 				.setStreamReadConstraints(

@@ -115,6 +115,7 @@ public final class TestCluster implements AutoCloseable {
 		all.put("group.consumer.session.timeout.ms", "6000");
 		all.put("group.consumer.min.heartbeat.interval.ms", "100");
 		all.put("group.consumer.heartbeat.interval.ms", "300");
+		all.put("transaction.abort.timed.out.transaction.cleanup.interval.ms", "500");
 		all.put("broker.heartbeat.interval.ms", "500");
 		all.put("broker.session.timeout.ms", "4000");
 		return all;

@@ -121,6 +121,10 @@ final class Ledger {
 		return slice;
 	}
 
+	void miss(long offsets) {
+		this.finished = this.finished.plus(Tally.ofMissed(offsets));
+	}
+
 	/** Takes in the slices that have settled, which makes room. */
 	void collect() {
 		for (Slice slice = this.settled.poll(); slice != null; slice = this.settled.poll()) {

@@ -30,6 +30,9 @@ final class Session implements ReadContext {
 	/** The longest that the loop sleeps, or leaves the reader without a call. */
 	private static final long TICK = Duration.ofMillis(100).toNanos();
 
+	/** A poll with fewer records means that a stream has caught up. */
+	private static final int TRICKLE = 200;
+
 	private final Plan plan;
 
 	private final ActiveRun run;
@@ -123,7 +126,8 @@ final class Session implements ReadContext {
 		List<Batch<Object>> batches = open.reader.poll();
 		open.ledger.add(batches);
 		this.lastPoll = System.nanoTime();
-		this.caughtUp = !this.plan.bounded() && open.reader.unread().orElse(1) < Lanes.ENOUGH;
+		this.caughtUp = !this.plan.bounded()
+				&& batches.stream().mapToInt((batch) -> batch.records().size()).sum() < TRICKLE;
 	}
 
 	/** Waits for lanes or writers, and stays in the group meanwhile. */
@@ -248,6 +252,11 @@ final class Session implements ReadContext {
 		if (this.pipeline != null) {
 			windDown(this.pipeline, patience, false);
 		}
+	}
+
+	@Override
+	public void missed(long offsets) {
+		Objects.requireNonNull(this.pipeline).ledger.miss(offsets);
 	}
 
 	@Override

@@ -90,7 +90,7 @@ final class Slice implements OffsetTracker.Work {
 				deadLettered += item.deadLettered ? 1 : 0;
 			}
 		}
-		return new Tally(read, written, skipped, filtered, deadLettered);
+		return new Tally(read, written, skipped, filtered, deadLettered, 0);
 	}
 
 }

@@ -45,4 +45,10 @@ public interface ReadContext {
 	 */
 	void lost(SluiceException cause);
 
+	/**
+	 * Reports a gap that the reader has passed.
+	 * @param offsets how many offsets were deleted unread
+	 */
+	void missed(long offsets);
+
 }

@@ -20,6 +20,16 @@ public interface Writer<T> extends AutoCloseable {
 	@Nullable Output prepare(Message<T> message);
 
 	/**
+	 * Prepares a row for a writer that must know what the steps have changed.
+	 * @param message a row or a tombstone
+	 * @param read the record that it came of, as it was read
+	 * @return what writes it, or {@code null} for a tombstone that cannot be delivered
+	 */
+	default @Nullable Output prepare(Message<T> message, Message<?> read) {
+		return prepare(message);
+	}
+
+	/**
 	 * Says whether preparing is thread-safe.
 	 * @return whether it may run in parallel without workers
 	 */

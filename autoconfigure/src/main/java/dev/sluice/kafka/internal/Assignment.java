@@ -1,0 +1,139 @@
+package dev.sluice.kafka.internal;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+import dev.sluice.flow.spi.ReadContext;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * The partitions that a consumer holds. A new one stays paused until it has a cursor.
+ * When any is revoked the engine commits and gives back its work, so all lose theirs.
+ */
+final class Assignment implements ConsumerRebalanceListener {
+
+	private final KafkaConsumer<?, ?> consumer;
+
+	private final ReadContext context;
+
+	private final Membership group;
+
+	private final Duration patience;
+
+	private final Map<TopicPartition, Cursor> cursors = new TreeMap<>(
+			Comparator.comparing(TopicPartition::topic).thenComparingInt(TopicPartition::partition));
+
+	private final Set<TopicPartition> unplaced = new HashSet<>();
+
+	private final Set<TopicPartition> fetching = new HashSet<>();
+
+	private boolean changed = true;
+
+	private boolean joined;
+
+	private boolean leaving;
+
+	Assignment(KafkaConsumer<?, ?> consumer, ReadContext context, Membership group) {
+		this.consumer = consumer;
+		this.context = context;
+		this.group = group;
+		this.patience = Duration.ofMillis(
+				ClientSettings.number(group.brokers().settings(), ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG, 300_000)
+						* 4 / 5);
+	}
+
+	@Override
+	public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+		this.joined = true;
+		if (!partitions.isEmpty()) {
+			this.consumer.pause(partitions);
+			// Any position will do. Without one, the consumer would go looking for it.
+			partitions.forEach((partition) -> this.consumer.seek(partition, 0));
+			this.unplaced.addAll(partitions);
+			this.changed = true;
+		}
+	}
+
+	@Override
+	public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
+		if (!this.leaving && !partitions.isEmpty()) {
+			this.context.handOver(this.patience);
+			forget(partitions);
+		}
+	}
+
+	@Override
+	public void onPartitionsLost(Collection<TopicPartition> partitions) {
+		if (!this.leaving && !partitions.isEmpty()) {
+			this.context.lost(this.group.evicted(null));
+			forget(partitions);
+		}
+	}
+
+	private void forget(Collection<TopicPartition> gone) {
+		this.fetching.removeAll(Set.copyOf(gone));
+		fetchOnly(Set.of());
+		this.unplaced.addAll(this.cursors.keySet());
+		this.unplaced.removeAll(Set.copyOf(gone));
+		this.cursors.clear();
+		this.group.releaseAll();
+		this.changed = true;
+	}
+
+	void fetchOnly(Set<TopicPartition> wanted) {
+		if (this.fetching.equals(wanted)) {
+			return;
+		}
+		List<TopicPartition> stopped = this.fetching.stream().filter(Predicate.not(wanted::contains)).toList();
+		List<TopicPartition> started = wanted.stream().filter(Predicate.not(this.fetching::contains)).toList();
+		if (!stopped.isEmpty()) {
+			this.consumer.pause(stopped);
+		}
+		if (!started.isEmpty()) {
+			this.consumer.resume(started);
+		}
+		this.fetching.clear();
+		this.fetching.addAll(wanted);
+	}
+
+	void place(Cursor cursor) {
+		this.consumer.seek(cursor.topicPartition, cursor.position);
+		this.unplaced.remove(cursor.topicPartition);
+		this.cursors.put(cursor.topicPartition, cursor);
+	}
+
+	Map<TopicPartition, Cursor> cursors() {
+		return this.cursors;
+	}
+
+	Set<TopicPartition> unplaced() {
+		return Set.copyOf(this.unplaced);
+	}
+
+	boolean hasChanged() {
+		return this.changed;
+	}
+
+	void acceptChange() {
+		this.changed = false;
+	}
+
+	boolean hasJoined() {
+		return this.joined || this.consumer.groupMetadata().generationId() > 0;
+	}
+
+	void leave() {
+		this.leaving = true;
+	}
+
+}

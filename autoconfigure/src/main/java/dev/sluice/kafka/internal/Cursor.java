@@ -1,0 +1,98 @@
+package dev.sluice.kafka.internal;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+import dev.sluice.flow.Message;
+import dev.sluice.flow.spi.Batch;
+import dev.sluice.flow.spi.Partition;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * How far one partition has been polled.
+ */
+final class Cursor {
+
+	final TopicPartition topicPartition;
+
+	final Partition partition;
+
+	/** The next offset to hand to the engine. */
+	long position;
+
+	/** The offset at which the run ends, or {@link Long#MAX_VALUE}. */
+	long end;
+
+	/** The end of the log when it was last heard of. */
+	long logEnd;
+
+	/** How many more records are this partition's share of the limit. */
+	long quota = Long.MAX_VALUE;
+
+	Cursor(TopicPartition topicPartition, long position, long end) {
+		this.topicPartition = topicPartition;
+		this.partition = partitionOf(topicPartition);
+		this.position = position;
+		this.end = end;
+	}
+
+	static Partition partitionOf(TopicPartition partition) {
+		return new Partition(partition.topic(), partition.partition());
+	}
+
+	static Map<TopicPartition, OffsetAndMetadata> toKafka(Map<Partition, Long> offsets) {
+		Map<TopicPartition, OffsetAndMetadata> converted = new HashMap<>();
+		offsets.forEach((partition, offset) -> converted.put(new TopicPartition(partition.topic(), partition.number()),
+				new OffsetAndMetadata(offset)));
+		return converted;
+	}
+
+	boolean hasEnded() {
+		return this.position >= this.end;
+	}
+
+	boolean wantsRecords() {
+		return !hasEnded() && this.quota > 0;
+	}
+
+	long unread() {
+		return Math.max(0, ((this.end != Long.MAX_VALUE) ? this.end : this.logEnd) - this.position);
+	}
+
+	/**
+	 * Takes polled records up to the first that the run must not have, and moves on.
+	 * @param polledUpTo the consumer's own position after these records
+	 * @param most what is left of the run's limit
+	 * @param until the first timestamp that ends the partition
+	 * @param wanted which records are for this run at all
+	 */
+	Batch<byte[]> take(List<ConsumerRecord<byte[], byte[]>> records, long polledUpTo, long most, long until,
+			Predicate<Message<byte[]>> wanted) {
+		List<Message<byte[]>> taken = new ArrayList<>(records.size());
+		long room = Math.min(most, this.quota);
+		long next = polledUpTo;
+		for (ConsumerRecord<byte[], byte[]> record : records) {
+			if (record.timestamp() >= until) {
+				this.end = Math.min(this.end, record.offset());
+			}
+			if (record.offset() >= this.end || taken.size() == room || PollBudget.wasDropped(record.value())) {
+				next = record.offset();
+				break;
+			}
+			Message<byte[]> message = new Message<>(this.partition.at(record.offset()), record.timestamp(),
+					record.key(), record.value(), HeaderLists.fromKafka(record.headers()));
+			if (wanted.test(message)) {
+				taken.add(message);
+			}
+		}
+		this.quota -= taken.size();
+		this.position = Math.max(this.position, Math.min(next, this.end));
+		return new Batch<>(this.partition, taken, this.position);
+	}
+
+}

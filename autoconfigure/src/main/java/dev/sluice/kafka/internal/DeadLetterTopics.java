@@ -1,0 +1,32 @@
+package dev.sluice.kafka.internal;
+
+import java.util.List;
+
+import dev.sluice.flow.Message;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where one source's dead letters are.
+ *
+ * @param topics the source's topics
+ * @param groupId the source's group
+ * @param named the one topic for all of them, if the policy names one
+ */
+public record DeadLetterTopics(List<String> topics, String groupId, @Nullable String named) {
+
+	String of(String topic) {
+		return (this.named != null) ? this.named : topic + "-dlt";
+	}
+
+	List<String> all() {
+		return this.topics.stream().map(this::of).distinct().toList();
+	}
+
+	/** Tells this source's letters from those of other groups or topics beside them. */
+	boolean isOwn(Message<?> letter) {
+		String group = letter.header(DeadLetterHeaders.GROUP);
+		String topic = letter.header(DeadLetterHeaders.TOPIC);
+		return (group == null || group.equals(this.groupId)) && (topic == null || this.topics.contains(topic));
+	}
+
+}

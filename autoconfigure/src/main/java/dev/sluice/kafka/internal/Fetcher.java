@@ -1,0 +1,262 @@
+package dev.sluice.kafka.internal;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+import dev.sluice.flow.RunCancelledException;
+import dev.sluice.flow.spi.Batch;
+import dev.sluice.flow.spi.Partition;
+import dev.sluice.flow.spi.ReadContext;
+import dev.sluice.flow.spi.Reader;
+import dev.sluice.kafka.GroupTimeoutException;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Polls exactly the records that belong to a run.
+ */
+final class Fetcher {
+
+	private static final Duration POLL = Duration.ofMillis(100);
+
+	// A poll does not return early for an assignment.
+	private static final Duration GROUP_POLL = Duration.ofMillis(2);
+
+	private final KafkaConsumer<byte[], byte[]> consumer;
+
+	private final SourceSpec<?> spec;
+
+	private final ReadContext context;
+
+	private final PollBudget budget;
+
+	private final Membership group;
+
+	private final LogOffsets logs;
+
+	private final List<TopicPartition> partitions;
+
+	private final Assignment assignment;
+
+	private final OtherMembers others;
+
+	private final Pulse pulse;
+
+	private final long until;
+
+	/** Where the run ends; {@code null} for a stream. */
+	private @Nullable Map<TopicPartition, Long> ends;
+
+	Fetcher(KafkaConsumer<byte[], byte[]> consumer, SourceSpec<?> spec, ReadContext context, PollBudget budget,
+			Membership group, LogOffsets logs, List<TopicPartition> partitions) {
+		this.consumer = consumer;
+		this.spec = spec;
+		this.context = context;
+		this.budget = budget;
+		this.group = group;
+		this.logs = logs;
+		this.partitions = partitions;
+		this.assignment = new Assignment(consumer, context, group);
+		this.others = new OtherMembers(group, logs, spec.groupTimeout());
+		this.pulse = new Pulse(consumer, group.brokers(), partitions);
+		Instant until = spec.bounds().until();
+		this.until = (until != null) ? Bounds.timestampOf(until) : Long.MAX_VALUE;
+	}
+
+	/** Fixes a bounded run's end, and then joins the group. */
+	void join() {
+		if (this.context.bounded()) {
+			this.ends = this.logs.ends(this.partitions);
+		}
+		this.consumer.subscribe(this.partitions.stream().map(TopicPartition::topic).distinct().toList(),
+				this.assignment);
+		long start = System.nanoTime();
+		while (!this.assignment.hasJoined()) {
+			long waited = System.nanoTime() - start;
+			if (this.context.stopping()) {
+				throw new RunCancelledException("The run was stopped before it had joined its group");
+			}
+			if (waited > this.spec.groupTimeout().toNanos()) {
+				throw new GroupTimeoutException("Timed out after " + this.spec.groupTimeout().toMillis() + " ms: group "
+						+ this.group.id() + " has not let the run join. A member may be stuck or newly dead: "
+						+ "run again, or raise the source's group-timeout.", null);
+			}
+			idle((waited < POLL.toNanos()) ? GROUP_POLL : POLL.dividedBy(4));
+		}
+	}
+
+	List<Batch<byte[]>> poll() {
+		if (this.assignment.hasChanged()) {
+			return place();
+		}
+		if (this.ends == null && System.currentTimeMillis() >= this.until) {
+			return endStream();
+		}
+		Map<TopicPartition, Long> fixed = this.ends;
+		if (fixed != null && state() != Reader.State.READING) {
+			idle(POLL.dividedBy(10));
+			if (!this.assignment.hasChanged()) {
+				this.others.check(fixed, this.context.taken() > 0);
+			}
+			return List.of();
+		}
+		Set<TopicPartition> wanted = wanted();
+		if (wanted.isEmpty() && fixed != null) {
+			// Offsets promised more records than there were, so the rest is shared anew.
+			shareLimit();
+			wanted = wanted();
+		}
+		this.assignment.fetchOnly(wanted);
+		return fetch();
+	}
+
+	private List<Batch<byte[]>> fetch() {
+		this.budget.renew();
+		ConsumerRecords<byte[], byte[]> records;
+		try {
+			records = this.consumer.poll(POLL);
+		}
+		catch (OffsetOutOfRangeException ex) {
+			return passGaps(ex.offsetOutOfRangePartitions());
+		}
+		List<Batch<byte[]>> batches = new ArrayList<>();
+		long left = left();
+		DeadLetterTopics replayed = this.spec.replayed();
+		for (Map.Entry<TopicPartition, OffsetAndMetadata> polled : records.nextOffsets().entrySet()) {
+			Cursor cursor = this.assignment.cursors().get(polled.getKey());
+			if (cursor != null) {
+				long next = polled.getValue().offset();
+				Batch<byte[]> batch = cursor.take(records.records(polled.getKey()), next, left, this.until,
+						(replayed != null) ? replayed::isOwn : (record) -> true);
+				if (cursor.position < next && !cursor.hasEnded()) {
+					this.consumer.seek(cursor.topicPartition, cursor.position);
+				}
+				left -= batch.records().size();
+				batches.add(batch);
+				this.pulse.heard();
+			}
+		}
+		this.pulse.check(cursors());
+		return batches;
+	}
+
+	/** Stays in the group, and reads nothing. */
+	void idle(Duration wait) {
+		this.assignment.fetchOnly(Set.of());
+		this.consumer.poll(wait);
+		this.pulse.check(cursors());
+	}
+
+	/**
+	 * Gives new partitions their cursors, and the engine their first offsets to commit.
+	 */
+	private List<Batch<byte[]>> place() {
+		Set<TopicPartition> unplaced = this.assignment.unplaced();
+		Map<TopicPartition, Long> fixed = (this.ends != null) ? this.ends : Map.of();
+		List<Batch<byte[]>> batches = new ArrayList<>();
+		if (!unplaced.isEmpty()) {
+			// This comes first: a dead member's open transaction hides the group's
+			// offsets.
+			Map<Partition, Long> stored = this.context
+				.takeOver(unplaced.stream().map(Cursor::partitionOf).collect(Collectors.toSet()));
+			Map<TopicPartition, Long> committed = this.group.acquire(unplaced);
+			Map<TopicPartition, Long> places = new HashMap<>(committed);
+			Cursor.toKafka(stored).forEach((partition, offset) -> places.put(partition, offset.offset()));
+			this.logs.starts(unplaced, places, fixed).forEach((partition, start) -> {
+				Cursor cursor = new Cursor(partition, start,
+						(this.ends != null) ? fixed.getOrDefault(partition, 0L) : Long.MAX_VALUE);
+				this.assignment.place(cursor);
+				if (!start.equals(committed.get(partition))) {
+					batches.add(new Batch<>(cursor.partition, List.of(), start));
+				}
+			});
+		}
+		this.assignment.acceptChange();
+		this.others.reset(fixed.keySet(), this.assignment.cursors().keySet());
+		shareLimit();
+		return batches;
+	}
+
+	/** Turns a stream whose {@code until} has come into a run that ends. */
+	private List<Batch<byte[]>> endStream() {
+		Map<TopicPartition, Long> fixed = this.logs.ends(this.partitions);
+		this.ends = fixed;
+		cursors().forEach((cursor) -> cursor.end = Math.min(cursor.end, fixed.getOrDefault(cursor.topicPartition, 0L)));
+		return place();
+	}
+
+	private List<Batch<byte[]>> passGaps(Map<TopicPartition, Long> wanted) {
+		List<Batch<byte[]>> batches = new ArrayList<>();
+		wanted.forEach((partition, offset) -> {
+			Cursor cursor = Objects.requireNonNull(this.assignment.cursors().get(partition));
+			cursor.position = this.logs.afterGap(partition, offset);
+			this.assignment.place(cursor);
+			batches.add(new Batch<>(cursor.partition, List.of(), cursor.position));
+		});
+		return batches;
+	}
+
+	private void shareLimit() {
+		if (this.ends != null && this.spec.bounds().isLimited()) {
+			List<Cursor> all = List.copyOf(cursors());
+			long[] shares = Quotas.share(left(), all.stream().mapToLong(Cursor::unread).toArray(),
+					all.stream().mapToLong((cursor) -> cursor.position).sum());
+			for (int i = 0; i < shares.length; i++) {
+				all.get(i).quota = shares[i];
+			}
+		}
+	}
+
+	private Set<TopicPartition> wanted() {
+		Set<TopicPartition> wanted = new HashSet<>();
+		for (Cursor cursor : cursors()) {
+			if (cursor.wantsRecords()) {
+				wanted.add(cursor.topicPartition);
+			}
+		}
+		return wanted;
+	}
+
+	private Collection<Cursor> cursors() {
+		return this.assignment.cursors().values();
+	}
+
+	private long left() {
+		Bounds bounds = this.spec.bounds();
+		return bounds.isLimited() ? Math.max(0, bounds.limit() - this.context.taken()) : Long.MAX_VALUE;
+	}
+
+	Reader.State state() {
+		if (left() == 0) {
+			return Reader.State.ENDED;
+		}
+		if (this.ends == null || this.assignment.hasChanged() || !cursors().stream().allMatch(Cursor::hasEnded)) {
+			return Reader.State.READING;
+		}
+		return this.others.areDone() ? Reader.State.ENDED : Reader.State.WAITING;
+	}
+
+	OptionalLong unread() {
+		return this.assignment.hasChanged() ? OptionalLong.empty()
+				: OptionalLong.of(Math.min(left(), cursors().stream().mapToLong(Cursor::unread).sum()));
+	}
+
+	void leave() {
+		this.assignment.leave();
+	}
+
+}

@@ -1,0 +1,42 @@
+package dev.sluice.kafka.internal;
+
+import java.util.List;
+
+import dev.sluice.flow.Header;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.Headers;
+
+/**
+ * Turns Kafka's headers into Sluice's, and back.
+ */
+final class HeaderLists {
+
+	private HeaderLists() {
+	}
+
+	static List<Header> fromKafka(Headers headers) {
+		org.apache.kafka.common.header.Header[] all = headers.toArray();
+		if (all.length == 0) {
+			return List.of();
+		}
+		Header[] converted = new Header[all.length];
+		for (int i = 0; i < all.length; i++) {
+			converted[i] = new Header(all[i].key(), all[i].value());
+		}
+		return List.of(converted);
+	}
+
+	static Headers toKafka(List<Header> headers) {
+		// Kafka's only implementation is internal, but every record brings one.
+		Headers converted = new ProducerRecord<>("", "").headers();
+		addTo(converted, headers);
+		return converted;
+	}
+
+	static void addTo(Headers target, List<Header> headers) {
+		for (int i = 0; i < headers.size(); i++) {
+			target.add(headers.get(i).name(), headers.get(i).value());
+		}
+	}
+
+}

@@ -1,0 +1,205 @@
+package dev.sluice.kafka.internal;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+import dev.sluice.client.KafkaProducerBuilder;
+import dev.sluice.client.internal.ByteProducer;
+import dev.sluice.flow.InvalidRowException;
+import dev.sluice.flow.Message;
+import dev.sluice.flow.spi.Output;
+import dev.sluice.flow.spi.Transaction;
+import dev.sluice.flow.spi.WriteContext;
+import dev.sluice.flow.spi.Writer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A destination's producer, from connecting to closing.
+ *
+ * @param <T> the type of the rows
+ */
+public final class KafkaWriter<T> implements Writer<T> {
+
+	/** The most that brokers allow by default. */
+	private static final Duration TRANSACTION_TIMEOUT = Duration.ofMinutes(15);
+
+	private final ByteProducer<String, T> client;
+
+	private final Brokers brokers;
+
+	private final RecordEncoder<T> encoder;
+
+	private final DestinationSpec<T> spec;
+
+	private volatile TopicLimits limits;
+
+	private volatile boolean limitsInherited;
+
+	private final Outlet outlet;
+
+	private KafkaWriter(DestinationSpec<T> spec, WriteContext context, ByteProducer<String, T> client, Brokers brokers,
+			@Nullable TransactionalIds ids) {
+		this.client = client;
+		this.brokers = brokers;
+		connect(spec);
+		this.encoder = new RecordEncoder<>(spec, client, brokers.clusterId());
+		this.spec = spec;
+		TopicLimits known = spec.knownLimits().get();
+		this.limits = (known != null && known.isFresh()) ? known : askForLimits(spec, brokers);
+		this.limitsInherited = this.limits.equals(known);
+		if (spec.transactional()) {
+			KafkaTransaction transaction = KafkaTransaction.find(context, this::isSameLogin)
+				.orElseGet(() -> new KafkaTransaction(client.client(), brokers, context, ids));
+			transaction.bound(spec.batchSize());
+			this.outlet = transaction;
+		}
+		else {
+			this.outlet = new Outlet(client.client(), brokers, context.runName());
+		}
+	}
+
+	public static <T> KafkaWriter<T> open(DestinationSpec<T> spec, WriteContext context) {
+		return open(spec, context, TRANSACTION_TIMEOUT);
+	}
+
+	private static <T> KafkaWriter<T> open(DestinationSpec<T> spec, WriteContext context, Duration transactionTimeout) {
+		KafkaProducerBuilder<String, T> builder = ClientSettings.producer(spec.endpoint().config(),
+				spec.endpoint().timeout(), spec.context());
+		boolean ownTimeout = spec.transactional()
+				&& !builder.properties().containsKey(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG);
+		if (ownTimeout) {
+			builder.withProperty(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, ClientSettings.millis(transactionTimeout));
+		}
+		TransactionalIds ids = null;
+		if (!spec.transactional()) {
+			builder.withoutProperty(ProducerConfig.TRANSACTIONAL_ID_CONFIG);
+		}
+		else if (!builder.properties().containsKey(ProducerConfig.TRANSACTIONAL_ID_CONFIG)) {
+			ids = new TransactionalIds(spec.transactionalIdPrefix(), membership(context));
+			builder.withProperty(ProducerConfig.TRANSACTIONAL_ID_CONFIG, ids.idOf(context.transactions().size()));
+		}
+		Brokers brokers = new Brokers(spec.endpoint(), builder.properties(), ProducerConfig.MAX_BLOCK_MS_CONFIG);
+		ByteProducer<String, T> client = null;
+		try {
+			client = builder.buildForBytes();
+			return new KafkaWriter<>(spec, context, client, brokers, ids);
+		}
+		catch (RuntimeException ex) {
+			brokers.close();
+			if (client != null) {
+				client.close(Duration.ZERO);
+			}
+			// Kafka has no exception type for a broker whose own maximum is lower.
+			if (ownTimeout && transactionTimeout.toSeconds() > 10
+					&& String.valueOf(ex.getMessage()).contains("transaction timeout is larger")) {
+				return open(spec, context, transactionTimeout.dividedBy(3));
+			}
+			throw brokers.explain("write to topic " + spec.topic(), ex);
+		}
+	}
+
+	static @Nullable Membership membership(WriteContext context) {
+		return (context.group() instanceof Membership membership) ? membership : null;
+	}
+
+	private void connect(DestinationSpec<T> spec) {
+		if (spec.endpoint().pinnedClusterId() != null) {
+			// Asking the producer about the topic could create it on the wrong cluster.
+			String id = this.brokers.ask("ask for the cluster's id", (admin) -> admin.describeCluster().clusterId());
+			this.brokers.identify(() -> CompletableFuture.completedFuture(id));
+		}
+		try {
+			this.client.client().partitionsFor(spec.topic());
+		}
+		catch (TimeoutException ex) {
+			throw Brokers.isCausedBy(ex, UnknownTopicOrPartitionException.class)
+					? this.brokers.missing(spec.topic(), ex) : ex;
+		}
+		this.brokers.identify(this.client.clusterId());
+	}
+
+	private boolean isSameLogin(Brokers other) {
+		return other.clusterId().equals(this.brokers.clusterId()) && loginOf(other).equals(loginOf(this.brokers));
+	}
+
+	private static Map<String, Object> loginOf(Brokers brokers) {
+		Map<String, Object> login = new HashMap<>(brokers.settings());
+		login.keySet().removeIf((name) -> !name.matches("(security|sasl|ssl)\\..*|.*\\.SslBundle"));
+		return login;
+	}
+
+	@Override
+	public @Nullable Output prepare(Message<T> message) {
+		return prepare(message, message);
+	}
+
+	@Override
+	public @Nullable Output prepare(Message<T> message, Message<?> read) {
+		ProducerRecord<byte[], byte[]> record = this.encoder.encode(message, read);
+		if (record == null) {
+			return null;
+		}
+		if (fits(record)) {
+			return (ack) -> this.outlet.send(record, ack, this.client.interceptor());
+		}
+		return (ack) -> this.outlet.sendAlone(record, ack, this.client.interceptor());
+	}
+
+	private boolean fits(ProducerRecord<byte[], byte[]> record) {
+		boolean inherited = this.limitsInherited;
+		TopicLimits current = this.limits;
+		try {
+			return current.check(record);
+		}
+		catch (InvalidRowException ex) {
+			if (!inherited && current.isFresh()) {
+				throw ex;
+			}
+			// The limit may have been raised since, perhaps for this very row.
+			this.limits = askForLimits(this.spec, this.brokers);
+			this.limitsInherited = false;
+			return this.limits.check(record);
+		}
+	}
+
+	private static TopicLimits askForLimits(DestinationSpec<?> spec, Brokers brokers) {
+		TopicLimits limits = TopicLimits.of(spec.topic(), brokers);
+		spec.knownLimits().set(limits);
+		return limits;
+	}
+
+	@Override
+	public boolean concurrent() {
+		return this.encoder.isConcurrent();
+	}
+
+	@Override
+	public void flush() {
+		this.outlet.flush();
+	}
+
+	@Override
+	public void caughtUp() {
+		flush();
+	}
+
+	@Override
+	public @Nullable Transaction transaction() {
+		return (this.outlet instanceof Transaction transaction) ? transaction : null;
+	}
+
+	@Override
+	public void close() {
+		this.outlet.close();
+		this.brokers.close();
+		// What is still unacknowledged is uncommitted too, and will be read again.
+		this.client.close(Duration.ZERO);
+	}
+
+}

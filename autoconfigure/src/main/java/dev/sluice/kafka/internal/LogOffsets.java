@@ -1,0 +1,153 @@
+package dev.sluice.kafka.internal;
+
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
+
+import dev.sluice.flow.SluiceException;
+import dev.sluice.kafka.OffsetGapException;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Works out where a run starts and ends in each partition, and finds gaps.
+ */
+final class LogOffsets {
+
+	private static final Logger logger = LoggerFactory.getLogger(LogOffsets.class);
+
+	private final KafkaConsumer<?, ?> consumer;
+
+	private final String groupId;
+
+	private final Bounds bounds;
+
+	private final LongConsumer onGap;
+
+	/** The user's {@code auto.offset.reset}. It applies to a new group alone. */
+	private final String reset;
+
+	LogOffsets(KafkaConsumer<?, ?> consumer, String groupId, Bounds bounds, String reset, LongConsumer onGap) {
+		this.onGap = onGap;
+		this.consumer = consumer;
+		this.groupId = groupId;
+		this.bounds = bounds;
+		this.reset = reset;
+	}
+
+	static String resetOf(Map<String, Object> settings) {
+		String reset = ClientSettings.text(settings, ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
+		if (!List.of("earliest", "latest", "none").contains(reset)) {
+			throw new SluiceException("auto.offset.reset is " + reset
+					+ ", but a source takes earliest, latest or none. To start at a time, set its 'from'.");
+		}
+		return reset;
+	}
+
+	/** Fixes the ends: those of the logs, or of {@code until} where that is earlier. */
+	Map<TopicPartition, Long> ends(Collection<TopicPartition> partitions) {
+		Map<TopicPartition, Long> ends = new HashMap<>(this.consumer.endOffsets(partitions));
+		offsetsAt(this.bounds.until(), partitions)
+			.forEach((partition, offset) -> ends.merge(partition, offset, Math::min));
+		return ends;
+	}
+
+	/**
+	 * Gives each partition's first offset to read.
+	 * @param places the offsets that the group has reached
+	 * @param knownEnds offsets that the logs are known to have reached
+	 */
+	Map<TopicPartition, Long> starts(Set<TopicPartition> partitions, Map<TopicPartition, Long> places,
+			Map<TopicPartition, Long> knownEnds) {
+		Map<TopicPartition, Long> firsts = this.consumer.beginningOffsets(partitions);
+		Instant from = this.bounds.from();
+		boolean known = from == null && !this.reset.equals("latest") && partitions.stream()
+			.allMatch((partition) -> places.getOrDefault(partition, 0L) <= knownEnds.getOrDefault(partition, -1L));
+		// The ends come first, so that a record written meanwhile is not passed over.
+		Map<TopicPartition, Long> ends = known ? knownEnds : this.consumer.endOffsets(partitions);
+		Map<TopicPartition, Long> fromOffsets = offsetsAt(from, partitions);
+		Map<TopicPartition, Long> starts = new HashMap<>();
+		for (TopicPartition partition : partitions) {
+			long first = firsts.getOrDefault(partition, 0L);
+			long end = Math.max(first, ends.getOrDefault(partition, 0L));
+			long earliest = (from != null) ? Math.min(fromOffsets.getOrDefault(partition, end), end) : first;
+			starts.put(partition, start(partition, places.get(partition), first, earliest, end));
+		}
+		return starts;
+	}
+
+	private long start(TopicPartition partition, @Nullable Long place, long first, long earliest, long end) {
+		if (place == null) {
+			if (this.bounds.from() != null || this.reset.equals("earliest")) {
+				return earliest;
+			}
+			if (this.reset.equals("latest")) {
+				return end;
+			}
+			throw new SluiceException("Group " + this.groupId + " has no offset for " + partition
+					+ ", and auto.offset.reset is none. Commit one, or choose earliest or latest.");
+		}
+		// Where 'from' passes over records that still exist, the deleted ones were not
+		// wanted either.
+		if (place > end || (place < first && earliest == first)) {
+			return Math.max(earliest, afterGap(partition, place, first));
+		}
+		return Math.max(place, earliest);
+	}
+
+	/**
+	 * Gives the offset to go on at when the group's is not in the log, if that is
+	 * allowed.
+	 */
+	long afterGap(TopicPartition partition, long wanted) {
+		return afterGap(partition, wanted,
+				this.consumer.beginningOffsets(List.of(partition)).getOrDefault(partition, 0L));
+	}
+
+	private long afterGap(TopicPartition partition, long wanted, long first) {
+		String place = "topic " + partition.topic() + ", partition " + partition.partition();
+		String gap = (wanted < first)
+				? (first - wanted) + " records of " + place + " (offsets " + wanted + " to " + (first - 1)
+						+ ") were deleted before group " + this.groupId + " read them."
+				: "Group " + this.groupId + " is at offset " + wanted + " of " + place
+						+ ", which is past the end of its log: the topic was recreated or truncated.";
+		if (!this.bounds.skipGaps()) {
+			throw new OffsetGapException(gap + " To go on at offset " + first + ", set skip-gaps on the source.", null);
+		}
+		logger.warn("{} Going on at offset {}.", gap, first);
+		this.onGap.accept(Math.max(0, first - wanted));
+		return first;
+	}
+
+	/** Gives the offsets up to which partitions hold nothing that a run may read. */
+	Map<TopicPartition, Long> earliest(Collection<TopicPartition> partitions) {
+		Map<TopicPartition, Long> earliest = new HashMap<>(this.consumer.beginningOffsets(partitions));
+		earliest.putAll(offsetsAt(this.bounds.from(), partitions));
+		return earliest;
+	}
+
+	private Map<TopicPartition, Long> offsetsAt(@Nullable Instant time, Collection<TopicPartition> partitions) {
+		Map<TopicPartition, Long> offsets = new HashMap<>();
+		if (time != null) {
+			long timestamp = Bounds.timestampOf(time);
+			this.consumer
+				.offsetsForTimes(partitions.stream().collect(Collectors.toMap((each) -> each, (each) -> timestamp)))
+				.forEach((partition, found) -> {
+					if (found != null) {
+						offsets.put(partition, found.offset());
+					}
+				});
+		}
+		return offsets;
+	}
+
+}

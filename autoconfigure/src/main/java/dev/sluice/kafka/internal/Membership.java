@@ -1,0 +1,200 @@
+package dev.sluice.kafka.internal;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+import dev.sluice.flow.ConnectionLostException;
+import dev.sluice.flow.spi.Group;
+import dev.sluice.flow.spi.Partition;
+import org.apache.kafka.clients.admin.ConsumerGroupDescription;
+import org.apache.kafka.clients.admin.MemberDescription;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.CommitFailedException;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.RebalanceInProgressException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A consumer as a member of its group: its commits, and what it knows of the others.
+ */
+final class Membership implements Group {
+
+	private final KafkaConsumer<?, ?> consumer;
+
+	private final Brokers brokers;
+
+	private final String id;
+
+	private final List<TopicPartition> partitions;
+
+	private final Consumer<Map<TopicPartition, OffsetAndMetadata>> onCommit;
+
+	private final LogOffsets logs;
+
+	/** The group's offsets of the partitions that this member holds. */
+	private final Map<TopicPartition, OffsetAndMetadata> known = new HashMap<>();
+
+	Membership(KafkaConsumer<?, ?> consumer, Brokers brokers, String id, List<TopicPartition> partitions,
+			LogOffsets logs, Consumer<Map<TopicPartition, OffsetAndMetadata>> onCommit) {
+		this.consumer = consumer;
+		this.brokers = brokers;
+		this.id = id;
+		this.partitions = partitions;
+		this.logs = logs;
+		this.onCommit = onCommit;
+	}
+
+	@Override
+	public String id() {
+		return this.id;
+	}
+
+	@Override
+	public String clusterId() {
+		return this.brokers.clusterId();
+	}
+
+	@Override
+	public String topicId(String topic) {
+		Map<String, TopicDescription> topics = this.brokers.ask("describe topic " + topic,
+				(admin) -> admin.describeTopics(List.of(topic)).allTopicNames());
+		return Objects.requireNonNull(topics.get(topic)).topicId().toString();
+	}
+
+	Brokers brokers() {
+		return this.brokers;
+	}
+
+	ConsumerGroupMetadata metadata() {
+		return this.consumer.groupMetadata();
+	}
+
+	Set<String> memberIds() {
+		Map<String, ConsumerGroupDescription> groups = this.brokers.ask("describe group " + this.id,
+				(admin) -> admin.describeConsumerGroups(List.of(this.id)).all());
+		return Objects.requireNonNull(groups.get(this.id))
+			.members()
+			.stream()
+			.map(MemberDescription::consumerId)
+			.collect(Collectors.toSet());
+	}
+
+	/** Asks for the group's offsets. A partition that has none is left out. */
+	Map<TopicPartition, Long> fetch(Set<TopicPartition> wanted, Duration timeout) {
+		Map<TopicPartition, Long> offsets = new HashMap<>();
+		this.consumer.committed(wanted, timeout).forEach((partition, offset) -> {
+			if (offset != null) {
+				offsets.put(partition, offset.offset());
+			}
+		});
+		return offsets;
+	}
+
+	/** Asks for the offsets of partitions that this member is about to read. */
+	Map<TopicPartition, Long> acquire(Set<TopicPartition> acquired) {
+		Map<TopicPartition, Long> offsets = fetch(acquired, this.brokers.timeout());
+		offsets.forEach((partition, offset) -> this.known.put(partition, new OffsetAndMetadata(offset)));
+		return offsets;
+	}
+
+	void releaseAll() {
+		this.known.clear();
+	}
+
+	@Override
+	public boolean commit(Map<Partition, Long> offsets) {
+		Map<TopicPartition, OffsetAndMetadata> moved = moved(offsets);
+		try {
+			if (!moved.isEmpty()) {
+				this.consumer.commitSync(moved);
+				noteCommit(moved);
+			}
+			return true;
+		}
+		catch (RebalanceInProgressException ex) {
+			return false;
+		}
+		catch (CommitFailedException ex) {
+			throw evicted(ex);
+		}
+		catch (KafkaException ex) {
+			throw this.brokers.explain("commit the offsets of group " + this.id, ex);
+		}
+	}
+
+	@Override
+	public void commitLater(Map<Partition, Long> offsets) {
+		Map<TopicPartition, OffsetAndMetadata> moved = moved(offsets);
+		if (!moved.isEmpty()) {
+			this.consumer.commitAsync(moved, (sent, failure) -> {
+				if (failure == null) {
+					noteCommit(moved);
+				}
+				else if (Brokers.isCausedBy(failure, AuthorizationException.class)) {
+					throw this.brokers.explain("commit the offsets of group " + this.id, failure);
+				}
+			});
+		}
+	}
+
+	@Override
+	public void committed(Map<Partition, Long> offsets) {
+		if (!offsets.isEmpty()) {
+			noteCommit(Cursor.toKafka(offsets));
+		}
+	}
+
+	private Map<TopicPartition, OffsetAndMetadata> moved(Map<Partition, Long> offsets) {
+		Map<TopicPartition, OffsetAndMetadata> moved = Cursor.toKafka(offsets);
+		moved.entrySet().removeAll(this.known.entrySet());
+		return moved;
+	}
+
+	private void noteCommit(Map<TopicPartition, OffsetAndMetadata> offsets) {
+		this.known.putAll(offsets);
+		this.onCommit.accept(offsets);
+	}
+
+	@Override
+	public long remaining() {
+		try {
+			Set<TopicPartition> others = new HashSet<>(this.partitions);
+			others.removeAll(this.known.keySet());
+			Map<TopicPartition, Long> places = new HashMap<>();
+			if (!others.isEmpty()) {
+				places.putAll(this.logs.earliest(others));
+				fetch(others, Duration.ofSeconds(2))
+					.forEach((partition, offset) -> places.merge(partition, offset, Math::max));
+			}
+			this.known.forEach((partition, offset) -> places.put(partition, offset.offset()));
+			return this.consumer.endOffsets(this.partitions, Duration.ofSeconds(3))
+				.entrySet()
+				.stream()
+				.mapToLong((end) -> Math.max(0, end.getValue() - places.getOrDefault(end.getKey(), 0L)))
+				.sum();
+		}
+		catch (KafkaException ex) {
+			throw this.brokers.explain("ask what group " + this.id + " has still to read", ex);
+		}
+	}
+
+	ConnectionLostException evicted(@Nullable Throwable cause) {
+		return new ConnectionLostException(
+				"Group " + this.id + " has dropped this member, which was out of touch for too long. "
+						+ "Its uncommitted records go to the next member.",
+				cause);
+	}
+
+}

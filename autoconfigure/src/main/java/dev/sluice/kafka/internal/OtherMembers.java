@@ -1,0 +1,108 @@
+package dev.sluice.kafka.internal;
+
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+import dev.sluice.kafka.GroupTimeoutException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+
+/**
+ * Watches the partitions of a bounded run that other members hold. The run is over only
+ * when they are read too: the holder may be dead, and then they come to this member.
+ */
+final class OtherMembers {
+
+	private static final long CHECK_INTERVAL = Duration.ofMillis(100).toNanos();
+
+	/**
+	 * A member that keeps its partitions for longer is alive: brokers allow no longer
+	 * session.
+	 */
+	private static final Duration LONGEST_SESSION = Duration.ofSeconds(60);
+
+	private final Membership group;
+
+	private final LogOffsets logs;
+
+	private final Duration timeout;
+
+	private final Set<TopicPartition> unread = new HashSet<>();
+
+	private Map<TopicPartition, Long> seen = Map.of();
+
+	private long lastCheck = System.nanoTime() - CHECK_INTERVAL;
+
+	private long lastMove;
+
+	private boolean waiting;
+
+	OtherMembers(Membership group, LogOffsets logs, Duration timeout) {
+		this.group = group;
+		this.logs = logs;
+		this.timeout = timeout;
+	}
+
+	/** Starts again from a new division of the partitions. */
+	void reset(Set<TopicPartition> all, Set<TopicPartition> own) {
+		this.unread.clear();
+		this.unread.addAll(all);
+		this.unread.removeAll(own);
+		this.waiting = false;
+	}
+
+	boolean areDone() {
+		return this.unread.isEmpty();
+	}
+
+	/**
+	 * Looks how far the others are.
+	 * @param hasRead whether this run has read anything itself
+	 */
+	void check(Map<TopicPartition, Long> ends, boolean hasRead) {
+		long now = System.nanoTime();
+		if (this.unread.isEmpty() || now - this.lastCheck < CHECK_INTERVAL) {
+			return;
+		}
+		this.lastCheck = now;
+		if (!this.waiting) {
+			this.waiting = true;
+			this.lastMove = now;
+			dropRead(this.logs.earliest(this.unread), ends);
+		}
+		Map<TopicPartition, Long> offsets = committed();
+		if (!offsets.equals(this.seen)) {
+			this.seen = offsets;
+			this.lastMove = now;
+		}
+		dropRead(offsets, ends);
+		if (this.unread.isEmpty() || now - this.lastMove < this.timeout.toNanos()) {
+			return;
+		}
+		if (!hasRead || this.timeout.compareTo(LONGEST_SESSION) <= 0) {
+			throw new GroupTimeoutException("Timed out after " + this.timeout.toMillis()
+					+ " ms: other members of group " + this.group.id() + " hold " + this.unread
+					+ " and do not read them. " + "Stop them, or raise the source's group-timeout.", null);
+		}
+		// They are alive, perhaps in a long transaction, and their share is theirs to
+		// finish.
+		this.unread.clear();
+	}
+
+	private Map<TopicPartition, Long> committed() {
+		try {
+			return this.unread.isEmpty() ? Map.of() : this.group.fetch(Set.copyOf(this.unread), Duration.ofSeconds(1));
+		}
+		catch (TimeoutException ex) {
+			// Offsets in an open transaction cannot be read until it ends.
+			return this.seen;
+		}
+	}
+
+	private void dropRead(Map<TopicPartition, Long> offsets, Map<TopicPartition, Long> ends) {
+		this.unread.removeIf((partition) -> offsets.getOrDefault(partition, -1L) >= ends.getOrDefault(partition, 0L));
+	}
+
+}

@@ -1,0 +1,85 @@
+package dev.sluice.kafka.internal;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+
+/**
+ * Notices that the brokers are gone, which a consumer's empty polls never tell, and keeps
+ * the lag current meanwhile.
+ */
+final class Pulse {
+
+	private static final long LAG_INTERVAL = Duration.ofSeconds(1).toNanos();
+
+	private final KafkaConsumer<?, ?> consumer;
+
+	private final Brokers brokers;
+
+	private final List<TopicPartition> partitions;
+
+	private final long interval;
+
+	private final Duration patience;
+
+	private long lastHeard = System.nanoTime();
+
+	private long lastAsked = this.lastHeard;
+
+	private long lastLag = this.lastHeard;
+
+	private boolean unanswered;
+
+	Pulse(KafkaConsumer<?, ?> consumer, Brokers brokers, List<TopicPartition> partitions) {
+		this.consumer = consumer;
+		this.brokers = brokers;
+		this.partitions = partitions;
+		this.interval = Math.min(Duration.ofSeconds(5).toNanos(), brokers.timeout().toNanos() / 3);
+		// The question queues behind a fetch that may be waiting for records.
+		this.patience = Duration.ofMillis(
+				1000 + 2 * ClientSettings.number(brokers.settings(), ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 500));
+	}
+
+	void heard() {
+		this.lastAsked = System.nanoTime();
+		this.unanswered = false;
+	}
+
+	void check(Collection<Cursor> cursors) {
+		long now = System.nanoTime();
+		if (now - this.lastLag >= LAG_INTERVAL) {
+			this.lastLag = now;
+			cursors.stream().filter((cursor) -> cursor.end == Long.MAX_VALUE).forEach(this::refreshLag);
+		}
+		if (now - this.lastAsked < this.interval) {
+			return;
+		}
+		if (!this.unanswered) {
+			this.lastHeard = now - this.interval;
+		}
+		try {
+			Map<TopicPartition, Long> ends = this.consumer.endOffsets(this.partitions, this.patience);
+			cursors.forEach((cursor) -> cursor.logEnd = ends.getOrDefault(cursor.topicPartition, cursor.logEnd));
+			heard();
+		}
+		catch (TimeoutException ex) {
+			this.unanswered = true;
+			this.lastAsked = System.nanoTime();
+			if (this.lastAsked - this.lastHeard >= this.brokers.timeout().toNanos()) {
+				throw ex;
+			}
+		}
+	}
+
+	private void refreshLag(Cursor cursor) {
+		this.consumer.currentLag(cursor.topicPartition)
+			.ifPresent((lag) -> cursor.logEnd = Math.max(cursor.logEnd, cursor.position + lag));
+	}
+
+}

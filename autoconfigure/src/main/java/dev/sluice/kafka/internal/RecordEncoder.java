@@ -1,0 +1,176 @@
+package dev.sluice.kafka.internal;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.client.internal.ByteProducer;
+import dev.sluice.flow.Header;
+import dev.sluice.flow.Message;
+import dev.sluice.flow.SluiceException;
+import dev.sluice.serde.ConcurrentSerde;
+import org.apache.kafka.clients.producer.Partitioner;
+import org.apache.kafka.clients.producer.ProducerInterceptor;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.Cluster;
+import org.apache.kafka.common.Node;
+import org.apache.kafka.common.PartitionInfo;
+import org.apache.kafka.common.serialization.Serializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns rows into records of bytes, through the producer's interceptors, serializers and
+ * partitioner.
+ *
+ * @param <T> the type of the rows
+ */
+final class RecordEncoder<T> {
+
+	private static final Set<String> VALUE_ENCODING = Set.of("__TypeId__", "__ContentTypeId__", "__KeyTypeId__",
+			"__value_schema_id");
+
+	private static final Set<String> KEY_ENCODING = Set.of("__Key_TypeId__", "__Key_ContentTypeId__",
+			"__Key_KeyTypeId__", "__key_schema_id");
+
+	private final DestinationSpec<T> spec;
+
+	private final ByteProducer<String, T> client;
+
+	private final String clusterId;
+
+	private final boolean plain;
+
+	private Cluster cluster = Cluster.empty();
+
+	private List<PartitionInfo> clusterSource = List.of();
+
+	RecordEncoder(DestinationSpec<T> spec, ByteProducer<String, T> client, String clusterId) {
+		this.spec = spec;
+		this.client = client;
+		this.clusterId = clusterId;
+		this.plain = client.interceptor() == null && client.partitioner() == null && client.valueSerializer() == null
+				&& (client.keySerializer() == null || spec.key() == null);
+	}
+
+	boolean isConcurrent() {
+		Serializer<T> values = this.client.valueSerializer();
+		return this.spec.key() == null && this.client.interceptor() == null && this.client.partitioner() == null
+				&& (values == null || values instanceof ConcurrentSerde);
+	}
+
+	/** Gives the record, or {@code null} for a tombstone whose key cannot be known. */
+	@Nullable ProducerRecord<byte[], byte[]> encode(Message<T> message, Message<?> read) {
+		Function<? super T, ? extends @Nullable Object> keyOf = this.spec.key();
+		if (message.isTombstone() && keyOf != null) {
+			return null;
+		}
+		T row = message.isTombstone() ? null : message.value();
+		Object key = (keyOf != null) ? keyOf.apply(message.value()) : message.keyBytes();
+		Long timestamp = (this.spec.keepTimestamps() && message.timestamp() >= 0) ? message.timestamp() : null;
+		byte[] keyBytes = keyBytes(key);
+		List<Header> headers = currentHeaders(message, read, keyBytes);
+		if (!this.plain) {
+			return throughPlugIns(keyOf != null && !(key instanceof byte[]), keyBytes, row, timestamp, headers);
+		}
+		ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(this.spec.topic(), null, timestamp, keyBytes,
+				(row != null) ? this.spec.format().encoder().apply(row) : null);
+		HeaderLists.addTo(record.headers(), headers);
+		return record;
+	}
+
+	private byte @Nullable [] keyBytes(@Nullable Object key) {
+		if (key == null || key instanceof byte[]) {
+			return (byte[]) key;
+		}
+		if (key instanceof JsonNode node && node.isValueNode()) {
+			return node.isNull() ? null : node.asText().getBytes(StandardCharsets.UTF_8);
+		}
+		if (key instanceof JsonNode node && node.isMissingNode()) {
+			return null;
+		}
+		boolean text = key instanceof CharSequence || key instanceof Number || key instanceof UUID
+				|| key instanceof Enum<?>;
+		return text ? key.toString().getBytes(StandardCharsets.UTF_8) : this.spec.format().keys().write(key);
+	}
+
+	/** Leaves out the headers that were read and describe bytes that are not written. */
+	private List<Header> currentHeaders(Message<T> message, Message<?> read, byte @Nullable [] key) {
+		List<Header> headers = message.headers();
+		for (int i = 0; i < headers.size(); i++) {
+			if (headers.get(i).name().startsWith("__")) {
+				boolean sameValue = this.client.valueSerializer() == null && !message.isTombstone()
+						&& !read.isTombstone() && message.value() instanceof byte[] bytes
+						&& read.value() instanceof byte[] old && Arrays.equals(bytes, old);
+				boolean sameKey = Arrays.equals(key, read.keyBytes());
+				return headers.stream()
+					.filter((header) -> !(((!sameValue && VALUE_ENCODING.contains(header.name()))
+							|| (!sameKey && KEY_ENCODING.contains(header.name()))) && read.headers().contains(header)))
+					.toList();
+			}
+		}
+		return headers;
+	}
+
+	private ProducerRecord<byte[], byte[]> throughPlugIns(boolean ownKey, byte @Nullable [] plainKey, @Nullable T row,
+			@Nullable Long timestamp, List<Header> headers) {
+		String key = (plainKey != null) ? new String(plainKey, StandardCharsets.UTF_8) : null;
+		ProducerRecord<String, T> typed = new ProducerRecord<>(this.spec.topic(), null, timestamp, key, row);
+		HeaderLists.addTo(typed.headers(), headers);
+		ProducerInterceptor<String, T> interceptor = this.client.interceptor();
+		if (interceptor != null) {
+			typed = interceptor.onSend(typed);
+		}
+		// A key that was read keeps its bytes, whatever the key serializer would make of
+		// it.
+		byte[] keyBytes = plainKey;
+		if (ownKey || !Objects.equals(typed.key(), key)) {
+			keyBytes = serialize(this.client.keySerializer(), typed, typed.key(), this::keyBytes);
+		}
+		byte[] value = serialize(this.client.valueSerializer(), typed, typed.value(), this.spec.format().encoder());
+		Integer partition = typed.partition();
+		Partitioner partitioner = this.client.partitioner();
+		if (partition == null && partitioner != null) {
+			partition = partitioner.partition(typed.topic(), typed.key(), keyBytes, typed.value(), value,
+					cluster(typed.topic()));
+		}
+		return new ProducerRecord<>(typed.topic(), partition, typed.timestamp(), keyBytes, value, typed.headers());
+	}
+
+	private static <V> byte @Nullable [] serialize(@Nullable Serializer<V> serializer, ProducerRecord<?, ?> record,
+			@Nullable V data, Function<V, byte @Nullable []> otherwise) {
+		if (data == null || serializer == null) {
+			return (data != null) ? otherwise.apply(data) : null;
+		}
+		try {
+			return serializer.serialize(record.topic(), record.headers(), data);
+		}
+		catch (ClassCastException ex) {
+			throw new SluiceException(serializer.getClass().getName() + " cannot write a " + data.getClass().getName()
+					+ ". Check key.serializer and value.serializer, or leave them unset.", ex);
+		}
+		catch (RuntimeException ex) {
+			throw RowFormat.explained(serializer, ex);
+		}
+	}
+
+	@SuppressWarnings("ReferenceEquality") // The producer hands out one list until its
+											// metadata changes.
+	private synchronized Cluster cluster(String topic) {
+		List<PartitionInfo> partitions = this.client.client().partitionsFor(topic);
+		if (partitions != this.clusterSource) {
+			Set<Node> nodes = partitions.stream()
+				.flatMap((partition) -> Arrays.stream(partition.replicas()))
+				.collect(Collectors.toSet());
+			this.cluster = new Cluster(this.clusterId, nodes, partitions, Set.of(), Set.of());
+			this.clusterSource = partitions;
+		}
+		return this.cluster;
+	}
+
+}

@@ -1,0 +1,76 @@
+package dev.sluice.kafka.internal;
+
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+
+import dev.sluice.kafka.AccessDeniedException;
+import org.apache.kafka.clients.admin.ListTransactionsOptions;
+import org.apache.kafka.clients.admin.TransactionListing;
+import org.apache.kafka.clients.admin.TransactionState;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Makes up transactional ids that name their group and member. So no two runs fence each
+ * other, and a member can tell which open transactions were left by dead ones.
+ */
+final class TransactionalIds {
+
+	private static final Logger logger = LoggerFactory.getLogger(TransactionalIds.class);
+
+	private final @Nullable Membership group;
+
+	private final String family;
+
+	TransactionalIds(String prefix, @Nullable Membership group) {
+		this.group = group;
+		// The hash keeps apart groups of one name on two clusters, and "a" from "a-b".
+		this.family = (group == null) ? prefix : prefix + group.id() + "-"
+				+ UUID.nameUUIDFromBytes((group.clusterId() + "/" + group.id()).getBytes(StandardCharsets.UTF_8))
+					.toString()
+					.substring(0, 8)
+				+ "-";
+	}
+
+	/** Gives the id for one of a run's transactions. */
+	String idOf(int number) {
+		return this.family + ((this.group != null) ? this.group.metadata().memberId() : UUID.randomUUID()) + "."
+				+ number;
+	}
+
+	/** Aborts what would block this group's offsets and readers until it timed out. */
+	void abortThoseOfDeadMembers(Brokers brokers) {
+		Membership members = this.group;
+		if (members == null) {
+			return;
+		}
+		try {
+			List<String> open = brokers
+				.ask("list open transactions",
+						(admin) -> admin
+							.listTransactions(
+									new ListTransactionsOptions().filterStates(List.of(TransactionState.ONGOING)))
+							.all())
+				.stream()
+				.map(TransactionListing::transactionalId)
+				.filter((id) -> id.startsWith(this.family) && id.lastIndexOf('.') > this.family.length())
+				.toList();
+			// Asked second: a member joins before it opens a transaction.
+			Set<String> alive = open.isEmpty() ? Set.of() : members.memberIds();
+			List<String> dead = open.stream()
+				.filter((id) -> !alive.contains(id.substring(this.family.length(), id.lastIndexOf('.'))))
+				.toList();
+			if (!dead.isEmpty()) {
+				logger.info("Aborting transactions that dead members of group {} left open: {}", members.id(), dead);
+				brokers.ask("abort transactions " + dead, (admin) -> admin.fenceProducers(dead).all());
+			}
+		}
+		catch (AccessDeniedException ex) {
+			logger.warn("Transactions of dead members stay open until they time out. {}", ex.getMessage());
+		}
+	}
+
+}

@@ -1,0 +1,46 @@
+package dev.sluice.testing;
+
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+
+import org.awaitility.core.ConditionFactory;
+
+import static org.awaitility.Awaitility.await;
+
+/**
+ * Waiting in tests.
+ */
+public final class Waits {
+
+	private Waits() {
+	}
+
+	/** Waits for a condition, with patience enough for a busy machine. */
+	public static ConditionFactory eventually() {
+		return await().atMost(Duration.ofSeconds(90))
+			.pollDelay(Duration.ZERO)
+			.pollInterval(Duration.ofMillis(25))
+			.dontCatchUncaughtExceptions();
+	}
+
+	/** Stands for slow work in a step or a sink. */
+	public static void work(long millis) {
+		try {
+			Thread.sleep(millis);
+		}
+		catch (InterruptedException ex) {
+			throw new IllegalStateException(ex);
+		}
+	}
+
+	/** Blocks a step or a sink until the test lets it go on. */
+	public static void blockOn(CountDownLatch latch) {
+		try {
+			latch.await();
+		}
+		catch (InterruptedException ex) {
+			throw new IllegalStateException(ex);
+		}
+	}
+
+}
