@@ -1,5 +1,6 @@
 package dev.sluice.flow;
 
+import java.util.List;
 import java.util.concurrent.CompletionStage;
 
 /**
@@ -8,6 +9,10 @@ import java.util.concurrent.CompletionStage;
 public interface Run extends AutoCloseable {
 
 	String name();
+
+	Source<?> source();
+
+	List<Destination<?>> destinations();
 
 	/**
 	 * Tells a run that ends by itself from a stream.

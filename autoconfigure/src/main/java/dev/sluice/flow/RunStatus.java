@@ -1,6 +1,8 @@
 package dev.sluice.flow;
 
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,26 @@ import org.jspecify.annotations.Nullable;
  */
 public record RunStatus(State state, RunResult result, OptionalLong expected, long inFlight,
 		@Nullable Origin oldestUnfinished, Instant lastProgress, @Nullable SluiceException failure) {
+
+	/**
+	 * Gives the run's pace since it began.
+	 * @return the records read in a second
+	 */
+	public double rate() {
+		return this.result.read() * 1e9 / Math.max(1, this.result.duration().toNanos());
+	}
+
+	/**
+	 * Estimates when the run ends, at its pace so far.
+	 * @return the time left, once it has read something and knows how much to expect
+	 */
+	public Optional<Duration> timeLeft() {
+		if (this.expected.isEmpty() || this.result.read() == 0) {
+			return Optional.empty();
+		}
+		long left = Math.max(0, this.expected.getAsLong() - this.result.read());
+		return Optional.of(Duration.ofMillis(Math.round(1000.0 * left / rate())));
+	}
 
 	/**
 	 * What a run is doing.

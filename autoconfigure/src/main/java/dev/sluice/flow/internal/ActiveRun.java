@@ -1,6 +1,7 @@
 package dev.sluice.flow.internal;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
@@ -8,12 +9,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
 import dev.sluice.flow.ConnectionLostException;
+import dev.sluice.flow.Destination;
 import dev.sluice.flow.Run;
 import dev.sluice.flow.RunCancelledException;
 import dev.sluice.flow.RunResult;
 import dev.sluice.flow.RunStatus;
 import dev.sluice.flow.RunStatus.State;
 import dev.sluice.flow.SluiceException;
+import dev.sluice.flow.Source;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -167,6 +170,16 @@ public final class ActiveRun implements Run {
 	@Override
 	public String name() {
 		return this.plan.settings().name;
+	}
+
+	@Override
+	public Source<?> source() {
+		return this.plan.source();
+	}
+
+	@Override
+	public List<Destination<?>> destinations() {
+		return this.plan.links().stream().<Destination<?>>map(Link::destination).distinct().toList();
 	}
 
 	@Override
