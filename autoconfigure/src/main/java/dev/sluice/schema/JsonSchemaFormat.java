@@ -101,8 +101,8 @@ public final class JsonSchemaFormat<T> {
 	}
 
 	/**
-	 * Writes with the subject's latest schema, as of the client's first use of the
-	 * subject, and registers nothing.
+	 * Writes with the subject's latest schema, as of the {@link RegistryClient}'s first
+	 * use of the subject, and registers nothing.
 	 * @param useLatest whether to
 	 * @return this format
 	 */

@@ -1,0 +1,117 @@
+package dev.sluice.autoconfigure.schema;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+import dev.sluice.autoconfigure.RecordFormat;
+import dev.sluice.schema.JsonSchemaFormat;
+import dev.sluice.schema.SchemaReference;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.apache.kafka.common.serialization.Serializer;
+
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.core.io.ResourceLoader;
+
+/**
+ * {@code format: json-schema}. Each client gets a serde of its own, for its cluster.
+ */
+final class JsonSchemaRecordFormat implements RecordFormat {
+
+	private static final int MAX_SCHEMA_BYTES = 4 << 20;
+
+	private final Binder binder;
+
+	private final Registries registries;
+
+	private final ResourceLoader resources;
+
+	JsonSchemaRecordFormat(Binder binder, Registries registries, ResourceLoader resources) {
+		this.binder = binder;
+		this.registries = registries;
+		this.resources = resources;
+	}
+
+	@Override
+	public String name() {
+		return "json-schema";
+	}
+
+	@Override
+	public <T> Supplier<Serializer<T>> serializers(Request request) {
+		return checked(request, (options) -> {
+			JsonSchemaFormat<T> format = this.<T>format(request, options)
+				.useLatest(options.useLatest())
+				.register(options.register())
+				.normalize(options.normalize())
+				.idInHeader(options.idInHeader());
+			Optional.ofNullable(options.validate()).ifPresent(format::validateWrites);
+			Optional.ofNullable(options.id()).ifPresent(format::schemaId);
+			if (options.location() != null) {
+				format.schema(read(options.location()), options.references().toArray(SchemaReference[]::new));
+			}
+			else if (!options.references().isEmpty()) {
+				throw new ConfigException("References belong to a schema: set its location");
+			}
+			return format::serializer;
+		});
+	}
+
+	@Override
+	public <T> Supplier<Deserializer<T>> deserializers(Request request) {
+		return checked(request, (options) -> {
+			if (options.choosesASchema()) {
+				throw new ConfigException("Each record names the schema that it is read with: "
+						+ "remove location, id and use-latest, which are for writing");
+			}
+			JsonSchemaFormat<T> format = format(request, options);
+			Optional.ofNullable(options.validate()).ifPresent(format::validateReads);
+			return format::deserializer;
+		});
+	}
+
+	private <S> Supplier<S> checked(Request request, Function<SchemaProperties, Supplier<S>> serdes) {
+		SchemaProperties options = this.binder.bindOrCreate(ConfigurationPropertyName.adapt(request.options(), '.'),
+				Bindable.of(SchemaProperties.class), Registries.strictly());
+		try {
+			Supplier<S> factory = serdes.apply(options);
+			// Shows a missing library now, not in the first run.
+			Objects.requireNonNull(factory.get());
+			return factory;
+		}
+		catch (ConfigException ex) {
+			throw Registries.refused(request.options(), ex);
+		}
+	}
+
+	private <T> JsonSchemaFormat<T> format(Request request, SchemaProperties options) {
+		JsonSchemaFormat<T> format = JsonSchemaFormat.<T>ofType(this.registries.of(request.cluster()), request.type())
+			.mapping(request.mapping())
+			.subjectStrategy(options.subjectStrategy())
+			.subjectFallback(options.subjectFallback());
+		return (options.clusterId() != null) ? format.clusterId(options.clusterId()) : format;
+	}
+
+	private String read(String location) {
+		try (InputStream content = this.resources.getResource(location).getInputStream()) {
+			byte[] bytes = content.readNBytes(MAX_SCHEMA_BYTES + 1);
+			if (bytes.length > MAX_SCHEMA_BYTES) {
+				throw new ConfigException(
+						"The schema " + location + " is larger than " + (MAX_SCHEMA_BYTES >> 20) + " MB");
+			}
+			return StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+		}
+		catch (IOException ex) {
+			throw new ConfigException("The schema " + location + " must be a readable file in UTF-8: " + ex);
+		}
+	}
+
+}

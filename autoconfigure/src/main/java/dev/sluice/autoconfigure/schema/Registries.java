@@ -1,0 +1,107 @@
+package dev.sluice.autoconfigure.schema;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+import javax.net.ssl.SSLParameters;
+
+import dev.sluice.autoconfigure.SluiceConfigurationException;
+import dev.sluice.schema.RegistryClient;
+import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.context.properties.bind.BindHandler;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.bind.handler.NoUnboundElementsBindHandler;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.context.properties.source.UnboundElementsSourceFilter;
+import org.springframework.boot.ssl.NoSuchSslBundleException;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.ssl.SslBundles;
+
+/**
+ * Finds each cluster's registry, and keeps one client for it.
+ */
+final class Registries {
+
+	private final Binder binder;
+
+	private final ObjectProvider<RegistryClient> common;
+
+	private final ObjectProvider<SslBundles> bundles;
+
+	private final Map<String, Optional<RegistryClient>> ofClusters = new ConcurrentHashMap<>();
+
+	Registries(Binder binder, ObjectProvider<RegistryClient> common, ObjectProvider<SslBundles> bundles) {
+		this.binder = binder;
+		this.common = common;
+		this.bundles = bundles;
+	}
+
+	/** A cluster without a registry of its own shares the common one. */
+	RegistryClient of(@Nullable String cluster) {
+		return Optional.ofNullable(cluster)
+			.flatMap((name) -> this.ofClusters.computeIfAbsent(name, this::own))
+			.or(() -> Optional.ofNullable(this.common.getIfAvailable()))
+			.orElseThrow(() -> missingUrl(SchemaRegistryProperties.PREFIX));
+	}
+
+	private Optional<RegistryClient> own(String cluster) {
+		String prefix = ConfigurationPropertyName.adapt("sluice.clusters." + cluster + ".schema-registry", '.')
+			.toString();
+		return Optional
+			.ofNullable(this.binder.bind(prefix, Bindable.of(SchemaRegistryProperties.class), strictly()).orElse(null))
+			.map((properties) -> client(prefix, properties, this.bundles));
+	}
+
+	/** Refuses a misspelt key, unless it comes from the process's environment. */
+	static BindHandler strictly() {
+		return new NoUnboundElementsBindHandler(BindHandler.DEFAULT, new UnboundElementsSourceFilter());
+	}
+
+	static RegistryClient client(String prefix, SchemaRegistryProperties properties,
+			ObjectProvider<SslBundles> bundles) {
+		if (properties.url().isEmpty()) {
+			throw missingUrl(prefix);
+		}
+		try {
+			RegistryClient.Builder client = RegistryClient.builder(String.join(",", properties.url()))
+				.timeout(properties.timeout())
+				.retries(properties.retries())
+				.retryWait(properties.retryWait());
+			if (properties.username() != null && properties.password() != null) {
+				client.basicAuth(properties.username(), properties.password());
+			}
+			else if (properties.username() != null || properties.password() != null) {
+				throw new ConfigException("A username and a password go together");
+			}
+			if (properties.bearerToken() != null) {
+				client.bearerToken(properties.bearerToken());
+			}
+			if (properties.ssl().bundle() != null) {
+				SslBundle bundle = bundles.getObject().getBundle(properties.ssl().bundle());
+				client.tls(bundle.createSslContext(),
+						new SSLParameters(bundle.getOptions().getCiphers(), bundle.getOptions().getEnabledProtocols()));
+			}
+			return client.build();
+		}
+		catch (ConfigException | NoSuchSslBundleException ex) {
+			throw refused(prefix, ex);
+		}
+	}
+
+	static SluiceConfigurationException refused(String prefix, RuntimeException ex) {
+		return new SluiceConfigurationException("The settings under " + prefix + " cannot be used.",
+				ex.getMessage() + ".", ex);
+	}
+
+	private static SluiceConfigurationException missingUrl(String prefix) {
+		return new SluiceConfigurationException(
+				"The format json-schema needs a registry, and " + prefix + ".url is missing.",
+				"Set it to the registry's address.");
+	}
+
+}

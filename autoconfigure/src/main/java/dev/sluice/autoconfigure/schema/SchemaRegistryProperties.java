@@ -1,0 +1,39 @@
+package dev.sluice.autoconfigure.schema;
+
+import java.time.Duration;
+import java.util.List;
+
+import dev.sluice.autoconfigure.ClusterProperties;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.NestedConfigurationProperty;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * A Schema Registry that speaks Confluent's protocol.
+ *
+ * @param url Addresses of its servers, which are tried in turn.
+ * @param username User name, or API key, for Basic authentication.
+ * @param password Password, or API secret, for Basic authentication.
+ * @param bearerToken Token for Bearer authentication.
+ * @param ssl TLS settings.
+ * @param timeout Longest time for one request to one server.
+ * @param retries How often all servers are tried again during an outage.
+ * @param retryWait Longest wait before the first retry. It doubles for each further one.
+ */
+@ConfigurationProperties(prefix = SchemaRegistryProperties.PREFIX, ignoreUnknownFields = false)
+public record SchemaRegistryProperties(@DefaultValue List<String> url, @Nullable String username,
+		@Nullable String password, @Nullable String bearerToken,
+		@NestedConfigurationProperty @DefaultValue ClusterProperties.Ssl ssl, @DefaultValue("10s") Duration timeout,
+		@DefaultValue("3") int retries, @DefaultValue("250ms") Duration retryWait) {
+
+	static final String PREFIX = "sluice.schema-registry";
+
+	// Even the addresses may hold credentials.
+	@Override
+	public String toString() {
+		return "SchemaRegistryProperties";
+	}
+
+}
