@@ -1,6 +1,5 @@
 package dev.sluice.autoconfigure;
 
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -47,59 +46,49 @@ final class ClientConfigurer {
 				beanFactory.getBeanProvider(RecordFormat.class));
 	}
 
-	<K, V> Consumer<KafkaProducerBuilder<K, V>> serializers(ResolvableType key, ResolvableType value, Endpoint endpoint,
-			Map<String, Object> settings) {
-		Optional<Plugin<Serializer<K>>> keys = serde(Slot.KEY_SERIALIZER, key, endpoint, settings);
-		Optional<Plugin<Serializer<V>>> values = serde(Slot.VALUE_SERIALIZER, value, endpoint, settings);
-		return (builder) -> {
+	/** Prepares a producer, and takes serde classes that lost out of its settings. */
+	<K, V> Consumer<KafkaProducerBuilder<K, V>> producer(SerdeChooser.Use use, ResolvableType key, ResolvableType value,
+			Endpoint endpoint, Map<String, Object> settings) {
+		Optional<Plugin<Serializer<K>>> keys = this.serdes.choose(use, Slot.KEY_SERIALIZER, key, endpoint, settings);
+		Optional<Plugin<Serializer<V>>> values = this.serdes.choose(use, Slot.VALUE_SERIALIZER, value, endpoint,
+				settings);
+		PluginBeans.Selection interceptors = interceptors(Slot.PRODUCER_INTERCEPTORS, key, value, endpoint);
+		String name = endpoint.beans().partitioner();
+		PluginBeans.Selection partitioner = (name == null && endpoint.properties().containsKey(Slot.PARTITIONER.key()))
+				? PluginBeans.Selection.NONE : this.beans.single(Slot.PARTITIONER, name, endpoint.toString());
+		Consumer<KafkaProducerBuilder<K, V>> typed = (builder) -> {
 			keys.ifPresent((it) -> it.giveTo(builder::withSharedKeySerializer, builder::withKeySerializerFactory));
 			values
 				.ifPresent((it) -> it.giveTo(builder::withSharedValueSerializer, builder::withValueSerializerFactory));
-		};
-	}
-
-	<K, V> Consumer<KafkaConsumerBuilder<K, V>> deserializers(ResolvableType key, ResolvableType value,
-			Endpoint endpoint, Map<String, Object> settings) {
-		Optional<Plugin<Deserializer<K>>> keys = serde(Slot.KEY_DESERIALIZER, key, endpoint, settings);
-		Optional<Plugin<Deserializer<V>>> values = serde(Slot.VALUE_DESERIALIZER, value, endpoint, settings);
-		return (builder) -> {
-			keys.ifPresent((it) -> it.giveTo(builder::withSharedKeyDeserializer, builder::withKeyDeserializerFactory));
-			values.ifPresent(
-					(it) -> it.giveTo(builder::withSharedValueDeserializer, builder::withValueDeserializerFactory));
-		};
-	}
-
-	@SuppressWarnings("unchecked") // it was chosen by these types
-	<S> Optional<Plugin<S>> serde(Slot slot, ResolvableType type, Endpoint endpoint, Map<String, Object> settings) {
-		return this.serdes.choose(slot, type, endpoint, settings).map((plugin) -> (Plugin<S>) plugin);
-	}
-
-	<K, V> Consumer<KafkaProducerBuilder<K, V>> partitioner(Endpoint endpoint) {
-		String name = endpoint.beans().partitioner();
-		if (name == null && endpoint.properties().containsKey(Slot.PARTITIONER.key())) {
-			return (builder) -> {
-			};
-		}
-		PluginBeans.Selection partitioner = this.beans.single(Slot.PARTITIONER, name, endpoint.toString());
-		return (builder) -> partitioner.<Partitioner>giveTo(builder::withSharedPartitioner,
-				builder::withPartitionerFactory);
-	}
-
-	<K, V> Consumer<KafkaProducerBuilder<K, V>> producer(ResolvableType key, ResolvableType value, Endpoint endpoint) {
-		PluginBeans.Selection interceptors = interceptors(Slot.PRODUCER_INTERCEPTORS, key, value, endpoint);
-		Consumer<ClientBuilder<?, ?>> common = common(endpoint);
-		return (builder) -> {
 			interceptors.<ProducerInterceptor<K, V>>giveTo(builder::withSharedInterceptor,
 					builder::withInterceptorFactory);
+			partitioner.<Partitioner>giveTo(builder::withSharedPartitioner, builder::withPartitionerFactory);
+		};
+		return typed.andThen(untypedProducer(endpoint));
+	}
+
+	/** Prepares a producer of bytes that are encoded and placed already. */
+	<K, V> Consumer<KafkaProducerBuilder<K, V>> untypedProducer(Endpoint endpoint) {
+		Consumer<ClientBuilder<?, ?>> common = common(endpoint);
+		return (builder) -> {
 			common.accept(builder);
 			each(KafkaProducerBuilderCustomizer.class, (customizer) -> customizer.customize(builder));
 		};
 	}
 
-	<K, V> Consumer<KafkaConsumerBuilder<K, V>> consumer(ResolvableType key, ResolvableType value, Endpoint endpoint) {
+	/** Prepares a consumer, and takes serde classes that lost out of its settings. */
+	<K, V> Consumer<KafkaConsumerBuilder<K, V>> consumer(SerdeChooser.Use use, ResolvableType key, ResolvableType value,
+			Endpoint endpoint, Map<String, Object> settings) {
+		Optional<Plugin<Deserializer<K>>> keys = this.serdes.choose(use, Slot.KEY_DESERIALIZER, key, endpoint,
+				settings);
+		Optional<Plugin<Deserializer<V>>> values = this.serdes.choose(use, Slot.VALUE_DESERIALIZER, value, endpoint,
+				settings);
 		PluginBeans.Selection interceptors = interceptors(Slot.CONSUMER_INTERCEPTORS, key, value, endpoint);
 		Consumer<ClientBuilder<?, ?>> common = common(endpoint);
 		return (builder) -> {
+			keys.ifPresent((it) -> it.giveTo(builder::withSharedKeyDeserializer, builder::withKeyDeserializerFactory));
+			values.ifPresent(
+					(it) -> it.giveTo(builder::withSharedValueDeserializer, builder::withValueDeserializerFactory));
 			interceptors.<ConsumerInterceptor<K, V>>giveTo(builder::withSharedInterceptor,
 					builder::withInterceptorFactory);
 			common.accept(builder);
@@ -136,7 +125,7 @@ final class ClientConfigurer {
 
 	private PluginBeans.Selection handler(Slot slot, @Nullable String name, Endpoint endpoint) {
 		return (name != null) ? this.beans.single(slot, name, "The cluster of " + endpoint)
-				: new PluginBeans.Selection(List.of(), false, PluginBean::plugin);
+				: PluginBeans.Selection.NONE;
 	}
 
 	<T> void each(Class<T> type, Consumer<T> action) {

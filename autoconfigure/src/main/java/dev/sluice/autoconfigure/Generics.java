@@ -23,6 +23,10 @@ final class Generics {
 		return concrete(type.getGeneric(index));
 	}
 
+	static boolean isNarrower(ResolvableType type, ResolvableType than) {
+		return than.isAssignableFrom(type) && !type.isAssignableFrom(than);
+	}
+
 	private static ResolvableType concrete(ResolvableType type) {
 		if (!type.hasGenerics() || type.hasUnresolvableGenerics()) {
 			return ResolvableType.forClass(type.toClass());

@@ -7,8 +7,6 @@ import org.springframework.kafka.support.serializer.ErrorHandlingDeserializer;
 import org.springframework.util.ClassUtils;
 
 import dev.sluice.client.internal.Slot;
-import dev.sluice.serde.JsonDeserializer;
-import dev.sluice.serde.JsonSerializer;
 
 /**
  * Reads the serde classes in settings that were written with spring-kafka in mind.
@@ -20,12 +18,6 @@ final class InheritedSerdes {
 	private InheritedSerdes() {
 	}
 
-	/** Gives the class that a slot names. Sluice's own need the type, so are left out. */
-	static Optional<Class<?>> named(Map<String, Object> settings, Slot slot) {
-		return classIn(settings, slot.key())
-			.filter((named) -> named != JsonSerializer.class && named != JsonDeserializer.class);
-	}
-
 	/**
 	 * Gives the setting that names the serde doing the work, inside any error handling.
 	 */
@@ -33,7 +25,7 @@ final class InheritedSerdes {
 		if (classIn(settings, slot.key()).filter(ErrorHandlingDeserializer.class::isAssignableFrom).isEmpty()) {
 			return slot.key();
 		}
-		return slot.equals(Slot.KEY_DESERIALIZER) ? ErrorHandlingDeserializer.KEY_DESERIALIZER_CLASS
+		return slot.isForKeys() ? ErrorHandlingDeserializer.KEY_DESERIALIZER_CLASS
 				: ErrorHandlingDeserializer.VALUE_DESERIALIZER_CLASS;
 	}
 

@@ -49,7 +49,8 @@ final class PluginBeans {
 			throw new SluiceConfigurationException(
 					"%s names the bean '%s', but there is no %s of that name.".formatted(user, name,
 							kind.getSimpleName()),
-					"Define it, or name one of " + all(kind).map(PluginBean::name).toList() + ".");
+					"Define it, or name one of " + all(kind).map(PluginBean::name).toList() + "." + (name.contains(".")
+							? " A class name goes in Kafka's own settings, under properties." : ""));
 		}
 		return PluginBean.of(this.beanFactory, name, kind);
 	}
@@ -130,6 +131,8 @@ final class PluginBeans {
 	 * @param adapter makes a bean's plug-in
 	 */
 	record Selection(List<PluginBean> beans, boolean sorted, Function<PluginBean, Plugin<Object>> adapter) {
+
+		static final Selection NONE = new Selection(List.of(), false, PluginBean::plugin);
 
 		Selection without(Predicate<PluginBean> unwanted) {
 			return new Selection(this.beans.stream().filter(unwanted.negate()).toList(), this.sorted, this.adapter);

@@ -1,9 +1,9 @@
 package dev.sluice.autoconfigure;
 
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -11,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
+import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.serialization.Serializer;
 import org.apache.kafka.common.utils.Bytes;
@@ -22,9 +23,9 @@ import dev.sluice.client.internal.Plugin;
 import dev.sluice.client.internal.SharedClusterId;
 import dev.sluice.client.internal.Slot;
 import dev.sluice.serde.ClusterIds;
-import dev.sluice.serde.JsonCodec;
 import dev.sluice.serde.JsonDeserializer;
 import dev.sluice.serde.JsonMapping;
+import dev.sluice.serde.JsonSerde;
 import dev.sluice.serde.JsonSerializer;
 
 /**
@@ -54,131 +55,165 @@ final class SerdeChooser {
 	}
 
 	/**
-	 * Chooses for one slot.
-	 * @return the serde, or nothing if the class that the settings name is to be used
+	 * Chooses for one slot. The settings keep their class only if it is the choice.
+	 * @return nothing for that class, or for a flow's own encoding
 	 */
-	Optional<Plugin<Object>> choose(Slot slot, ResolvableType type, Endpoint endpoint, Map<String, Object> settings) {
-		String name = isKey(slot) ? endpoint.beans().keySerde() : endpoint.beans().valueSerde();
-		String format = isKey(slot) ? null : endpoint.format();
-		boolean ownClass = endpoint.properties().containsKey(slot.key());
-		checkNamedOnce(slot, endpoint, name, format, ownClass);
-		if (name != null) {
-			PluginBean bean = this.beans.named(name, slot.type(), endpoint.toString());
-			if (!fits(slot, bean.argument(0), type)) {
-				throw PluginBeans.misfit(bean, endpoint.toString(), type.toString());
+	@SuppressWarnings("unchecked") // it was chosen by this type
+	<S> Optional<Plugin<S>> choose(Use use, Slot slot, ResolvableType type, Endpoint endpoint,
+			Map<String, Object> settings) {
+		return new Choice(use, slot, type, endpoint, settings).make().map((plugin) -> (Plugin<S>) plugin);
+	}
+
+	/** What the serde is for. */
+	enum Use {
+
+		/** A client that the application uses itself. */
+		CLIENT,
+
+		/** A source or destination, which does JSON itself and passes keys through. */
+		FLOW
+
+	}
+
+	private final class Choice {
+
+		private final Use use;
+
+		private final Slot slot;
+
+		private final ResolvableType type;
+
+		private final Endpoint endpoint;
+
+		private final Map<String, Object> settings;
+
+		private final boolean writes;
+
+		Choice(Use use, Slot slot, ResolvableType type, Endpoint endpoint, Map<String, Object> settings) {
+			this.use = use;
+			this.slot = slot;
+			this.type = type;
+			this.endpoint = endpoint;
+			this.settings = settings;
+			this.writes = slot.type() == Serializer.class;
+		}
+
+		Optional<Plugin<Object>> make() {
+			String name = this.slot.isForKeys() ? this.endpoint.beans().keySerde() : this.endpoint.beans().valueSerde();
+			String format = this.slot.isForKeys() ? null : this.endpoint.format();
+			boolean ownClass = this.endpoint.properties().containsKey(this.slot.key());
+			checkNamedOnce(name, format, ownClass);
+			Optional<PluginBean> bean = (name != null) ? Optional.of(named(name))
+					: (format != null || ownClass) ? Optional.empty() : match(this::isExactly);
+			if (bean.isEmpty() && format == null && (keepsClass() || ownClass)) {
+				return Optional.empty();
 			}
-			return Optional.of(use(bean, settings));
+			this.settings.remove(this.slot.key());
+			if (format != null) {
+				return format.equals(JSON) ? builtIn() : Optional.of(inFormat(format));
+			}
+			return bean.or(() -> match(this::isSupertype)).map(this::use).or(this::builtIn);
 		}
-		if (format != null) {
-			return Optional.of(inFormat(slot, type, endpoint, format));
-		}
-		if (ownClass) {
-			return Optional.empty();
-		}
-		Optional<PluginBean> exact = match(slot, endpoint,
-				(handled) -> handled.isAssignableFrom(type) && type.isAssignableFrom(handled));
-		if (exact.isPresent()) {
-			return exact.map((bean) -> use(bean, settings));
-		}
-		if (InheritedSerdes.named(settings, slot).filter((named) -> suits(slot, named, type)).isPresent()) {
-			return Optional.empty();
-		}
-		if (KAFKAS_OWN.contains(type.toClass())) {
-			return Optional.of(kafkasOwn(slot, type.toClass()));
-		}
-		return Optional.of(match(slot, endpoint, (handled) -> writes(slot) && handled.isAssignableFrom(type))
-			.map((bean) -> use(bean, settings))
-			.orElseGet(() -> json(slot, type)));
-	}
 
-	private static void checkNamedOnce(Slot slot, Endpoint endpoint, @Nullable String name, @Nullable String format,
-			boolean ownClass) {
-		List<String> named = new ArrayList<>();
-		if (name != null) {
-			named.add("the bean '" + name + "'");
+		private void checkNamedOnce(@Nullable String name, @Nullable String format, boolean ownClass) {
+			List<String> named = Stream
+				.of((name != null) ? "the bean '" + name + "'" : null,
+						(format != null) ? "the format '" + format + "'" : null,
+						ownClass ? "a class in its properties" : null)
+				.filter(Objects::nonNull)
+				.toList();
+			if (named.size() > 1) {
+				throw new SluiceConfigurationException("%s takes one %s, but has %s.".formatted(this.endpoint,
+						this.slot.key(), String.join(" and ", named)), "Keep one of them.");
+			}
 		}
-		if (format != null) {
-			named.add("the format '" + format + "'");
+
+		private PluginBean named(String name) {
+			PluginBean bean = SerdeChooser.this.beans.named(name, this.slot.type(), this.endpoint.toString());
+			if (!fits(bean.argument(0))) {
+				throw PluginBeans.misfit(bean, this.endpoint.toString(), this.type.toString());
+			}
+			return bean;
 		}
-		if (ownClass) {
-			named.add("the class in its property " + slot.key());
+
+		private Optional<PluginBean> match(Predicate<ResolvableType> handled) {
+			if (this.use == Use.FLOW && this.slot.isForKeys()) {
+				return Optional.empty();
+			}
+			List<PluginBean> all = SerdeChooser.this.beans.automatic(this.slot.type())
+				.stream()
+				.filter((bean) -> handled.test(bean.argument(0)))
+				.toList();
+			return PluginBeans.single(all.stream()
+				.filter((bean) -> all.stream()
+					.noneMatch((other) -> Generics.isNarrower(other.argument(0), bean.argument(0))))
+				.toList(), this.endpoint.toString());
 		}
-		if (named.size() > 1) {
-			throw new SluiceConfigurationException(
-					"%s takes one %s, but has %s.".formatted(endpoint, slot.key(), String.join(" and ", named)),
-					"Keep one of them.");
+
+		private boolean isExactly(ResolvableType handled) {
+			return handled.isAssignableFrom(this.type) && this.type.isAssignableFrom(handled);
 		}
-	}
 
-	private Optional<PluginBean> match(Slot slot, Endpoint endpoint, Predicate<ResolvableType> handled) {
-		List<PluginBean> all = this.beans.automatic(slot.type())
-			.stream()
-			.filter((bean) -> handled.test(bean.argument(0)))
-			.toList();
-		List<PluginBean> closest = all.stream()
-			.filter((bean) -> all.stream().noneMatch((other) -> isNarrower(other.argument(0), bean.argument(0))))
-			.toList();
-		return PluginBeans.single(closest, endpoint.toString());
-	}
-
-	private static boolean isNarrower(ResolvableType type, ResolvableType than) {
-		return than.isAssignableFrom(type) && !type.isAssignableFrom(than);
-	}
-
-	/** Refuses now what building the second cluster's client would refuse later. */
-	private Plugin<Object> use(PluginBean bean, Map<String, Object> settings) {
-		if (!bean.isPrototype() && !ClusterIds.awareIn(bean.instance()).isEmpty()) {
-			this.clusterOfBean.computeIfAbsent(bean.name(), (name) -> new SharedClusterId())
-				.claim("bean '" + bean.name() + "'", settings);
+		private boolean isSupertype(ResolvableType handled) {
+			return this.writes && handled.isAssignableFrom(this.type) && !KAFKAS_OWN.contains(this.type.toClass());
 		}
-		return bean.plugin();
-	}
 
-	private static boolean suits(Slot slot, Class<?> named, ResolvableType type) {
-		ResolvableType handled = Generics.argument(ResolvableType.forClass(named).as(slot.type()), 0);
-		// A serde for any type would encode bytes a second time.
-		return fits(slot, handled, type) && (type.toClass() != byte[].class || handled.toClass() == byte[].class);
-	}
-
-	private static boolean fits(Slot slot, ResolvableType handled, ResolvableType type) {
-		return writes(slot) ? handled.isAssignableFrom(type) || type.toClass() == Object.class
-				: type.isAssignableFrom(handled) || handled.toClass() == Object.class;
-	}
-
-	private Plugin<Object> inFormat(Slot slot, ResolvableType type, Endpoint endpoint, String name) {
-		if (name.equals(JSON)) {
-			return (type.toClass() == byte[].class) ? kafkasOwn(slot, byte[].class) : json(slot, type);
+		private boolean fits(ResolvableType handled) {
+			return this.writes ? handled.isAssignableFrom(this.type) || this.type.toClass() == Object.class
+					: this.type.isAssignableFrom(handled) || handled.toClass() == Object.class;
 		}
-		RecordFormat format = this.formats.orderedStream()
-			.filter((each) -> each.name().equals(name))
-			.findFirst()
-			.orElseThrow(() -> new SluiceConfigurationException(
-					"%s has the format '%s', which is unknown.".formatted(endpoint, name),
-					"Use one of "
-							+ Stream.concat(Stream.of(JSON), this.formats.stream().map(RecordFormat::name)).toList()
-							+ "."));
-		RecordFormat.Request request = new RecordFormat.Request(type.getType(), this.mapping.getObject(),
-				endpoint.cluster(), endpoint.formatOptions());
-		return writes(slot) ? Plugin.factory(format.serializers(request))
-				: Plugin.factory(format.deserializers(request));
-	}
 
-	private Plugin<Object> json(Slot slot, ResolvableType type) {
-		JsonCodec<Object> codec = this.mapping.getObject().codecFor(type.getType());
-		return Plugin.factory(() -> writes(slot) ? new JsonSerializer<>(codec) : new JsonDeserializer<>(codec));
-	}
+		private boolean keepsClass() {
+			Object value = this.settings.get(this.slot.key());
+			if (value == null || value.toString().contains("${")) {
+				return value != null; // only the client can resolve a provider's variable
+			}
+			Class<?> named = InheritedSerdes.classIn(this.settings, this.slot.key())
+				.filter(this.slot.type()::isAssignableFrom)
+				.orElseThrow(() -> new SluiceConfigurationException(
+						"%s has %s as its %s, but there is no such %s.".formatted(this.endpoint, value, this.slot.key(),
+								this.slot.type().getSimpleName()),
+						"Give the full name of a class that implements " + this.slot.type().getName() + "."));
+			ResolvableType handled = Generics.argument(ResolvableType.forClass(named).as(this.slot.type()), 0);
+			// Sluice's own serdes must be told the type, and a serde for any type would
+			// encode bytes a second time.
+			return fits(handled) && named != JsonSerializer.class && named != JsonDeserializer.class
+					&& (this.type.toClass() != byte[].class || isExactly(handled));
+		}
 
-	private static Plugin<Object> kafkasOwn(Slot slot, Class<?> type) {
-		return Plugin
-			.factory(() -> writes(slot) ? Serdes.serdeFrom(type).serializer() : Serdes.serdeFrom(type).deserializer());
-	}
+		/** Refuses now what building the second cluster's client would refuse later. */
+		private Plugin<Object> use(PluginBean bean) {
+			if (!bean.isPrototype() && !ClusterIds.awareIn(bean.instance()).isEmpty()) {
+				SerdeChooser.this.clusterOfBean.computeIfAbsent(bean.name(), (name) -> new SharedClusterId())
+					.claim("bean '" + bean.name() + "'", this.settings);
+			}
+			return bean.plugin();
+		}
 
-	private static boolean writes(Slot slot) {
-		return slot.type() == Serializer.class;
-	}
+		private Plugin<Object> inFormat(String name) {
+			List<RecordFormat> all = SerdeChooser.this.formats.orderedStream().toList();
+			RecordFormat format = all.stream()
+				.filter((each) -> each.name().equals(name))
+				.findFirst()
+				.orElseThrow(() -> new SluiceConfigurationException(
+						"%s has the format '%s', which is unknown.".formatted(this.endpoint, name), "Use one of "
+								+ Stream.concat(Stream.of(JSON), all.stream().map(RecordFormat::name)).toList() + "."));
+			RecordFormat.Request request = new RecordFormat.Request(this.type.getType(),
+					SerdeChooser.this.mapping.getObject(), this.endpoint.cluster(), this.endpoint.formatOptions());
+			return this.writes ? Plugin.factory(format.serializers(request))
+					: Plugin.factory(format.deserializers(request));
+		}
 
-	private static boolean isKey(Slot slot) {
-		return slot.key().startsWith("key.");
+		private Optional<Plugin<Object>> builtIn() {
+			if (this.use == Use.FLOW) {
+				return Optional.empty();
+			}
+			// A builder builds once, so its one client can have this instance.
+			Serde<?> serde = KAFKAS_OWN.contains(this.type.toClass()) ? Serdes.serdeFrom(this.type.toClass())
+					: new JsonSerde<>(SerdeChooser.this.mapping.getObject().codecFor(this.type.getType()));
+			return Optional.of(Plugin.factory(this.writes ? serde::serializer : serde::deserializer));
+		}
+
 	}
 
 }

@@ -1,6 +1,7 @@
 package dev.sluice.autoconfigure;
 
 import java.util.Map;
+import java.util.function.Consumer;
 
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.InjectionPoint;
@@ -28,11 +29,11 @@ import dev.sluice.client.KafkaProducerBuilder;
 import dev.sluice.serde.JsonMapping;
 
 /**
- * The client builders as prototype beans, and what they are prepared from.
+ * The client builders as prototype beans, and the declared sources and destinations.
  */
 @AutoConfiguration(after = KafkaAutoConfiguration.class)
 @EnableConfigurationProperties({ SluiceProperties.class, KafkaProperties.class })
-@Import({ StreamsBuilderConfiguration.class, ClientMetricsConfiguration.class })
+@Import({ FlowConfiguration.class, StreamsBuilderConfiguration.class, ClientMetricsConfiguration.class })
 @ImportRuntimeHints(SluiceRuntimeHints.class)
 public final class SluiceAutoConfiguration {
 
@@ -67,11 +68,10 @@ public final class SluiceAutoConfiguration {
 			ClientConfigurer configurer) {
 		BuilderRequest request = BuilderRequest.current(beanFactory, KafkaProducerBuilder.class);
 		Map<String, Object> settings = clusters.producer(request.endpoint());
+		Consumer<KafkaProducerBuilder<Object, Object>> prepare = configurer.producer(SerdeChooser.Use.CLIENT,
+				request.key(), request.value(), request.endpoint(), settings);
 		KafkaProducerBuilder<Object, Object> builder = new KafkaProducerBuilder<>(settings);
-		configurer.serializers(request.key(), request.value(), request.endpoint(), settings)
-			.andThen(configurer.partitioner(request.endpoint()))
-			.andThen(configurer.producer(request.key(), request.value(), request.endpoint()))
-			.accept(builder);
+		prepare.accept(builder);
 		return builder;
 	}
 
@@ -82,10 +82,10 @@ public final class SluiceAutoConfiguration {
 			ClientConfigurer configurer) {
 		BuilderRequest request = BuilderRequest.current(beanFactory, KafkaConsumerBuilder.class);
 		Map<String, Object> settings = clusters.consumer(request.endpoint());
+		Consumer<KafkaConsumerBuilder<Object, Object>> prepare = configurer.consumer(SerdeChooser.Use.CLIENT,
+				request.key(), request.value(), request.endpoint(), settings);
 		KafkaConsumerBuilder<Object, Object> builder = new KafkaConsumerBuilder<>(settings);
-		configurer.deserializers(request.key(), request.value(), request.endpoint(), settings)
-			.andThen(configurer.consumer(request.key(), request.value(), request.endpoint()))
-			.accept(builder);
+		prepare.accept(builder);
 		return builder;
 	}
 

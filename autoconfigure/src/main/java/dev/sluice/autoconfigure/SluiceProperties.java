@@ -1,7 +1,9 @@
 package dev.sluice.autoconfigure;
 
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -16,14 +18,21 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param sasl SASL callback handlers for the cluster of spring.kafka.*.
  * @param plugins Where plug-in beans are used.
  * @param clusters Further clusters, by name. They inherit nothing from spring.kafka.*.
+ * @param sources KafkaSource beans, by bean name.
+ * @param destinations KafkaDestination beans, by bean name.
  */
 @ConfigurationProperties("sluice")
 public record SluiceProperties(@Nullable String clusterId,
 		@NestedConfigurationProperty @DefaultValue ClusterProperties.Sasl sasl, @DefaultValue PluginUse plugins,
-		@DefaultValue Map<String, ClusterProperties> clusters) {
+		@DefaultValue Map<String, ClusterProperties> clusters, @DefaultValue Map<String, SourceProperties> sources,
+		@DefaultValue Map<String, DestinationProperties> destinations) {
 
 	Set<String> namedPartitioners() {
-		return Set.of();
+		return this.destinations.values()
+			.stream()
+			.map(DestinationProperties::partitioner)
+			.filter(Objects::nonNull)
+			.collect(Collectors.toSet());
 	}
 
 	/**

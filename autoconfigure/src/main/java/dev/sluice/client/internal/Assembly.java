@@ -100,7 +100,7 @@ public final class Assembly {
 
 	private <B extends SerdeBridge<?>> B serde(B bridge, Slot slot) {
 		connect(bridge, slot);
-		this.configurations.add((actual) -> bridge.configureSerdes(actual, slot.key().startsWith("key."), this.watch));
+		this.configurations.add((actual) -> bridge.configureSerdes(actual, slot.isForKeys(), this.watch));
 		return bridge;
 	}
 

@@ -59,6 +59,10 @@ public record Slot(String key, boolean list, Class<?> type, Class<?> bridge) {
 	public static final Slot SASL_CLIENT = new Slot(SaslConfigs.SASL_CLIENT_CALLBACK_HANDLER_CLASS, false,
 			AuthenticateCallbackHandler.class, SaslBridge.Client.class);
 
+	public boolean isForKeys() {
+		return this.key.startsWith("key.");
+	}
+
 	/**
 	 * Names the bridge in the settings: after a list's entries, or in a single value's
 	 * place.

@@ -1,0 +1,109 @@
+package dev.sluice.autoconfigure;
+
+import java.lang.reflect.Type;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ThreadFactory;
+
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.core.ResolvableType;
+
+import dev.sluice.client.internal.Slot;
+import dev.sluice.flow.RunListener;
+import dev.sluice.kafka.EndpointBuilder;
+import dev.sluice.kafka.KafkaDestination;
+import dev.sluice.kafka.KafkaSource;
+import dev.sluice.serde.JsonMapping;
+
+/**
+ * Starts sources and destinations in Java with all that a declared one gets: the
+ * cluster's settings and pinned id, the application's mapper, plug-in beans, customizers
+ * and run listeners. The caller adds the topic and the rest. Nothing here connects.
+ */
+public final class KafkaFlowBuilders {
+
+	private final ClusterSettings clusters;
+
+	private final ClientConfigurer clients;
+
+	private final ObjectProvider<JsonMapping> mapping;
+
+	private final RunListener listeners;
+
+	private final @Nullable ThreadFactory workers;
+
+	KafkaFlowBuilders(ClusterSettings clusters, ClientConfigurer clients, ObjectProvider<JsonMapping> mapping,
+			RunListener listeners, @Nullable ThreadFactory workers) {
+		this.clusters = clusters;
+		this.clients = clients;
+		this.mapping = mapping;
+		this.listeners = listeners;
+		this.workers = workers;
+	}
+
+	public <T> KafkaSource.Builder<T> source(Class<T> type, Endpoint endpoint) {
+		return source((Type) type, endpoint);
+	}
+
+	/**
+	 * Starts a source.
+	 * @param <T> the type of the rows, which the caller vouches for
+	 * @param type their type
+	 * @param endpoint its name, cluster and beans
+	 * @return a builder that still needs a topic, and a group unless one is inherited
+	 * @throws SluiceConfigurationException if the endpoint names something unknown, or
+	 * two beans match one slot
+	 */
+	public <T> KafkaSource.Builder<T> source(Type type, Endpoint endpoint) {
+		ResolvableType rows = ResolvableType.forType(type);
+		Map<String, Object> settings = this.clusters.consumer(endpoint);
+		InheritedSerdes.adaptToSource(settings, Slot.KEY_DESERIALIZER, endpoint);
+		InheritedSerdes.adaptToSource(settings, Slot.VALUE_DESERIALIZER, endpoint);
+		KafkaSource.Builder<T> builder = KafkaSource.<T>builder(type)
+			.name(endpoint.name())
+			.listener(this.listeners)
+			.builderContext(this.clients.consumer(SerdeChooser.Use.FLOW, Generics.TEXT, rows, endpoint, settings))
+			.deadLetterContext(this.clients.untypedProducer(endpoint));
+		Optional.ofNullable(this.workers).ifPresent(builder::threadFactory);
+		return connect(builder, endpoint, settings);
+	}
+
+	public <T> KafkaDestination.Builder<T> destination(Class<T> type, Endpoint endpoint) {
+		return destination((Type) type, endpoint);
+	}
+
+	/**
+	 * Starts a destination.
+	 * @param <T> the type of the rows, which the caller vouches for
+	 * @param type their type
+	 * @param endpoint its name, cluster and beans
+	 * @return a builder that still needs a topic
+	 * @throws SluiceConfigurationException if the endpoint names something unknown, or
+	 * two beans match one slot
+	 */
+	public <T> KafkaDestination.Builder<T> destination(Type type, Endpoint endpoint) {
+		Map<String, Object> settings = this.clusters.producer(endpoint);
+		KafkaDestination.Builder<T> builder = KafkaDestination.<T>builder(type)
+			.builderContext(this.clients.producer(SerdeChooser.Use.FLOW, Generics.TEXT, ResolvableType.forType(type),
+					endpoint, settings));
+		return connect(builder, endpoint, settings);
+	}
+
+	/**
+	 * Tells which group a source joins if its builder is given none.
+	 * @param endpoint the source's cluster and properties
+	 * @return the {@code group.id} of its settings, if they have one
+	 */
+	public @Nullable String inheritedGroupId(Endpoint endpoint) {
+		Object group = this.clusters.consumer(endpoint).get(ConsumerConfig.GROUP_ID_CONFIG);
+		return (group != null && !group.toString().isBlank()) ? group.toString() : null;
+	}
+
+	private <B extends EndpointBuilder<B>> B connect(B builder, Endpoint endpoint, Map<String, Object> settings) {
+		Optional.ofNullable(this.clusters.clusterId(endpoint)).ifPresent(builder::clusterId);
+		return builder.config(settings).mapping(this.mapping.getObject()).adminContext(this.clients.admin(endpoint));
+	}
+
+}

@@ -1,0 +1,138 @@
+package dev.sluice.autoconfigure;
+
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
+import org.springframework.boot.context.properties.source.UnboundElementsSourceFilter;
+import org.springframework.core.ResolvableType;
+import org.springframework.core.env.Environment;
+
+/**
+ * Refuses properties under {@code sluice} that nothing would read.
+ */
+final class Misspellings {
+
+	/** Keys that other auto-configurations bind and check, by the record beside them. */
+	static final Map<Class<?>, List<String>> BOUND_ELSEWHERE = Map.of(SluiceProperties.class,
+			List.of("streams", "template", "simulate", "schema-registry", "operations"), ClusterProperties.class,
+			List.of("schema-registry"), SourceProperties.class, List.of("schema"), DestinationProperties.class,
+			List.of("schema"));
+
+	private static final ConfigurationPropertyName ROOT = ConfigurationPropertyName.of("sluice");
+
+	private Misspellings() {
+	}
+
+	static SluiceProperties bindChecked(Environment environment) {
+		// Boot's filter passes over variables and system properties, which have other
+		// uses.
+		UnboundElementsSourceFilter checked = new UnboundElementsSourceFilter();
+		for (ConfigurationPropertySource source : ConfigurationPropertySources.get(environment)) {
+			if (checked.apply(source) && source instanceof IterableConfigurationPropertySource names) {
+				names.stream()
+					.filter(ROOT::isAncestorOf)
+					.forEach((name) -> check(name, 1, ResolvableType.forClass(SluiceProperties.class)));
+			}
+		}
+		return Binder.get(environment).bindOrCreate("sluice", SluiceProperties.class);
+	}
+
+	private static void check(ConfigurationPropertyName name, int index, ResolvableType type) {
+		Class<?> owner = type.toClass();
+		if (index == name.getNumberOfElements() || owner == List.class) {
+			return;
+		}
+		if (owner != Map.class) {
+			checkKey(name, index, owner);
+		}
+		else if (type.getGeneric(1).toClass().isRecord()) {
+			check(name, index + 1, type.getGeneric(1));
+		}
+		else {
+			checkKafkaSetting(name, index);
+		}
+	}
+
+	private static void checkKey(ConfigurationPropertyName name, int index, Class<?> owner) {
+		String key = name.getElement(index, ConfigurationPropertyName.Form.UNIFORM);
+		List<String> known = new ArrayList<>(BOUND_ELSEWHERE.getOrDefault(owner, List.of()));
+		if (known.stream().anyMatch((other) -> bare(other).equals(key))) {
+			return;
+		}
+		for (RecordComponent component : owner.isRecord() ? owner.getRecordComponents() : new RecordComponent[0]) {
+			if (bare(component.getName()).equals(key)) {
+				check(name, index + 1, ResolvableType.forType(component.getGenericType()));
+				return;
+			}
+			known.add(DataObjectPropertyName.toDashedForm(component.getName()));
+		}
+		String parent = name.chop(index).toString();
+		throw unknown(name,
+				closest(key, known, 2).map((meant) -> "Did you mean " + parent + "." + meant + "?")
+					.orElse(known.isEmpty() ? parent + " takes a single value."
+							: parent + " takes " + String.join(", ", new TreeSet<>(known)) + "."));
+	}
+
+	/** Any key may be a plug-in's own, so only a near miss of Kafka's is refused. */
+	private static void checkKafkaSetting(ConfigurationPropertyName name, int index) {
+		String key = IntStream.range(index, name.getNumberOfElements())
+			.mapToObj((i) -> name.getElement(i, ConfigurationPropertyName.Form.ORIGINAL))
+			.collect(Collectors.joining("."));
+		Set<String> known = new TreeSet<>(ConsumerConfig.configNames());
+		known.addAll(ProducerConfig.configNames());
+		known.addAll(AdminClientConfig.configNames());
+		if (!known.contains(key)) {
+			closest(bare(key), known, 1).ifPresent((meant) -> {
+				throw unknown(name, "Did you mean Kafka's setting " + meant + "?");
+			});
+		}
+	}
+
+	private static SluiceConfigurationException unknown(ConfigurationPropertyName name, String action) {
+		return new SluiceConfigurationException("The property " + name + " is unknown.", action);
+	}
+
+	private static Optional<String> closest(String key, Collection<String> known, int maxEdits) {
+		return known.stream()
+			.filter((each) -> edits(key, bare(each)) <= maxEdits)
+			.min(Comparator.comparingInt((each) -> edits(key, bare(each))));
+	}
+
+	private static String bare(String name) {
+		return name.replaceAll("[-_.]", "").toLowerCase(Locale.ROOT);
+	}
+
+	/** Counts the letters to add, remove or change to get from one word to the other. */
+	private static int edits(String from, String to) {
+		int[] row = IntStream.rangeClosed(0, to.length()).toArray();
+		for (int i = 0; i < from.length(); i++) {
+			int diagonal = row[0]++;
+			for (int j = 0; j < to.length(); j++) {
+				int changed = diagonal + ((from.charAt(i) == to.charAt(j)) ? 0 : 1);
+				diagonal = row[j + 1];
+				row[j + 1] = Math.min(changed, Math.min(row[j], row[j + 1]) + 1);
+			}
+		}
+		return row[to.length()];
+	}
+
+}
