@@ -7,6 +7,8 @@ import org.apache.kafka.common.security.auth.SecurityProtocol;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
+import dev.sluice.autoconfigure.schema.SchemaRegistryProperties;
+
 /**
  * A further cluster. It inherits nothing from {@code spring.kafka.*}.
  *
@@ -16,11 +18,12 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param security Security settings.
  * @param ssl TLS settings.
  * @param sasl SASL callback handlers.
+ * @param schemaRegistry The Schema Registry of this cluster.
  * @param properties Kafka's own settings, for all clients of this cluster.
  */
 public record ClusterProperties(@DefaultValue List<String> bootstrapServers, @Nullable String clusterId,
 		@DefaultValue Security security, @DefaultValue Ssl ssl, @DefaultValue Sasl sasl,
-		@DefaultValue Map<String, String> properties) {
+		@Nullable SchemaRegistryProperties schemaRegistry, @DefaultValue Map<String, String> properties) {
 
 	// The properties hold credentials.
 	@Override

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
+import dev.sluice.autoconfigure.schema.SchemaProperties;
 import dev.sluice.kafka.KafkaDestination;
 
 /**
@@ -22,6 +23,7 @@ import dev.sluice.kafka.KafkaDestination;
  * @param keepTimestamps Whether rows keep the time of their record.
  * @param timeout How long the brokers may stay silent.
  * @param format Encoding of the values: json or json-schema.
+ * @param schema Options of the format json-schema.
  * @param keySerializer Name of the Serializer bean for the keys.
  * @param valueSerializer Name of the Serializer bean for the values.
  * @param partitioner Name of the Partitioner bean.
@@ -32,9 +34,10 @@ import dev.sluice.kafka.KafkaDestination;
  */
 public record DestinationProperties(@Nullable String topic, @Nullable Class<?> type, @Nullable String cluster,
 		boolean transactional, @Nullable Long batchSize, @Nullable String transactionalIdPrefix, boolean keepTimestamps,
-		@Nullable Duration timeout, @Nullable String format, @Nullable String keySerializer,
-		@Nullable String valueSerializer, @Nullable String partitioner, @Nullable List<String> interceptors,
-		@Nullable List<String> metricsReporters, @DefaultValue Map<String, String> properties) {
+		@Nullable Duration timeout, @Nullable String format, @Nullable SchemaProperties schema,
+		@Nullable String keySerializer, @Nullable String valueSerializer, @Nullable String partitioner,
+		@Nullable List<String> interceptors, @Nullable List<String> metricsReporters,
+		@DefaultValue Map<String, String> properties) {
 
 	static String prefix(String name) {
 		return "sluice.destinations." + name;

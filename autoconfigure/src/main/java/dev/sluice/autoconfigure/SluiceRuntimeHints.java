@@ -24,6 +24,9 @@ import dev.sluice.client.internal.ProducerInterceptorBridge;
 import dev.sluice.client.internal.ReporterBridge;
 import dev.sluice.client.internal.SaslBridge;
 import dev.sluice.client.internal.SerializerBridge;
+import dev.sluice.schema.JsonSchemaDeserializer;
+import dev.sluice.schema.JsonSchemaSerde;
+import dev.sluice.schema.JsonSchemaSerializer;
 import dev.sluice.serde.JsonDeserializer;
 import dev.sluice.serde.JsonSerializer;
 
@@ -37,7 +40,8 @@ class SluiceRuntimeHints implements RuntimeHintsRegistrar {
 		ReflectionHints reflection = hints.reflection();
 		Stream.of(SerializerBridge.class, DeserializerBridge.class, ProducerInterceptorBridge.class,
 				ConsumerInterceptorBridge.class, PartitionerBridge.class, ReporterBridge.class, SaslBridge.Login.class,
-				SaslBridge.Client.class, JmxReporter.class, JsonSerializer.class, JsonDeserializer.class)
+				SaslBridge.Client.class, JmxReporter.class, JsonSerializer.class, JsonDeserializer.class,
+				JsonSchemaSerializer.class, JsonSchemaDeserializer.class, JsonSchemaSerde.class)
 			.forEach((type) -> reflection.registerType(type, MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS));
 		if (ClassUtils.isPresent("org.apache.kafka.streams.KafkaStreams", classLoader)) {
 			Stream.of(HandlerBridges.DESERIALIZATION, HandlerBridges.PROCESSING, HandlerBridges.PRODUCTION)

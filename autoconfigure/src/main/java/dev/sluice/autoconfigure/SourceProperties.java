@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
+import dev.sluice.autoconfigure.schema.SchemaProperties;
 import dev.sluice.kafka.KafkaSource;
 
 /**
@@ -26,6 +27,7 @@ import dev.sluice.kafka.KafkaSource;
  * @param timeout How long the brokers may stay silent.
  * @param groupTimeout How long a run waits for its group.
  * @param format Encoding of the values: json or json-schema.
+ * @param schema Options of the format json-schema.
  * @param keyDeserializer Name of the Deserializer bean for the keys.
  * @param valueDeserializer Name of the Deserializer bean for the values.
  * @param interceptors Names of the ConsumerInterceptor beans to run. By default all that
@@ -36,8 +38,9 @@ import dev.sluice.kafka.KafkaSource;
 public record SourceProperties(@DefaultValue List<String> topic, @Nullable Class<?> type, @Nullable String cluster,
 		@Nullable String groupId, @Nullable Long limit, @Nullable Instant from, @Nullable Instant until,
 		boolean skipGaps, @Nullable Duration timeout, @Nullable Duration groupTimeout, @Nullable String format,
-		@Nullable String keyDeserializer, @Nullable String valueDeserializer, @Nullable List<String> interceptors,
-		@Nullable List<String> metricsReporters, @DefaultValue Map<String, String> properties) {
+		@Nullable SchemaProperties schema, @Nullable String keyDeserializer, @Nullable String valueDeserializer,
+		@Nullable List<String> interceptors, @Nullable List<String> metricsReporters,
+		@DefaultValue Map<String, String> properties) {
 
 	static String prefix(String name) {
 		return "sluice.sources." + name;

@@ -74,13 +74,13 @@ public abstract class Bridge<T> implements ClusterResourceListener, Monitorable,
 			try {
 				call.accept(delegate);
 			}
-			catch (RuntimeException ex) {
+			catch (Exception ex) {
 				failed(delegate, method, ex);
 			}
 		}
 	}
 
-	static void failed(Object delegate, String method, RuntimeException ex) {
+	static void failed(Object delegate, String method, Exception ex) {
 		logger.warn("{}.{} failed", delegate.getClass().getName(), method, ex);
 	}
 

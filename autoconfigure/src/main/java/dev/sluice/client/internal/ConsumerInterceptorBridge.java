@@ -28,7 +28,7 @@ public final class ConsumerInterceptorBridge<K, V> extends Bridge<ConsumerInterc
 			try {
 				current = interceptor.onConsume(current);
 			}
-			catch (RuntimeException ex) {
+			catch (Exception ex) {
 				failed(interceptor, "onConsume", ex);
 			}
 		}

@@ -29,7 +29,7 @@ public final class ProducerInterceptorBridge<K, V> extends Bridge<ProducerInterc
 			try {
 				current = interceptor.onSend(current);
 			}
-			catch (RuntimeException ex) {
+			catch (Exception ex) {
 				failed(interceptor, "onSend", ex);
 			}
 		}
