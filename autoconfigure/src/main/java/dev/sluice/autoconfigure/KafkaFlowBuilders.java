@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
 
+import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
@@ -103,6 +104,10 @@ public final class KafkaFlowBuilders {
 
 	private <B extends EndpointBuilder<B>> B connect(B builder, Endpoint endpoint, Map<String, Object> settings) {
 		Optional.ofNullable(this.clusters.clusterId(endpoint)).ifPresent(builder::clusterId);
+		if (!endpoint.properties().containsKey(CommonClientConfigs.CLIENT_ID_CONFIG)) {
+			// Clients with one id collide in JMX. spring-kafka also takes it as a prefix.
+			settings.computeIfPresent(CommonClientConfigs.CLIENT_ID_CONFIG, (key, id) -> id + "-" + endpoint.name());
+		}
 		return builder.config(settings).mapping(this.mapping.getObject()).adminContext(this.clients.admin(endpoint));
 	}
 

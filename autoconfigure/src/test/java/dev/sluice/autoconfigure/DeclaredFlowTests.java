@@ -204,13 +204,14 @@ class DeclaredFlowTests {
 		this.app
 			.withBean(KafkaConsumerBuilderCustomizer.class,
 					() -> (builder) -> builder.withProperties(Map.of("c", "customizer", "d", "customizer")))
-			.withPropertyValues("spring.kafka.properties.a=cluster", "spring.kafka.properties.b=cluster",
-					"sluice.sources.sales.properties.b=source", "sluice.sources.sales.properties.c=source")
+			.withPropertyValues("spring.kafka.client-id=shop", "spring.kafka.properties.a=cluster",
+					"spring.kafka.properties.b=cluster", "sluice.sources.sales.properties.b=source",
+					"sluice.sources.sales.properties.c=source")
 			.run((context) -> context.getBean(Job.class).source().toBuilder().builderContext((builder) -> {
 				builder.withProperty("d", "call");
-				Stream.of("a", "b", "c", "d").map(builder.properties()::get).forEach(seen::add);
+				Stream.of("a", "b", "c", "d", "client.id").map(builder.properties()::get).forEach(seen::add);
 			}).build().linkTo(new MemoryDestination<>()).execute());
-		assertThat(seen).containsExactly("cluster", "source", "customizer", "call");
+		assertThat(seen).containsExactly("cluster", "source", "customizer", "call", "shop-sales");
 	}
 
 	@Test

@@ -20,7 +20,6 @@ import org.springframework.aot.hint.predicate.RuntimeHintsPredicates;
 import org.springframework.boot.SpringApplicationAotProcessor;
 
 import dev.sluice.autoconfigure.sample.CopyApplication;
-import dev.sluice.autoconfigure.sample.CopyApplication.Parcel;
 import dev.sluice.client.internal.HandlerBridges;
 import dev.sluice.client.internal.ReporterBridge;
 import dev.sluice.client.internal.Slot;
@@ -45,6 +44,8 @@ class PackagingTests {
 		.collect(Collectors.joining(File.pathSeparator));
 
 	private static final String MAIN = CopyApplication.class.getName();
+
+	private static final String ROW = MAIN + "$Parcel";
 
 	private final TestCluster kafka = TestCluster.shared();
 
@@ -71,7 +72,7 @@ class PackagingTests {
 		assertThat(log).contains("AOT-processed");
 		assertThat(this.kafka.values(out)).containsExactly("{\"grams\":7}");
 		assertThat(classes.resolve("META-INF/native-image/sample/copy/reachability-metadata.json")).content()
-			.contains(Parcel.class.getName(), ReporterBridge.class.getName(), SourceProperties.class.getName());
+			.contains(ROW, ReporterBridge.class.getName(), SourceProperties.class.getName());
 	}
 
 	@Test
@@ -95,8 +96,8 @@ class PackagingTests {
 		String in = this.kafka.topic(1);
 		return List.of("--spring.kafka.bootstrap-servers=" + this.kafka.bootstrapServers(),
 				"--logging.level.dev.sluice=INFO", "--sluice.sources.in.topic=" + in,
-				"--sluice.sources.in.group-id=" + in, "--sluice.sources.in.type=" + Parcel.class.getName(),
-				"--sluice.destinations.out.topic=" + out, "--sluice.destinations.out.type=" + Parcel.class.getName());
+				"--sluice.sources.in.group-id=" + in, "--sluice.sources.in.type=" + ROW,
+				"--sluice.destinations.out.topic=" + out, "--sluice.destinations.out.type=" + ROW);
 	}
 
 	private String run(String classPath, String main, List<String> arguments, String... options) throws Exception {

@@ -34,7 +34,7 @@ public class CopyApplication {
 		};
 	}
 
-	public record Parcel(int grams) {
+	record Parcel(int grams) {
 	}
 
 }
