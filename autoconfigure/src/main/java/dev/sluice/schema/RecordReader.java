@@ -4,10 +4,10 @@ import java.time.Duration;
 import java.util.Arrays;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.schema.Problems.BadRecord;
 import dev.sluice.schema.RegistryApi.UnknownSchemaException;
 import dev.sluice.serde.JsonCodec;
 import dev.sluice.serde.JsonException;
+import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +65,7 @@ final class RecordReader<T> {
 					: (T) Arrays.copyOfRange(json, offset, offset + length);
 		}
 		catch (JsonException ex) {
-			throw new BadRecord(ex);
+			throw new SerializationException(ex.getMessage(), ex);
 		}
 	}
 
@@ -76,7 +76,7 @@ final class RecordReader<T> {
 			verdict = this.verdicts.get(use, this::judge);
 		}
 		if (verdict.validator() == null) {
-			throw new BadRecord(verdict.refusal());
+			throw new SerializationException(verdict.refusal());
 		}
 		return verdict.validator();
 	}

@@ -2,11 +2,11 @@ package dev.sluice.schema;
 
 import java.util.Arrays;
 
-import dev.sluice.schema.Problems.BadRecord;
-import dev.sluice.schema.Problems.Misconfigured;
 import dev.sluice.schema.WriterSchemas.Binding;
 import dev.sluice.serde.JsonCodec;
 import dev.sluice.serde.JsonException;
+import org.apache.kafka.common.errors.InvalidConfigurationException;
+import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
@@ -75,13 +75,13 @@ final class RecordWriter<T> {
 			return json;
 		}
 		catch (JsonException ex) {
-			throw new BadRecord(ex);
+			throw new SerializationException(ex.getMessage(), ex);
 		}
 	}
 
 	private void setHeader(@Nullable Headers headers, byte[] id) {
 		if (headers == null) {
-			throw new Misconfigured(
+			throw new InvalidConfigurationException(
 					"The schema id is set to go in a header, and the serializer was called without headers");
 		}
 		// The headers of a record that is sent again are read-only, and already right.

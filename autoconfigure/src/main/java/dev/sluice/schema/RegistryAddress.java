@@ -7,8 +7,8 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 
-import dev.sluice.schema.Problems.Misconfigured;
 import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,7 +54,7 @@ record RegistryAddress(String base, @Nullable String userInfo) {
 	/** Makes a name one path segment or query value, whatever it holds. */
 	static String encode(String name) {
 		if (name.isEmpty() || name.equals(".") || name.equals("..")) {
-			throw new Misconfigured("'" + name + "' cannot be a name in the schema registry");
+			throw new InvalidConfigurationException("'" + name + "' cannot be a name in the schema registry");
 		}
 		return URLEncoder.encode(name, StandardCharsets.UTF_8).replace("+", "%20");
 	}

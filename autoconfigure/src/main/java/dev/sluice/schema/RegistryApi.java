@@ -14,8 +14,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.schema.Problems.Misconfigured;
 import dev.sluice.schema.RegistryHttp.Answer;
+import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.jspecify.annotations.Nullable;
 
 import static dev.sluice.schema.RegistryAddress.encode;
@@ -51,8 +51,9 @@ final class RegistryApi {
 						throw answer.malformed();
 					}
 					if (subjects.size() > 1) {
-						throw new Misconfigured("The schema registry associates several subjects with the " + part
-								+ "s of topic '" + topic + "' in cluster " + clusterId + ": " + subjects);
+						throw new InvalidConfigurationException(
+								"The schema registry associates several subjects with the " + part + "s of topic '"
+										+ topic + "' in cluster " + clusterId + ": " + subjects);
 					}
 					return subjects.stream().findFirst();
 				});
@@ -94,7 +95,8 @@ final class RegistryApi {
 		for (SchemaReference next = open.poll(); next != null; next = open.poll()) {
 			if (!found.containsKey(next.name())) {
 				if (found.size() == MAX_REFERENCES) {
-					throw new Misconfigured("A schema refers to more than " + MAX_REFERENCES + " others");
+					throw new InvalidConfigurationException(
+							"A schema refers to more than " + MAX_REFERENCES + " others");
 				}
 				SchemaText text = referenced(next);
 				found.put(next.name(), text);

@@ -23,10 +23,9 @@ import java.util.function.Supplier;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.sluice.schema.Problems.Misconfigured;
-import dev.sluice.schema.Problems.NotAuthenticated;
-import dev.sluice.schema.Problems.NotAuthorized;
 import dev.sluice.serde.JsonException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.jspecify.annotations.Nullable;
 
@@ -115,14 +114,14 @@ final class RegistryHttp {
 			throw new IOException("HTTP " + status);
 		}
 		if (status == 401) {
-			throw new NotAuthenticated(
-					registry + ((login != null) ? " refused the login" : " wants a login") + " (HTTP 401)", null);
+			throw new AuthenticationException(
+					registry + ((login != null) ? " refused the login" : " wants a login") + " (HTTP 401)");
 		}
 		if (status == 403) {
-			throw new NotAuthorized(registry + " does not let this login use " + path + " (HTTP 403)");
+			throw new AuthorizationException(registry + " does not let this login use " + path + " (HTTP 403)");
 		}
 		if (received.size() > MAX_ANSWER_BYTES) {
-			throw new Misconfigured(
+			throw new InvalidConfigurationException(
 					registry + " answered " + path + " with more than " + (MAX_ANSWER_BYTES >> 20) + " MB");
 		}
 		JsonNode json = parse(received.toByteArray());
@@ -154,7 +153,7 @@ final class RegistryHttp {
 		catch (ExecutionException ex) {
 			for (Throwable cause = ex; cause != null; cause = cause.getCause()) {
 				if (cause instanceof CertificateException) {
-					throw new NotAuthenticated(
+					throw new AuthenticationException(
 							"The certificate of the schema registry at " + server
 									+ " is not trusted, or is for another host. Check the registry's TLS settings",
 							cause);
@@ -203,7 +202,8 @@ final class RegistryHttp {
 		}
 
 		InvalidConfigurationException refusal(String advice) {
-			return new Misconfigured(advice.isEmpty() ? this.description : advice + ". " + this.description);
+			return new InvalidConfigurationException(
+					advice.isEmpty() ? this.description : advice + ". " + this.description);
 		}
 
 		InvalidConfigurationException malformed() {

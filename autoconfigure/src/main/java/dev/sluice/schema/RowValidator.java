@@ -28,10 +28,9 @@ import com.networknt.schema.regex.JDKRegularExpressionFactory;
 import com.networknt.schema.regex.RegularExpression;
 import com.networknt.schema.resource.InputStreamSource;
 import com.networknt.schema.resource.SchemaLoader;
-import dev.sluice.schema.Problems.BadRecord;
-import dev.sluice.schema.Problems.Misconfigured;
 import dev.sluice.serde.JsonException;
 import org.apache.kafka.common.errors.InvalidConfigurationException;
+import org.apache.kafka.common.errors.SerializationException;
 
 /**
  * Checks rows against one schema. Thread-safe.
@@ -88,7 +87,7 @@ final class RowValidator {
 			throw unusable(ex);
 		}
 		catch (StackOverflowError ex) {
-			throw new BadRecord("The row cannot be checked against " + id
+			throw new SerializationException("The row cannot be checked against " + id
 					+ ": a pattern or a $ref of the schema recurses too deeply on it");
 		}
 		if (!errors.isEmpty()) {
@@ -97,7 +96,7 @@ final class RowValidator {
 				.max(Comparator.comparingInt((Error error) -> error.getInstanceLocation().getNameCount())
 					.thenComparing((error) -> !"type".equals(error.getKeyword())))
 				.orElseThrow();
-			throw new BadRecord("The row does not fit " + id + " at " + describe(deepest));
+			throw new SerializationException("The row does not fit " + id + " at " + describe(deepest));
 		}
 	}
 
@@ -114,7 +113,8 @@ final class RowValidator {
 		}
 		else if (node.isBigDecimal()) {
 			if (Math.abs((long) node.decimalValue().scale()) > MAX_EXPONENT) {
-				throw new BadRecord("The row cannot be validated: a number has an exponent beyond " + MAX_EXPONENT);
+				throw new SerializationException(
+						"The row cannot be validated: a number has an exponent beyond " + MAX_EXPONENT);
 			}
 			if (!node.canConvertToLong() && node.canConvertToExactIntegral()) {
 				return BigIntegerNode.valueOf(node.bigIntegerValue());
@@ -138,7 +138,7 @@ final class RowValidator {
 		while (root.getCause() != null) {
 			root = root.getCause();
 		}
-		return new Misconfigured("The JSON Schema cannot be used: " + root.getMessage(), ex);
+		return new InvalidConfigurationException("The JSON Schema cannot be used: " + root.getMessage(), ex);
 	}
 
 	/**

@@ -3,7 +3,7 @@ package dev.sluice.schema;
 import java.nio.ByteBuffer;
 import java.util.UUID;
 
-import dev.sluice.schema.Problems.BadRecord;
+import org.apache.kafka.common.errors.SerializationException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +31,7 @@ record SchemaId(int id, @Nullable UUID guid) {
 		if (length >= GUID_LENGTH && data[offset] == 1) {
 			return GUID_LENGTH;
 		}
-		throw new BadRecord("The " + where + " does not start with a schema id. "
+		throw new SerializationException("The " + where + " does not start with a schema id. "
 				+ "If the topic holds plain JSON, read it in the json format");
 	}
 

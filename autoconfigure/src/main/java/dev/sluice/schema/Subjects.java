@@ -3,8 +3,8 @@ package dev.sluice.schema;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 
-import dev.sluice.schema.Problems.Misconfigured;
 import dev.sluice.serde.ClusterIdResolver;
+import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +33,8 @@ record Subjects(RegistryClient registry, Naming naming, boolean key, @Nullable C
 			case TOPIC -> Optional.of(topic + "-" + part);
 			case RECORD -> title;
 			case TOPIC_RECORD -> title.map((name) -> topic + "-" + name);
-			case NONE -> throw new Misconfigured("The schema registry associates no subject with the " + part
-					+ "s of topic '" + topic + "' in cluster " + clusterId() + ", and the fallback is NONE");
+			case NONE -> throw new InvalidConfigurationException("The schema registry associates no subject with the "
+					+ part + "s of topic '" + topic + "' in cluster " + clusterId() + ", and the fallback is NONE");
 		};
 	}
 
@@ -55,7 +55,7 @@ record Subjects(RegistryClient registry, Naming naming, boolean key, @Nullable C
 			return id;
 		}
 		catch (IllegalStateException ex) {
-			throw new Misconfigured(
+			throw new InvalidConfigurationException(
 					problem + "the client that this serde was last given to is closed. Give each client its own serde",
 					ex);
 		}

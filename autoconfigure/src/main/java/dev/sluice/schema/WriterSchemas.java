@@ -7,10 +7,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.schema.Problems.Misconfigured;
 import dev.sluice.schema.RegistryApi.UnknownSchemaException;
 import dev.sluice.serde.JsonMapping;
 import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,7 +52,7 @@ final class WriterSchemas {
 		String title = (own != null) ? own.tree().path("title").textValue()
 				: (hasFields(named) ? named.getSimpleName() : null);
 		String subject = subjects.of(topic, title)
-			.orElseThrow(() -> new Misconfigured("The subject for topic '" + topic
+			.orElseThrow(() -> new InvalidConfigurationException("The subject for topic '" + topic
 					+ "' is named after the schema's title. Give a schema that has one, or rows of a class"));
 		RegistryClient registry = subjects.registry();
 		if (own != null && this.choice.validate()) {
@@ -62,11 +62,11 @@ final class WriterSchemas {
 		RegisteredSchema schema = (own != null) ? publish(registry.api(), subject, own)
 				: fetch(registry.api(), subject);
 		if (!schema.isJson()) {
-			throw new Misconfigured("Schema " + schema.id() + " of subject '" + subject + "' is " + schema.type()
-					+ ", not JSON Schema");
+			throw new InvalidConfigurationException("Schema " + schema.id() + " of subject '" + subject + "' is "
+					+ schema.type() + ", not JSON Schema");
 		}
 		if (this.choice.inHeader() && schema.guid() == null) {
-			throw new Misconfigured("The schema registry gave no GUID for subject '" + subject
+			throw new InvalidConfigurationException("The schema registry gave no GUID for subject '" + subject
 					+ "', so the schema id cannot go in a header. Write it as a prefix");
 		}
 		SchemaId id = new SchemaId(schema.id(), this.choice.inHeader() ? schema.guid() : null);
@@ -98,7 +98,7 @@ final class WriterSchemas {
 			return ClassSchemas.generate(type, raw(type).getSimpleName(), this.mapping);
 		}
 		catch (RuntimeException | StackOverflowError ex) {
-			throw new Misconfigured(
+			throw new InvalidConfigurationException(
 					"Cannot generate a schema from " + type.getTypeName() + ". Give the writer a schema", ex);
 		}
 	}
@@ -118,7 +118,7 @@ final class WriterSchemas {
 			return (this.choice.id() != null) ? api.byId(this.choice.id(), subject) : api.latest(subject);
 		}
 		catch (UnknownSchemaException ex) {
-			throw new Misconfigured(ex.getMessage() + ", which the writer is set to use");
+			throw new InvalidConfigurationException(ex.getMessage() + ", which the writer is set to use");
 		}
 	}
 

@@ -41,6 +41,7 @@ public final class SchemaAutoConfiguration {
 	@Bean
 	RecordFormat sluiceJsonSchemaFormat(Environment environment, ObjectProvider<RegistryClient> common,
 			ObjectProvider<SslBundles> bundles, ResourceLoader resources) {
+		UnusedOptions.refuse(environment);
 		Binder binder = Binder.get(environment);
 		return new JsonSchemaRecordFormat(binder, new Registries(binder, common, bundles), resources);
 	}

@@ -39,7 +39,8 @@ class SchemaAutoConfigurationTests {
 	private final StubRegistry registry = new StubRegistry();
 
 	private final ApplicationContextRunner withoutRegistry = new ApplicationContextRunner()
-		.withConfiguration(AutoConfigurations.of(SchemaAutoConfiguration.class, SslAutoConfiguration.class));
+		.withConfiguration(AutoConfigurations.of(SchemaAutoConfiguration.class, SslAutoConfiguration.class))
+		.withPropertyValues("sluice.destinations.parcels.format=json-schema");
 
 	private final ApplicationContextRunner runner = this.withoutRegistry
 		.withPropertyValues("sluice.schema-registry.url[0]=" + this.registry.url());
@@ -123,14 +124,16 @@ class SchemaAutoConfigurationTests {
 	@ParameterizedTest
 	@CsvSource(delimiter = '|',
 			textBlock = """
-					sluice.destinations.parcels.schema.use-lastest=true | schema.use-lastest
-					sluice.destinations.parcels.schema.location=classpath:absent.json | classpath:absent.json must be a readable file
-					sluice.destinations.parcels.schema.subject-strategy=none | only a fallback
+							sluice.destinations.parcels.schema.use-lastest=true | schema.use-lastest
+							sluice.destinations.parcels.schema.location=classpath:absent.json | classpath:absent.json must be a readable file
+							sluice.destinations.parcels.schema.subject-strategy=none | only a fallback
+							sluice.sources.orders.schema.validate=true | Set sluice.sources.orders.format to json-schema
+					sluice.streams.clean.outputSchema.id=1 | Set sluice.streams.clean.output-format to json-schema
 					sluice.schema-registry.passwort=x | schema-registry.passwort
-					sluice.schema-registry.password=x | username and a password
-					sluice.schema-registry.timeout=0 | timeout must be
-					sluice.schema-registry.ssl.bundle=absent | 'absent'
-					""")
+							sluice.schema-registry.password=x | username and a password
+							sluice.schema-registry.timeout=0 | timeout must be
+							sluice.schema-registry.ssl.bundle=absent | 'absent'
+							""")
 	void aMistakeIsNamedBeforeAnyRow(String property, String expected) {
 		assertRefused(this.runner.withPropertyValues(property), expected);
 	}

@@ -1,0 +1,149 @@
+package dev.sluice.autoconfigure.schema;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+
+import dev.sluice.autoconfigure.SluiceAutoConfiguration;
+import dev.sluice.flow.BadRecordException;
+import dev.sluice.flow.DeadLetter;
+import dev.sluice.flow.Destination;
+import dev.sluice.flow.ErrorPolicy;
+import dev.sluice.flow.MemoryDestination;
+import dev.sluice.flow.MemorySource;
+import dev.sluice.flow.Network;
+import dev.sluice.flow.OutageException;
+import dev.sluice.flow.RunResult;
+import dev.sluice.flow.SluiceException;
+import dev.sluice.flow.Source;
+import dev.sluice.kafka.KafkaDestination;
+import dev.sluice.kafka.KafkaSource;
+import dev.sluice.schema.JsonSchemaFormat;
+import dev.sluice.schema.Parcel;
+import dev.sluice.schema.StubRegistry;
+import dev.sluice.schema.StubRegistry.Reply;
+import dev.sluice.testing.TestCluster;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+/**
+ * What a run makes of the serdes' bytes and failures, on a real broker.
+ */
+@Execution(ExecutionMode.CONCURRENT)
+class SchemaRunTests {
+
+	private final TestCluster cluster = TestCluster.shared();
+
+	private final String topic = this.cluster.topic(1);
+
+	private final MemoryDestination<DeadLetter> letters = new MemoryDestination<>();
+
+	@AutoClose
+	private final StubRegistry registry = new StubRegistry();
+
+	@Test
+	void anInvalidRowIsOneBadRecordWhoseMessageGivesThePath() {
+		Network network = MemorySource.of(List.of(Parcel.SEVEN, Parcel.TOO_HEAVY, Parcel.SEVEN))
+			.linkTo(destination(format()));
+		assertThatExceptionOfType(BadRecordException.class).isThrownBy(network::execute)
+			.withMessageContaining("row 2")
+			.withMessageContaining("$.weight");
+		RunResult result = network.onError(ErrorPolicy.deadLetter(this.letters)).execute();
+		assertThat(List.of(result.written(), result.deadLettered())).containsExactly(2L, 1L);
+	}
+
+	@Test
+	void anOutageIsRetriedAndThenFailsTheRunWithNothingSkipped() {
+		MemorySource.of(List.of(Parcel.SEVEN, Parcel.SEVEN)).linkTo(destination(format().idInHeader(true))).execute();
+		MemoryDestination<Parcel> rows = new MemoryDestination<>();
+		Network network = KafkaSource.builder(Parcel.class)
+			.config(this.cluster.config())
+			.topic(this.topic)
+			.groupId(this.topic)
+			.valueDeserializer(format().validateReads(true).deserializer())
+			.build()
+			.linkTo(rows)
+			.onError(ErrorPolicy.deadLetter(this.letters));
+		this.registry.intercept((exchange) -> new Reply(503, ""));
+		assertThatExceptionOfType(OutageException.class)
+			.isThrownBy(network.outageTimeout(Duration.ofMillis(300))::execute)
+			.withMessageContaining("The schema registry is unavailable");
+		assertThat(this.cluster.lag(this.topic, this.topic)).isEqualTo(2);
+		AtomicInteger failures = new AtomicInteger(10);
+		this.registry.intercept((exchange) -> (failures.decrementAndGet() > 0) ? new Reply(503, "") : null);
+		network.execute();
+		assertThat(rows.rows()).containsExactly(Parcel.SEVEN, Parcel.SEVEN);
+		assertThat(this.letters.rows()).isEmpty();
+	}
+
+	@ParameterizedTest
+	@CsvSource({ "401, wants a login", "403, does not let this login", "409, not compatible" })
+	void aRefusalEndsTheRunAndIsNeverSkipped(int status, String reason) {
+		this.registry
+			.intercept((exchange) -> exchange.getRequestMethod().equals("POST") ? new Reply(status, "") : null);
+		assertThatExceptionOfType(SluiceException.class)
+			.isThrownBy(MemorySource.of(List.of(Parcel.SEVEN))
+				.linkTo(destination(format()))
+				.onError(ErrorPolicy.skip())::execute)
+			.withMessageContaining("no record is at fault")
+			.withMessageContaining(reason);
+	}
+
+	@Test
+	@SuppressWarnings("unchecked") // The properties say which rows the beans have.
+	void propertiesAloneCopyBetweenClustersInWhichOneTopicNameHasTwoSubjects() {
+		TestCluster other = TestCluster.other();
+		other.topic(this.topic, 1, Map.of());
+		this.registry.associate(this.cluster.id(), this.topic, "value", "here");
+		this.registry.associate(other.id(), this.topic, "value", "there");
+		List<String> properties = new ArrayList<>(List.of("sluice.schema-registry.url=" + this.registry.url(),
+				"spring.kafka.bootstrap-servers=" + this.cluster.bootstrapServers(),
+				"sluice.clusters.archive.bootstrap-servers=" + other.bootstrapServers(),
+				"sluice.destinations.archived.cluster=archive", "sluice.sources.parcels.schema.validate=true",
+				"sluice.sources.parcels.group-id=" + this.topic));
+		for (String bean : List.of("destinations.newParcels", "sources.parcels", "destinations.archived")) {
+			Stream.of("topic=" + this.topic, "type=" + Parcel.class.getName(), "format=json-schema")
+				.forEach((property) -> properties.add("sluice." + bean + "." + property));
+		}
+		new ApplicationContextRunner()
+			.withConfiguration(AutoConfigurations.of(SluiceAutoConfiguration.class, SchemaAutoConfiguration.class))
+			.withPropertyValues(properties.toArray(String[]::new))
+			.run((context) -> {
+				MemorySource.of(List.of(Parcel.SEVEN))
+					.linkTo((Destination<Parcel>) context.getBean("newParcels"))
+					.execute();
+				((Source<Parcel>) context.getBean("parcels")).linkTo((Destination<Parcel>) context.getBean("archived"))
+					.execute();
+			});
+		assertThat(this.registry.subjects()).containsExactly("here", "there");
+		assertThat(this.registry.requests()).contains("GET /schemas/ids/1?subject=here");
+		assertThat(other.read(this.topic)).singleElement()
+			.satisfies((record) -> assertThat(record.value()).startsWith(0, 0, 0, 0, 2, '{'));
+	}
+
+	private JsonSchemaFormat<Parcel> format() {
+		return JsonSchemaFormat.of(this.registry.client(), Parcel.class).schema(Parcel.SCHEMA);
+	}
+
+	private KafkaDestination<Parcel> destination(JsonSchemaFormat<Parcel> format) {
+		return KafkaDestination.builder(Parcel.class)
+			.config(this.cluster.config())
+			.topic(this.topic)
+			.valueSerializer(format.serializer())
+			.build();
+	}
+
+}
