@@ -84,7 +84,7 @@
 		</dependency>
 		<dependency>
 			<groupId>org.springframework.batch</groupId>
-			<artifactId>spring-batch-infrastructure</artifactId>
+			<artifactId>spring-batch-core</artifactId>
 			<optional>true</optional>
 		</dependency>
 		<dependency>
