@@ -1,0 +1,92 @@
+package dev.sluice.autoconfigure.operations;
+
+import dev.sluice.flow.RunListener;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.observation.ObservationRegistry;
+
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/**
+ * Listeners that report on runs, each for a library that the application has.
+ */
+@AutoConfiguration
+@EnableConfigurationProperties(OperationsProperties.class)
+public final class OperationsAutoConfiguration {
+
+	@Bean
+	RunBook sluiceRunBook() {
+		return new RunBook();
+	}
+
+	@Bean
+	RunListener sluiceProgressLog(OperationsProperties properties) {
+		return new ProgressLog(properties.progressInterval());
+	}
+
+	@Bean
+	RunListener sluiceRunEvents(ApplicationEventPublisher events) {
+		return new RunEventPublisher(events);
+	}
+
+	// The registries are asked for at the first run, so that their binders may use
+	// sources.
+	@Configuration(proxyBeanMethods = false)
+	@ConditionalOnClass(MeterRegistry.class)
+	static class Meters {
+
+		@Bean
+		RunListener sluiceRunMeters(ObjectProvider<MeterRegistry> registry) {
+			return new RunMeters(registry::getIfUnique);
+		}
+
+	}
+
+	@Configuration(proxyBeanMethods = false)
+	@ConditionalOnClass(ObservationRegistry.class)
+	static class Observations {
+
+		@Bean
+		RunListener sluiceRunObservations(ObjectProvider<ObservationRegistry> registry) {
+			return new RunObservations(() -> registry.getIfUnique(() -> ObservationRegistry.NOOP));
+		}
+
+	}
+
+	@Configuration(proxyBeanMethods = false)
+	@ConditionalOnClass(HealthIndicator.class)
+	static class Health {
+
+		@Bean
+		@ConditionalOnEnabledHealthIndicator("sluice")
+		@ConditionalOnMissingBean(name = "sluiceHealthIndicator")
+		HealthIndicator sluiceHealthIndicator(RunBook book, OperationsProperties properties) {
+			return new SluiceHealthIndicator(book, properties.stallTimeout());
+		}
+
+	}
+
+	@Configuration(proxyBeanMethods = false)
+	@ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
+	static class Actuator {
+
+		@Bean
+		@ConditionalOnAvailableEndpoint
+		@ConditionalOnMissingBean
+		SluiceEndpoint sluiceEndpoint(RunBook book, ListableBeanFactory beans) {
+			return new SluiceEndpoint(book, beans);
+		}
+
+	}
+
+}

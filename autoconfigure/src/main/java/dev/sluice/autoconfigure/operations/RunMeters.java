@@ -1,0 +1,105 @@
+package dev.sluice.autoconfigure.operations;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+
+import dev.sluice.flow.Run;
+import dev.sluice.flow.RunListener;
+import dev.sluice.flow.RunResult;
+import dev.sluice.flow.RunStatus;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Meters for each name that runs have. They read the runs' own counts when they are
+ * published.
+ */
+final class RunMeters implements RunListener {
+
+	private static final Map<String, ToLongFunction<RunResult>> COUNTS = Map.of("read", RunResult::read, "written",
+			RunResult::written, "skipped", RunResult::skipped, "filtered", RunResult::filtered, "dead.lettered",
+			RunResult::deadLettered, "missed", RunResult::missed);
+
+	private final Supplier<@Nullable MeterRegistry> registry;
+
+	private final Map<String, Named> byName = new ConcurrentHashMap<>();
+
+	RunMeters(Supplier<@Nullable MeterRegistry> registry) {
+		this.registry = registry;
+	}
+
+	@Override
+	public void started(Run run) {
+		MeterRegistry meters = this.registry.get();
+		if (meters != null) {
+			this.byName.computeIfAbsent(run.name(), (name) -> new Named(name, meters)).runs.started(run);
+		}
+	}
+
+	@Override
+	public void finished(Run run, RunStatus status) {
+		Named named = this.byName.get(run.name());
+		if (named != null) {
+			named.finished(run, status);
+		}
+	}
+
+	private static final class Named {
+
+		private final String name;
+
+		private final MeterRegistry meters;
+
+		private final RunGroup runs = new RunGroup();
+
+		private final Map<String, Long> ofEndedRuns = new HashMap<>();
+
+		private final Map<String, Long> published = new HashMap<>();
+
+		Named(String name, MeterRegistry meters) {
+			this.name = name;
+			this.meters = meters;
+			COUNTS.forEach((what, count) -> FunctionCounter
+				.builder("sluice.records." + what, this, (named) -> named.total(what, count))
+				.description("Records " + what.replace('.', '-'))
+				.tag("name", name)
+				.register(meters));
+			Gauge.builder("sluice.records.in.flight", this.runs, RunGroup::inFlight)
+				.description("Records that were read and are not yet finished")
+				.tag("name", name)
+				.register(meters);
+			Gauge.builder("sluice.lag", this.runs, RunGroup::lag)
+				.description("Offsets still to read")
+				.tag("name", name)
+				.register(meters);
+		}
+
+		// An aborted transaction takes its counts back, and a counter must not fall. It
+		// stands still until the records have been done again.
+		private synchronized long total(String what, ToLongFunction<RunResult> count) {
+			long atWork = this.runs.active().stream().map((run) -> run.status().result()).mapToLong(count).sum();
+			return this.published.merge(what, this.ofEndedRuns.getOrDefault(what, 0L) + atWork, Math::max);
+		}
+
+		void finished(Run run, RunStatus status) {
+			synchronized (this) {
+				COUNTS.forEach(
+						(what, count) -> this.ofEndedRuns.merge(what, count.applyAsLong(status.result()), Long::sum));
+				this.runs.finished(run, status);
+			}
+			Timer.builder("sluice.run.duration")
+				.description("How long runs took")
+				.tags("name", this.name, "outcome", Wording.outcome(status))
+				.register(this.meters)
+				.record(status.result().duration());
+		}
+
+	}
+
+}

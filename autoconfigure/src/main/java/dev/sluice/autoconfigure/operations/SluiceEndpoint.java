@@ -1,0 +1,90 @@
+package dev.sluice.autoconfigure.operations;
+
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+import dev.sluice.flow.Destination;
+import dev.sluice.flow.Run;
+import dev.sluice.flow.Source;
+
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.boot.actuate.endpoint.InvalidEndpointRequestException;
+import org.springframework.boot.actuate.endpoint.OperationResponseBody;
+import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
+import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+import org.springframework.boot.actuate.endpoint.annotation.Selector;
+import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
+
+/**
+ * The actuator endpoint {@code sluice}. It shows names, states and counts, and no
+ * setting.
+ */
+@Endpoint(id = "sluice")
+public class SluiceEndpoint {
+
+	private final RunBook book;
+
+	private final ListableBeanFactory beans;
+
+	SluiceEndpoint(RunBook book, ListableBeanFactory beans) {
+		this.book = book;
+		this.beans = beans;
+	}
+
+	@ReadOperation
+	public Overview overview() {
+		return new Overview(beansOf(Source.class), beansOf(Destination.class),
+				reports(this.book.streams(), RunReport::of), reports(this.book.boundedRuns(), RunReport::of));
+	}
+
+	/**
+	 * Pauses or resumes a stream in this instance of the application.
+	 * @param stream the stream's name
+	 * @param action what to do
+	 * @return how the stream then stands
+	 */
+	@WriteOperation
+	public RunReport control(@Selector String stream, Action action) {
+		RunGroup group = this.book.streams().get(stream);
+		if (group == null || group.active().isEmpty()) {
+			String reason = "No stream of that name is running";
+			throw new InvalidEndpointRequestException(reason, reason);
+		}
+		group.active().forEach((action == Action.PAUSE) ? Run::pause : Run::resume);
+		return RunReport.of(group);
+	}
+
+	private Map<String, RunReport> beansOf(Class<?> type) {
+		return reports(this.beans.getBeansOfType(type, false, false), (bean) -> RunReport.of(this.book.using(bean)));
+	}
+
+	private static <V> Map<String, RunReport> reports(Map<String, V> named, Function<V, RunReport> report) {
+		Map<String, RunReport> reports = new TreeMap<>();
+		named.forEach((name, each) -> reports.put(name, report.apply(each)));
+		return reports;
+	}
+
+	/**
+	 * What can be asked of a stream.
+	 */
+	public enum Action {
+
+		PAUSE, RESUME
+
+	}
+
+	/**
+	 * Everything that the endpoint knows.
+	 *
+	 * @param sources the source beans, with the runs that read them
+	 * @param destinations the destination beans, with the runs that write to them
+	 * @param streams the streams, by name
+	 * @param runs the runs that have an end, by name
+	 */
+	public record Overview(Map<String, RunReport> sources, Map<String, RunReport> destinations,
+			Map<String, RunReport> streams, Map<String, RunReport> runs) implements OperationResponseBody {
+
+	}
+
+}
