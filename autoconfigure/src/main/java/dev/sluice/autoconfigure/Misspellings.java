@@ -10,8 +10,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -29,13 +31,13 @@ import org.springframework.core.env.Environment;
 /**
  * Refuses properties under {@code sluice} that nothing would read.
  */
-final class Misspellings {
+public final class Misspellings {
 
 	/** Keys that other auto-configurations bind and check, by the record beside them. */
 	static final Map<Class<?>, List<String>> BOUND_ELSEWHERE = Map.of(SluiceProperties.class,
-			List.of("streams", "template", "simulate", "schema-registry", "operations"), ClusterProperties.class,
-			List.of("schema-registry"), SourceProperties.class, List.of("schema"), DestinationProperties.class,
-			List.of("schema"));
+			List.of("streams", "stream-defaults", "template", "simulate", "schema-registry", "operations"),
+			ClusterProperties.class, List.of("schema-registry"), SourceProperties.class, List.of("schema"),
+			DestinationProperties.class, List.of("schema"));
 
 	private static final ConfigurationPropertyName ROOT = ConfigurationPropertyName.of("sluice");
 
@@ -43,6 +45,23 @@ final class Misspellings {
 	}
 
 	static SluiceProperties bindChecked(Environment environment) {
+		check(environment, SluiceProperties.class, (name) -> true);
+		return Binder.get(environment).bindOrCreate("sluice", SluiceProperties.class);
+	}
+
+	/**
+	 * Checks the properties of another record that is bound to {@code sluice}.
+	 * @param environment holds the properties
+	 * @param type the record; properties outside its components are left alone
+	 */
+	public static void check(Environment environment, Class<? extends Record> type) {
+		List<String> keys = Stream.of(type.getRecordComponents())
+			.map((component) -> bare(component.getName()))
+			.toList();
+		check(environment, type, (name) -> keys.contains(name.getElement(1, ConfigurationPropertyName.Form.UNIFORM)));
+	}
+
+	private static void check(Environment environment, Class<?> type, Predicate<ConfigurationPropertyName> included) {
 		// Boot's filter passes over variables and system properties, which have other
 		// uses.
 		UnboundElementsSourceFilter checked = new UnboundElementsSourceFilter();
@@ -50,10 +69,10 @@ final class Misspellings {
 			if (checked.apply(source) && source instanceof IterableConfigurationPropertySource names) {
 				names.stream()
 					.filter(ROOT::isAncestorOf)
-					.forEach((name) -> check(name, 1, ResolvableType.forClass(SluiceProperties.class)));
+					.filter(included)
+					.forEach((name) -> check(name, 1, ResolvableType.forClass(type)));
 			}
 		}
-		return Binder.get(environment).bindOrCreate("sluice", SluiceProperties.class);
 	}
 
 	private static void check(ConfigurationPropertyName name, int index, ResolvableType type) {

@@ -71,20 +71,35 @@ final class Buffer {
 
 	void appendString(String text) {
 		append('"');
-		int plain = 0;
-		for (int i = 0; i < text.length(); i++) {
+		int i = 0;
+		while (i < text.length()) {
 			char c = text.charAt(i);
-			if (Character.isSurrogate(c) && Character.isSupplementaryCodePoint(text.codePointAt(i))) {
-				i++;
+			int end = endOfNonAscii(text, i);
+			if (end > i) {
+				append(text.substring(i, end).getBytes(StandardCharsets.UTF_8));
 			}
-			else if (c < ' ' || c == '"' || c == '\\' || Character.isSurrogate(c)) {
-				appendText(text, plain, i);
+			else if (c >= ' ' && c != '"' && c != '\\' && c < 0x80) {
+				append(c);
+			}
+			else {
 				appendEscape(c);
-				plain = i + 1;
 			}
+			i = Math.max(end, i + 1);
 		}
-		appendText(text, plain, text.length());
 		append('"');
+	}
+
+	// Half a surrogate pair has no UTF-8, so it ends the run and is escaped.
+	private static int endOfNonAscii(String text, int start) {
+		int i = start;
+		while (i < text.length() && text.charAt(i) >= 0x80) {
+			int c = text.codePointAt(i);
+			if (c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE) {
+				break;
+			}
+			i += Character.charCount(c);
+		}
+		return i;
 	}
 
 	private void appendEscape(char c) {
@@ -94,13 +109,7 @@ final class Buffer {
 			append(ESCAPES.charAt(known));
 		}
 		else {
-			appendText("u" + HexFormat.of().toHexDigits(c), 0, 5);
-		}
-	}
-
-	private void appendText(String text, int start, int end) {
-		if (start < end) {
-			append(text.substring(start, end).getBytes(StandardCharsets.UTF_8));
+			append(("u" + HexFormat.of().toHexDigits(c)).getBytes(StandardCharsets.UTF_8));
 		}
 	}
 

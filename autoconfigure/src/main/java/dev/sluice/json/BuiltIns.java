@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-import dev.sluice.flow.Origin;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 final class BuiltIns {
 
 	static final Generator COPY_INPUT = threadSafe((setup) -> copy(setup.reads("$"), setup.writes("$")));
-
-	static final Generator KEY_FROM_ORIGIN = threadSafe(BuiltIns::keyFromOrigin);
 
 	static final Map<String, Generator> GENERATORS = Map.ofEntries(named("static_field", BuiltIns::staticField),
 			named("copy_field", BuiltIns::copyField), named("copy_regex", BuiltIns::copyRegex),
@@ -143,15 +140,6 @@ final class BuiltIns {
 			if (key != null) {
 				record.setKey(key);
 			}
-		};
-	}
-
-	private static Processor keyFromOrigin(ProcessorSetup setup) {
-		setup.setsKey();
-		return (record) -> {
-			Origin origin = record.message().origin();
-			record.setKey(origin.topic() + ":" + origin.partition() + "@" + origin.offset() + "("
-					+ record.message().timestamp() + ")");
 		};
 	}
 

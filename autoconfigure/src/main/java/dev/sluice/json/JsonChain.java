@@ -7,9 +7,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 import dev.sluice.flow.Message;
 import dev.sluice.flow.MessageStep;
+import dev.sluice.flow.Origin;
 import dev.sluice.serde.JsonCodec;
 import dev.sluice.serde.JsonMapping;
 import org.jspecify.annotations.Nullable;
@@ -46,8 +48,29 @@ public final class JsonChain {
 		this.threadSafe = declared.threadSafe;
 	}
 
+	private JsonChain(Processor keySetter, JsonChain rest) {
+		this.processors = Stream.concat(Stream.of(keySetter), Stream.of(rest.processors)).toArray(Processor[]::new);
+		this.documents = rest.documents;
+		this.topics = rest.topics;
+		this.setsKey = true;
+		this.threadSafe = rest.threadSafe;
+	}
+
 	public static JsonChainBuilder builder() {
 		return new JsonChainBuilder();
+	}
+
+	/**
+	 * Gives each record the key {@code topic:partition@offset(timestampMs)}, unless a
+	 * processor sets another.
+	 * @return the changed chain
+	 */
+	public JsonChain withKeyFromOrigin() {
+		return new JsonChain((record) -> {
+			Origin origin = record.message().origin();
+			record.setKey(origin.topic() + ":" + origin.partition() + "@" + origin.offset() + "("
+					+ record.message().timestamp() + ")");
+		}, this);
 	}
 
 	/**

@@ -22,8 +22,6 @@ public final class JsonChainBuilder {
 
 	private final List<Entry> entries = new ArrayList<>();
 
-	private boolean keyFromOrigin;
-
 	JsonChainBuilder() {
 	}
 
@@ -87,16 +85,6 @@ public final class JsonChainBuilder {
 	}
 
 	/**
-	 * Gives each record the key {@code topic:partition@offset(timestampMs)}, unless a
-	 * processor sets another.
-	 * @return this builder
-	 */
-	public JsonChainBuilder keyFromOrigin() {
-		this.keyFromOrigin = true;
-		return this;
-	}
-
-	/**
 	 * Compiles the chain.
 	 * @return the chain
 	 * @throws TemplateException for the first mistake, naming its processor
@@ -104,9 +92,6 @@ public final class JsonChainBuilder {
 	public JsonChain build() {
 		Declarations declared = new Declarations();
 		List<Processor> processors = new ArrayList<>();
-		if (this.keyFromOrigin) {
-			processors.add(create("the key", BuiltIns.KEY_FROM_ORIGIN, new Options(Map.of()), declared));
-		}
 		for (int i = 0; i < this.entries.size(); i++) {
 			processors.add(compile("processor " + (i + 1), this.entries.get(i), declared));
 		}

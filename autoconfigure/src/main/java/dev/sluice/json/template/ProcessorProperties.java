@@ -1,7 +1,6 @@
 package dev.sluice.json.template;
 
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,10 +22,9 @@ import org.slf4j.LoggerFactory;
  * @param workers {@code processor.worker.threads}
  * @param channelCapacity {@code processor.channel.capacity}
  * @param queueSize {@code processor.queue.size}
- * @param slowdown {@code processor.queue.slowdown.ms}
  */
 public record ProcessorProperties(Map<String, String> consumer, Map<String, String> producer, int workers,
-		int channelCapacity, int queueSize, Duration slowdown) {
+		int channelCapacity, int queueSize) {
 
 	private static final Logger logger = LoggerFactory.getLogger(ProcessorProperties.class);
 
@@ -68,7 +66,9 @@ public record ProcessorProperties(Map<String, String> consumer, Map<String, Stri
 			Librdkafka.reconcileProducer(producer);
 			ProcessorProperties properties = new ProcessorProperties(Map.copyOf(consumer), Map.copyOf(producer),
 					take(own, "worker.threads", 4, 1), take(own, "channel.capacity", 50, 1),
-					take(own, "queue.size", 100_000, 1), Duration.ofMillis(take(own, "queue.slowdown.ms", 10_000, 0)));
+					take(own, "queue.size", 100_000, 1));
+			// A pause ends as soon as there is room, so this needs only to be valid.
+			take(own, "queue.slowdown.ms", 10_000, 0);
 			if (!own.isEmpty()) {
 				throw new TemplateException(new TreeSet<>(own.keySet()).first() + " is unknown",
 						"Use processor.worker.threads, .channel.capacity, .queue.size or .queue.slowdown.ms");

@@ -65,10 +65,8 @@ public final class Template {
 			JsonChainBuilder chain = JsonChain.builder().generators(generators);
 			String key = options.text("key", "input");
 			options.refuseUnknown();
-			if (key.equalsIgnoreCase("origin")) {
-				chain.keyFromOrigin();
-			}
-			else if (!key.equalsIgnoreCase("input")) {
+			boolean origin = key.equalsIgnoreCase("origin");
+			if (!origin && !key.equalsIgnoreCase("input")) {
 				throw new TemplateException("the option key is '" + key + "'",
 						"Make it input or origin. The generator set_key takes the key from a field");
 			}
@@ -77,7 +75,7 @@ public final class Template {
 				// In this format, nothing written means null even here.
 				chain.staticJson("$", "null");
 			}
-			return new JsonStream(name, input, output, chain.build());
+			return new JsonStream(name, input, output, origin ? chain.build().withKeyFromOrigin() : chain.build());
 		});
 	}
 

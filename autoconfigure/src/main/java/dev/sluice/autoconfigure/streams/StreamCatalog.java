@@ -1,0 +1,146 @@
+package dev.sluice.autoconfigure.streams;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+
+import dev.sluice.autoconfigure.streams.StreamProperties.KeySource;
+import dev.sluice.json.Generator;
+import dev.sluice.json.JsonChain;
+import dev.sluice.json.JsonChainBuilder;
+import dev.sluice.json.JsonStream;
+import dev.sluice.json.TemplateException;
+import dev.sluice.json.template.Template;
+import dev.sluice.json.template.TextFiles;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.io.ApplicationResourceLoader;
+import org.springframework.core.io.ResourceLoader;
+import org.springframework.util.StringUtils;
+
+/**
+ * All of an application's streams, compiled: those of its properties, its template and
+ * its beans. It needs no broker and none of the settings for one.
+ */
+final class StreamCatalog {
+
+	private final Map<String, Generator> generators;
+
+	private final List<DeclaredStream> streams;
+
+	StreamCatalog(StreamsProperties properties, Map<String, Generator> generators, List<JsonStream> beans,
+			ResourceLoader resources) {
+		this.generators = generators;
+		Map<String, StreamProperties> entries = withoutAliases(properties.streams());
+		List<JsonStream> all = new ArrayList<>();
+		entries.forEach((name, entry) -> {
+			if (entry.definesAStream()) {
+				all.add(TemplateException.at("stream '" + name + "'", () -> compile(name, entry)));
+			}
+		});
+		all.addAll(fromTemplate(properties.template(), resources));
+		all.addAll(beans);
+		List<String> names = all.stream().map(JsonStream::name).toList();
+		checkNames(names, entries);
+		Map<String, StreamProperties> settings = new LinkedHashMap<>();
+		entries.forEach((name, entry) -> settings.put(relaxed(name), entry));
+		this.streams = all.stream()
+			.map((stream) -> declare(stream, entries.getOrDefault(stream.name(), settingsOnly(settings, stream)),
+					properties))
+			.toList();
+	}
+
+	List<DeclaredStream> streams() {
+		return this.streams;
+	}
+
+	// With SLUICE_STREAMS_MYCOPY_WORKERS set, Boot binds my-copy a second time as mycopy.
+	private static Map<String, StreamProperties> withoutAliases(Map<String, StreamProperties> entries) {
+		Map<String, StreamProperties> distinct = new LinkedHashMap<>(entries);
+		entries.forEach((name, entry) -> {
+			if (!name.equals(relaxed(name))) {
+				distinct.remove(relaxed(name), entry);
+			}
+		});
+		return distinct;
+	}
+
+	/** Spells a name as an environment variable gives it. */
+	private static String relaxed(String name) {
+		return name.replaceAll("[-_.]", "").toLowerCase(Locale.ROOT);
+	}
+
+	private static StreamProperties settingsOnly(Map<String, StreamProperties> settings, JsonStream stream) {
+		StreamProperties entry = settings.get(relaxed(stream.name()));
+		return (entry != null && !entry.definesAStream()) ? entry
+				: new Binder(List.of()).bindOrCreate("none", StreamProperties.class);
+	}
+
+	private static void checkNames(List<String> names, Map<String, StreamProperties> entries) {
+		for (String name : names) {
+			if (names.indexOf(name) != names.lastIndexOf(name)) {
+				throw new TemplateException("two streams are named '" + name + "'",
+						"Rename one. To give settings to a stream of the template or a bean, "
+								+ "leave the topics and processors out of its entry under sluice.streams");
+			}
+		}
+		for (String name : entries.keySet()) {
+			if (names.stream().noneMatch((other) -> relaxed(other).equals(relaxed(name)))) {
+				throw new TemplateException("stream '" + name + "' has settings, but no topics",
+						"Give it an input-topic and an output-topic"
+								+ (names.isEmpty() ? "" : ", or name one of " + names));
+			}
+		}
+	}
+
+	private static DeclaredStream declare(JsonStream stream, StreamProperties own, StreamsProperties properties) {
+		boolean origin = Objects.requireNonNullElse(own.key(), properties.streamDefaults().key()) == KeySource.ORIGIN;
+		return new DeclaredStream(origin ? new JsonStream(stream.name(), stream.inputTopic(), stream.outputTopic(),
+				stream.chain().withKeyFromOrigin()) : stream, own, properties.streamDefaults());
+	}
+
+	private List<JsonStream> fromTemplate(@Nullable String location, ResourceLoader resources) {
+		if (!StringUtils.hasText(location)) {
+			return List.of();
+		}
+		// As for Boot's own files, a location without a prefix is a path.
+		ResourceLoader loader = ApplicationResourceLoader.get(resources, true);
+		return TemplateException.at(location,
+				() -> Template.parse(TextFiles.read(loader.getResource(location)::getInputStream), this.generators));
+	}
+
+	private JsonStream compile(String name, StreamProperties entry) {
+		if (entry.inputTopic() == null || entry.outputTopic() == null) {
+			throw new TemplateException(
+					"its " + ((entry.inputTopic() == null) ? "input" : "output") + "-topic is missing", "Add it");
+		}
+		JsonChainBuilder chain = JsonChain.builder().generators(this.generators);
+		entry.processors().forEach((options) -> chain.add(unflattened(options)));
+		return new JsonStream(name, entry.inputTopic(), entry.outputTopic(), chain.build());
+	}
+
+	/** Puts back the lists and maps that Boot spreads over keys such as field.0. */
+	private static Map<String, Object> unflattened(Map<String, String> flat) {
+		Map<String, Object> options = new LinkedHashMap<>();
+		Map<String, List<String>> lists = new LinkedHashMap<>();
+		flat.forEach((key, value) -> {
+			String[] parts = key.split("\\.", 2);
+			if (parts.length == 1) {
+				options.put(key, value);
+			}
+			else if (parts[1].matches("\\d+")) {
+				lists.computeIfAbsent(parts[0], (name) -> new ArrayList<>()).add(value);
+			}
+			else {
+				options.put(parts[0], Map.of(parts[1], value));
+			}
+		});
+		lists.forEach(options::putIfAbsent);
+		return options;
+	}
+
+}

@@ -1,0 +1,174 @@
+package dev.sluice.autoconfigure.streams;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+
+import dev.sluice.autoconfigure.Endpoint;
+import dev.sluice.autoconfigure.KafkaFlowBuilders;
+import dev.sluice.autoconfigure.SluiceConfigurationException;
+import dev.sluice.flow.ErrorPolicy;
+import dev.sluice.flow.Network;
+import dev.sluice.json.template.ProcessorProperties;
+import dev.sluice.kafka.KafkaSource;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+import org.springframework.core.env.Environment;
+import org.springframework.util.StringUtils;
+
+/**
+ * Joins streams to their topics, with the application's settings and above them those of
+ * {@code processor.properties}. Nothing here connects.
+ */
+final class StreamNetworks {
+
+	private static final Logger logger = LoggerFactory.getLogger(StreamNetworks.class);
+
+	private static final String GROUP_ID = ConsumerConfig.GROUP_ID_CONFIG;
+
+	private static final int RECORDS_PER_BATCH = 500;
+
+	private static final int BUFFER_BYTES = 32 << 20;
+
+	private final List<DeclaredStream> streams;
+
+	private final KafkaFlowBuilders builders;
+
+	private final String application;
+
+	private final @Nullable ProcessorProperties file;
+
+	StreamNetworks(List<DeclaredStream> streams, KafkaFlowBuilders builders, Environment environment) {
+		this.streams = streams;
+		this.builders = builders;
+		this.application = environment.getProperty("spring.application.name", "sluice");
+		this.file = streams.isEmpty() ? null : readFile(environment.getProperty("KAFKA_PROCESSOR_CONFIG_PATH"));
+	}
+
+	private static @Nullable ProcessorProperties readFile(@Nullable String named) {
+		Path path = Path.of(StringUtils.hasText(named) ? named : "processor.properties");
+		if (!StringUtils.hasText(named) && !Files.exists(path)) {
+			return null;
+		}
+		logger.info("Streams take their settings from {}", path.toAbsolutePath());
+		return ProcessorProperties.read(path, ConsumerConfig.configNames(), ProducerConfig.configNames());
+	}
+
+	Network network(DeclaredStream declared) {
+		check(declared);
+		StreamProperties own = declared.own();
+		KafkaSource<byte[]> source = this.builders.source(byte[].class, input(declared))
+			.topic(declared.stream().inputTopic())
+			.groupId(group(declared))
+			.skipGaps(own.skipGaps())
+			.build();
+		Endpoint output = endpoint(declared, own.outputCluster(), ProcessorProperties::producer,
+				own.producerProperties())
+			.withFormat(own.outputFormat(), declared.property("output-schema"));
+		Network network = declared.stream()
+			.network(source,
+					(topic) -> this.builders.destination(byte[].class, output)
+						.topic(topic)
+						.transactional(declared.transactional())
+						.build())
+			.onError(policy(declared));
+		if (this.file != null) {
+			// The engine has one bound for all unfinished records, so the lower applies.
+			long records = Math.min(this.file.queueSize(), (long) this.file.channelCapacity() * RECORDS_PER_BATCH);
+			network = network.workers(this.file.workers()).buffer((int) records, BUFFER_BYTES);
+		}
+		Integer workers = declared.workers();
+		return (workers != null) ? network.workers(workers) : network;
+	}
+
+	private Endpoint input(DeclaredStream declared) {
+		StreamProperties own = declared.own();
+		return endpoint(declared, own.inputCluster(), ProcessorProperties::consumer, own.consumerProperties())
+			.withFormat(own.inputFormat(), declared.property("input-schema"));
+	}
+
+	private Endpoint endpoint(DeclaredStream declared, @Nullable String cluster,
+			Function<ProcessorProperties, Map<String, String>> client, Map<String, String> own) {
+		Map<String, String> settings = new HashMap<>();
+		// The file's address and login are not for another cluster.
+		if (this.file != null && cluster == null) {
+			settings.putAll(client.apply(this.file));
+		}
+		if (this.streams.size() > 1) {
+			// The file was written for one client, and two must not share an identity.
+			for (String id : List.of(CommonClientConfigs.CLIENT_ID_CONFIG, ConsumerConfig.GROUP_INSTANCE_ID_CONFIG)) {
+				settings.computeIfPresent(id, (key, value) -> value + "-" + declared.name());
+			}
+		}
+		settings.putAll(own);
+		return Endpoint.named(declared.name()).withCluster(cluster).withProperties(settings);
+	}
+
+	/**
+	 * Gives a stream a group in which nobody else reads its topic. The file's group holds
+	 * the place of the program that is being replaced, so it is kept where it can be.
+	 */
+	private String group(DeclaredStream declared) {
+		StreamProperties own = declared.own();
+		String named = StringUtils.hasText(own.groupId()) ? own.groupId() : own.consumerProperties().get(GROUP_ID);
+		if (named != null) {
+			return named;
+		}
+		Endpoint input = input(declared);
+		String inherited = Objects.requireNonNullElse(this.builders.inheritedGroupId(input), this.application);
+		boolean shared = this.streams.stream()
+			.anyMatch((other) -> other.readsTheTopicOf(declared) && other.own().groupId() == null);
+		return (input.properties().containsKey(GROUP_ID) && !shared) ? inherited : inherited + "-" + declared.name();
+	}
+
+	private static ErrorPolicy policy(DeclaredStream declared) {
+		String topic = declared.own().deadLetterTopic();
+		return switch (declared.onError()) {
+			case FAIL -> ErrorPolicy.fail();
+			case SKIP -> ErrorPolicy.skip();
+			case DEAD_LETTER -> (topic != null) ? ErrorPolicy.deadLetter(topic) : ErrorPolicy.deadLetter();
+		};
+	}
+
+	private void check(DeclaredStream declared) {
+		StreamProperties own = declared.own();
+		String topic = declared.stream().inputTopic();
+		Integer workers = declared.workers();
+		if (workers != null && workers < 1) {
+			throw mistake(declared, "has " + workers + " workers", "Set %s to 1 or more.", "workers");
+		}
+		if (own.deadLetterTopic() != null && declared.onError() != ErrorPolicy.Action.DEAD_LETTER) {
+			throw mistake(declared, "has a dead-letter-topic, but would never write to it", "Set %s to dead-letter.",
+					"on-error");
+		}
+		if (!declared.once() && declared.stream().outputTopics().contains(topic)
+				&& Objects.equals(own.inputCluster(), own.outputCluster())) {
+			throw mistake(declared, "writes to " + topic + ", which it reads, so records would go round for ever",
+					"Choose another topic, or set %s to once.", "mode");
+		}
+		for (DeclaredStream other : this.streams) {
+			if (other.readsTheTopicOf(declared) && group(other).equals(group(declared))) {
+				throw mistake(declared,
+						"reads " + topic + " in the same group as stream '" + other.name()
+								+ "', so each would get only a part of it",
+						"Give it a group of its own with %s.", "group-id");
+			}
+		}
+	}
+
+	private static SluiceConfigurationException mistake(DeclaredStream declared, String problem, String action,
+			String property) {
+		return new SluiceConfigurationException("Stream '" + declared.name() + "' " + problem + ".",
+				action.replace("%s", declared.property(property)));
+	}
+
+}

@@ -1,0 +1,82 @@
+package dev.sluice.autoconfigure.streams;
+
+import java.util.List;
+import java.util.Map;
+
+import dev.sluice.autoconfigure.schema.SchemaProperties;
+import dev.sluice.flow.ErrorPolicy;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.boot.context.properties.NestedConfigurationProperty;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * One stream. A setting that is left out comes from {@code sluice.stream-defaults}.
+ *
+ * @param inputTopic Topic to read.
+ * @param outputTopic Topic to write, unless a processor routes a record elsewhere.
+ * @param processors Processors in order, each a generator with its options.
+ * @param groupId Consumer group that keeps the stream's place. By default one of its own.
+ * @param autoStart Whether it starts with the application.
+ * @param mode Whether it goes on until the application stops, or drains its topic once.
+ * @param workers Number of threads that process its records.
+ * @param transactional Whether it writes in transactions, exactly once.
+ * @param onError What becomes of a record that cannot be processed.
+ * @param deadLetterTopic Topic for dead letters. By default the input topic with -dlt.
+ * @param key Key of the records that are written.
+ * @param skipGaps Whether to go on where records were deleted unread.
+ * @param inputCluster Name under sluice.clusters to read from. By default the cluster of
+ * spring.kafka.*.
+ * @param outputCluster Name under sluice.clusters to write to. By default the cluster of
+ * spring.kafka.*.
+ * @param inputFormat Encoding of the values that are read: json or json-schema.
+ * @param outputFormat Encoding of the values that are written: json or json-schema.
+ * @param inputSchema Options of the input's format.
+ * @param outputSchema Options of the output's format.
+ * @param consumerProperties Kafka's own consumer settings.
+ * @param producerProperties Kafka's own producer settings.
+ */
+public record StreamProperties(@Nullable String inputTopic, @Nullable String outputTopic,
+		@DefaultValue List<Map<String, String>> processors, @Nullable String groupId, @Nullable Boolean autoStart,
+		@Nullable Mode mode, @Nullable Integer workers, @Nullable Boolean transactional,
+		ErrorPolicy.@Nullable Action onError, @Nullable String deadLetterTopic, @Nullable KeySource key,
+		boolean skipGaps, @Nullable String inputCluster, @Nullable String outputCluster,
+		@DefaultValue("json") String inputFormat, @DefaultValue("json") String outputFormat,
+		@NestedConfigurationProperty @Nullable SchemaProperties inputSchema,
+		@NestedConfigurationProperty @Nullable SchemaProperties outputSchema,
+		@DefaultValue Map<String, String> consumerProperties, @DefaultValue Map<String, String> producerProperties) {
+
+	/** Tells a stream's definition from settings for one that is defined elsewhere. */
+	boolean definesAStream() {
+		return this.inputTopic != null || this.outputTopic != null || !this.processors.isEmpty();
+	}
+
+	// The properties may hold credentials.
+	@Override
+	public String toString() {
+		return "Stream from " + this.inputTopic + " to " + this.outputTopic;
+	}
+
+	/** How long a stream runs. */
+	public enum Mode {
+
+		/** Until the application stops. */
+		CONTINUOUS,
+
+		/** Until it has processed what the topic held when it started. */
+		ONCE
+
+	}
+
+	/** The key of the records that a stream writes, unless a processor sets one. */
+	public enum KeySource {
+
+		/** The key of the record that was read. */
+		INPUT,
+
+		/** Where the record was read: topic:partition@offset(timestampMs). */
+		ORIGIN
+
+	}
+
+}

@@ -1,0 +1,71 @@
+package dev.sluice.autoconfigure.streams;
+
+import java.util.Map;
+
+import dev.sluice.autoconfigure.KafkaFlowBuilders;
+import dev.sluice.autoconfigure.Misspellings;
+import dev.sluice.autoconfigure.SluiceAutoConfiguration;
+import dev.sluice.json.Generator;
+import dev.sluice.json.JsonStream;
+import dev.sluice.json.simulation.Simulator;
+
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.ApplicationRunner;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.ConfigurationPropertiesBindHandlerAdvisor;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.DependsOn;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.core.annotation.Order;
+import org.springframework.core.env.Environment;
+import org.springframework.core.io.ResourceLoader;
+
+/**
+ * Streams and their simulations. No bean depends on a property being set, so a build that
+ * was processed ahead of time takes other streams at run time.
+ */
+@AutoConfiguration(after = SluiceAutoConfiguration.class)
+@ConditionalOnBean(KafkaFlowBuilders.class)
+@EnableConfigurationProperties(StreamsProperties.class)
+public final class StreamsAutoConfiguration {
+
+	@Bean
+	static ConfigurationPropertiesBindHandlerAdvisor sluiceScalarsAsTyped() {
+		return ScalarsAsTyped::new;
+	}
+
+	@Bean
+	StreamCatalog sluiceStreamCatalog(StreamsProperties properties, Map<String, Generator> generators,
+			ObjectProvider<JsonStream> beans, ResourceLoader resources, Environment environment) {
+		Misspellings.check(environment, StreamsProperties.class);
+		return new StreamCatalog(properties, generators, beans.orderedStream().toList(), resources);
+	}
+
+	@Bean
+	@ConditionalOnMissingBean
+	Simulator sluiceSimulator(StreamCatalog catalog) {
+		return new Simulator(catalog.streams().stream().map(DeclaredStream::stream).toList());
+	}
+
+	@Bean
+	@Lazy(false)
+	SimulateCommand sluiceSimulateCommand(Simulator simulator, StreamsProperties properties) {
+		return new SimulateCommand(simulator, properties.simulate());
+	}
+
+	@Bean
+	@DependsOn("sluiceSimulateCommand")
+	Streams sluiceStreams(StreamCatalog catalog, KafkaFlowBuilders builders, Environment environment) {
+		return new Streams(catalog.streams(), new StreamNetworks(catalog.streams(), builders, environment));
+	}
+
+	@Bean
+	@Order(0)
+	ApplicationRunner sluiceDrainedStreams(Streams streams) {
+		return (arguments) -> streams.awaitDrained();
+	}
+
+}

@@ -1,0 +1,103 @@
+package dev.sluice.autoconfigure.streams;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+import dev.sluice.autoconfigure.SluiceAutoConfiguration;
+import dev.sluice.testing.ChildJvm;
+import dev.sluice.testing.TestCluster;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+
+import static dev.sluice.testing.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * Runs an application that has nothing but a stream, in a JVM of its own.
+ */
+class ExitCodeTests {
+
+	@TempDir
+	Path folder;
+
+	private Process process;
+
+	@AfterEach
+	void endTheApplication() {
+		this.process.destroyForcibly();
+	}
+
+	@Test
+	void modeOnceDrainsAndExitsWithZeroOrWithOneOnABadRecord() throws Exception {
+		TestCluster cluster = TestCluster.shared();
+		String in = cluster.topic(1);
+		String out = cluster.topic(1);
+		cluster.write(in, List.of("1", "2"));
+		start(cluster.bootstrapServers(), in, out, "--sluice.streams.copy.mode=once");
+		assertThat(exitCode()).as(output()).isZero();
+		cluster.write(in, List.of("3", "{"));
+		start(cluster.bootstrapServers(), in, out, "--sluice.streams.copy.mode=once");
+		assertThat(exitCode()).isOne();
+		assertThat(output()).contains("offset 3", "cut off");
+		assertThat(cluster.values(out)).containsExactly("1", "2", "3");
+	}
+
+	@Test
+	void aStreamKeepsTheApplicationAliveUntilItFailsAndThenItExitsWithOne() throws Exception {
+		TestCluster cluster = TestCluster.shared();
+		String in = cluster.topic(1);
+		String out = cluster.topic(1);
+		start(cluster.bootstrapServers(), in, out, "--spring.main.banner-mode=off");
+		eventually().until(() -> output().contains("main has returned"));
+		cluster.write(in, List.of("1", "{"));
+		assertThat(exitCode()).as(output()).isOne();
+		assertThat(cluster.values(out)).containsExactly("1");
+	}
+
+	@Test
+	void simulationsNeedNoBrokerAndExitWithZeroOrOne() throws Exception {
+		Path cases = Files.createDirectories(this.folder.resolve("simulations/copy"));
+		String nobody = "127.0.0.1:" + ChildJvm.freePort();
+		Files.writeString(cases.resolve("good"), "[Input]\n1\n[Expected]\n1");
+		start(nobody, "in", "out", "--sluice.simulate=" + cases.getParent());
+		assertThat(exitCode()).as(output()).isZero();
+		Files.writeString(cases.resolve("bad"), "[Input]\n1\n[Expected]\n2");
+		start(nobody, "in", "out", "--sluice.simulate=" + cases.getParent());
+		assertThat(exitCode()).isOne();
+		assertThat(output()).contains("1 passed, 0 failed", "$: expected 2 but was 1", "1 passed, 1 failed")
+			.doesNotContain("Exception", "main has returned");
+	}
+
+	private void start(String brokers, String in, String out, String more) {
+		this.process = ChildJvm.start(ChildJvm.ownClassPath(), ChildJvm.LIGHT, this.folder.resolve("output"),
+				App.class.getName(), "--spring.kafka.bootstrap-servers=" + brokers, "--spring.application.name=" + in,
+				"--sluice.streams.copy.input-topic=" + in, "--sluice.streams.copy.output-topic=" + out, more);
+	}
+
+	private int exitCode() throws InterruptedException, IOException {
+		assertThat(this.process.waitFor(1, TimeUnit.MINUTES)).as(output()).isTrue();
+		return this.process.exitValue();
+	}
+
+	private String output() throws IOException {
+		return Files.readString(this.folder.resolve("output"));
+	}
+
+	@ImportAutoConfiguration({ SluiceAutoConfiguration.class, StreamsAutoConfiguration.class })
+	static class App {
+
+		public static void main(String[] args) {
+			SpringApplication.run(App.class, args);
+			System.out.println("main has returned");
+		}
+
+	}
+
+}
