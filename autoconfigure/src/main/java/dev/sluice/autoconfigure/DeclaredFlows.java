@@ -6,7 +6,6 @@ import java.util.function.Consumer;
 
 import org.jspecify.annotations.Nullable;
 
-import dev.sluice.autoconfigure.schema.SchemaProperties;
 import dev.sluice.kafka.KafkaDestination;
 import dev.sluice.kafka.KafkaSource;
 
@@ -32,7 +31,6 @@ final class DeclaredFlows {
 		if (source == null || source.topic().isEmpty()) {
 			throw SluiceConfigurationException.missing(prefix + ".topic", "the topic to read");
 		}
-		checkSchemaIsUsed(prefix, source.schema(), source.format());
 		Endpoint endpoint = source.endpoint(name);
 		KafkaSource.Builder<?> builder = this.builders.source(source.rowType(), endpoint).skipGaps(source.skipGaps());
 		if (source.groupId() == null) {
@@ -58,7 +56,6 @@ final class DeclaredFlows {
 		if (destination == null || destination.topic() == null) {
 			throw SluiceConfigurationException.missing(prefix + ".topic", "the topic to write");
 		}
-		checkSchemaIsUsed(prefix, destination.schema(), destination.format());
 		KafkaDestination.Builder<?> builder = this.builders
 			.destination(destination.rowType(), destination.endpoint(name))
 			.transactional(destination.transactional())
@@ -88,13 +85,6 @@ final class DeclaredFlows {
 								+ ": to another group, or to this one if they are meant to share the records.");
 			}
 		});
-	}
-
-	private static void checkSchemaIsUsed(String prefix, @Nullable SchemaProperties schema, @Nullable String format) {
-		if (schema != null && (format == null || format.equals(SerdeChooser.JSON))) {
-			throw new SluiceConfigurationException(prefix + ".schema is set, but plain JSON has no schema.",
-					"Set " + prefix + ".format to json-schema.");
-		}
 	}
 
 	private static <V> void set(String property, @Nullable V value, Consumer<V> setter) {

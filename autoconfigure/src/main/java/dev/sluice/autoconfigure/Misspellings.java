@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -33,11 +32,9 @@ import org.springframework.core.env.Environment;
  */
 public final class Misspellings {
 
-	/** Keys that other auto-configurations bind and check, by the record beside them. */
-	static final Map<Class<?>, List<String>> BOUND_ELSEWHERE = Map.of(SluiceProperties.class,
-			List.of("streams", "stream-defaults", "template", "simulate", "schema-registry", "operations"),
-			ClusterProperties.class, List.of("schema-registry"), SourceProperties.class, List.of("schema"),
-			DestinationProperties.class, List.of("schema"));
+	/** Keys under {@code sluice} that other auto-configurations bind and check. */
+	private static final List<String> BOUND_ELSEWHERE = List.of("streams", "stream-defaults", "template", "simulate",
+			"schema-registry", "operations");
 
 	private static final ConfigurationPropertyName ROOT = ConfigurationPropertyName.of("sluice");
 
@@ -56,7 +53,7 @@ public final class Misspellings {
 	 */
 	public static void check(Environment environment, Class<? extends Record> type) {
 		List<String> keys = Stream.of(type.getRecordComponents())
-			.map((component) -> bare(component.getName()))
+			.map((component) -> RelaxedNames.bare(component.getName()))
 			.toList();
 		check(environment, type, (name) -> keys.contains(name.getElement(1, ConfigurationPropertyName.Form.UNIFORM)));
 	}
@@ -93,12 +90,12 @@ public final class Misspellings {
 
 	private static void checkKey(ConfigurationPropertyName name, int index, Class<?> owner) {
 		String key = name.getElement(index, ConfigurationPropertyName.Form.UNIFORM);
-		List<String> known = new ArrayList<>(BOUND_ELSEWHERE.getOrDefault(owner, List.of()));
-		if (known.stream().anyMatch((other) -> bare(other).equals(key))) {
+		List<String> known = new ArrayList<>((owner == SluiceProperties.class) ? BOUND_ELSEWHERE : List.of());
+		if (known.stream().anyMatch((other) -> RelaxedNames.bare(other).equals(key))) {
 			return;
 		}
 		for (RecordComponent component : owner.isRecord() ? owner.getRecordComponents() : new RecordComponent[0]) {
-			if (bare(component.getName()).equals(key)) {
+			if (RelaxedNames.bare(component.getName()).equals(key)) {
 				check(name, index + 1, ResolvableType.forType(component.getGenericType()));
 				return;
 			}
@@ -120,7 +117,7 @@ public final class Misspellings {
 		known.addAll(ProducerConfig.configNames());
 		known.addAll(AdminClientConfig.configNames());
 		if (!known.contains(key)) {
-			closest(bare(key), known, 1).ifPresent((meant) -> {
+			closest(RelaxedNames.bare(key), known, 1).ifPresent((meant) -> {
 				throw unknown(name, "Did you mean Kafka's setting " + meant + "?");
 			});
 		}
@@ -132,12 +129,8 @@ public final class Misspellings {
 
 	private static Optional<String> closest(String key, Collection<String> known, int maxEdits) {
 		return known.stream()
-			.filter((each) -> edits(key, bare(each)) <= maxEdits)
-			.min(Comparator.comparingInt((each) -> edits(key, bare(each))));
-	}
-
-	private static String bare(String name) {
-		return name.replaceAll("[-_.]", "").toLowerCase(Locale.ROOT);
+			.filter((each) -> edits(key, RelaxedNames.bare(each)) <= maxEdits)
+			.min(Comparator.comparingInt((each) -> edits(key, RelaxedNames.bare(each))));
 	}
 
 	/** Counts the letters to add, remove or change to get from one word to the other. */

@@ -35,7 +35,7 @@ import dev.sluice.serde.JsonSerializer;
  */
 final class SerdeChooser {
 
-	static final String JSON = "json";
+	private static final String JSON = "json";
 
 	private static final Set<Class<?>> KAFKAS_OWN = Set.of(String.class, byte[].class, ByteBuffer.class, Bytes.class,
 			Short.class, Integer.class, Long.class, Float.class, Double.class, Boolean.class, UUID.class);

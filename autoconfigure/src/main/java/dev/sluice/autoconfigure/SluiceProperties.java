@@ -27,6 +27,11 @@ public record SluiceProperties(@Nullable String clusterId,
 		@DefaultValue Map<String, ClusterProperties> clusters, @DefaultValue Map<String, SourceProperties> sources,
 		@DefaultValue Map<String, DestinationProperties> destinations) {
 
+	public SluiceProperties {
+		sources = RelaxedNames.withoutAliases(sources);
+		destinations = RelaxedNames.withoutAliases(destinations);
+	}
+
 	Set<String> namedPartitioners() {
 		return this.destinations.values()
 			.stream()

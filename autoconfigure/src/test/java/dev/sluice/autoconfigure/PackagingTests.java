@@ -20,6 +20,7 @@ import org.springframework.aot.hint.predicate.RuntimeHintsPredicates;
 import org.springframework.boot.SpringApplicationAotProcessor;
 
 import dev.sluice.autoconfigure.sample.CopyApplication;
+import dev.sluice.autoconfigure.streams.StreamProperties;
 import dev.sluice.client.internal.HandlerBridges;
 import dev.sluice.client.internal.ReporterBridge;
 import dev.sluice.client.internal.Slot;
@@ -68,11 +69,22 @@ class PackagingTests {
 		}
 		assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, compilation.toArray(String[]::new)))
 			.isZero();
-		String log = run(classes + File.pathSeparator + CLASS_PATH, MAIN, settings, "-Dspring.aot.enabled=true");
+		// Streams are no beans, so they can be added after the build.
+		String raw = this.kafka.topic(1);
+		String copies = this.kafka.topic(1);
+		this.kafka.write(raw, List.of("{\"a\":1}"));
+		Stream<String> stream = Stream
+			.of("input-topic=" + raw, "output-topic=" + copies, "group-id=" + raw, "mode=once",
+					"processors[0].generator=copy_input")
+			.map((setting) -> "--sluice.streams.copy." + setting);
+		String log = run(classes + File.pathSeparator + CLASS_PATH, MAIN,
+				Stream.concat(settings.stream(), stream).toList(), "-Dspring.aot.enabled=true");
+		assertThat(this.kafka.values(copies)).containsExactly("{\"a\":1}");
 		assertThat(log).contains("AOT-processed");
 		assertThat(this.kafka.values(out)).containsExactly("{\"grams\":7}");
 		assertThat(classes.resolve("META-INF/native-image/sample/copy/reachability-metadata.json")).content()
-			.contains(ROW, ReporterBridge.class.getName(), SourceProperties.class.getName());
+			.contains(ROW, ReporterBridge.class.getName(), SourceProperties.class.getName(),
+					StreamProperties.class.getName());
 	}
 
 	@Test

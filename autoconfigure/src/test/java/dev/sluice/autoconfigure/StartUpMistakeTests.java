@@ -1,6 +1,7 @@
 package dev.sluice.autoconfigure;
 
 import java.util.List;
+import java.util.Map;
 
 import org.apache.kafka.common.serialization.LongDeserializer;
 import org.junit.jupiter.api.Test;
@@ -9,10 +10,12 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.kafka.security.jaas.KafkaJaasLoginModuleInitializer;
 
 import dev.sluice.client.ClusterTagSerde;
 import dev.sluice.client.Stamp;
+import dev.sluice.kafka.KafkaSource;
 
 import static dev.sluice.autoconfigure.Apps.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -29,28 +32,28 @@ class StartUpMistakeTests {
 	@ParameterizedTest
 	@CsvSource(delimiter = '|', quoteCharacter = '"',
 			textBlock = """
-							sluice.sources.in.limt=1                           | sluice.sources.in.limt is unknown. Did you mean sluice.sources.in.limit?
-							sluice.source.in.topic=a                           | Did you mean sluice.sources?
-							sluice.destinations.out.colour=red                 | sluice.destinations.out takes batch-size, cluster,
-							sluice.clusters.c.ssl.bundel=x                     | Did you mean sluice.clusters.c.ssl.bundle?
-							sluice.sources.in.limit.max=1                      | sluice.sources.in.limit takes a single value
-							sluice.sources.in.properties.max-poll-records=1    | Did you mean Kafka's setting max.poll.records?
-							sluice.sources.more.group-id=g                     | sluice.sources.more.topic is missing
-							sluice.sources.more.topic=a                        | sluice.sources.more.group-id is missing
-							sluice.destinations.more.transactional=true        | sluice.destinations.more.topic is missing
-							sluice.clusters.c.cluster-id=x                     | sluice.clusters.c.bootstrap-servers is missing
-							sluice.sources.in.limit=0                          | sluice.sources.in.limit is not valid
-							sluice.destinations.out.topic=a b                  | sluice.destinations.out.topic is not valid
-							sluice.sources.in.cluster=nowhere                  | 'in' uses the cluster 'nowhere'
-							sluice.sources.in.schema.validate=true             | Set sluice.sources.in.format to json-schema
+									sluice.sources.in.limt=1                           | sluice.sources.in.limt is unknown. Did you mean sluice.sources.in.limit?
+									sluice.source.in.topic=a                           | Did you mean sluice.sources?
+									sluice.destinations.out.colour=red                 | sluice.destinations.out takes batch-size, cluster,
+									sluice.clusters.c.ssl.bundel=x                     | Did you mean sluice.clusters.c.ssl.bundle?
+									sluice.sources.in.limit.max=1                      | sluice.sources.in.limit takes a single value
+									sluice.sources.in.properties.max-poll-records=1    | Did you mean Kafka's setting max.poll.records?
+									sluice.sources.more.group-id=g                     | sluice.sources.more.topic is missing
+									sluice.sources.more.topic=a                        | sluice.sources.more.group-id is missing
+									sluice.destinations.more.transactional=true        | sluice.destinations.more.topic is missing
+									sluice.clusters.c.cluster-id=x                     | sluice.clusters.c.bootstrap-servers is missing
+									sluice.sources.in.limit=0                          | sluice.sources.in.limit is not valid
+									sluice.destinations.out.topic=a b                  | sluice.destinations.out.topic is not valid
+									sluice.sources.in.cluster=nowhere                  | 'in' uses the cluster 'nowhere'
+							sluice.sources.in.schema.validat=true              | Did you mean sluice.sources.in.schema.validate?
 					sluice.sources.in.format=avro                      | the format 'avro', which is unknown
-							sluice.sources.in.value-deserializer=absent        | no Deserializer of that name. Define it, or name one of [numbers]
-							sluice.sources.in.value-deserializer=numbers       | but names the bean 'numbers'
-							sluice.destinations.out.interceptors=stamp         | but names the bean 'stamp'
-							sluice.sources.in.properties.value.deserializer=a.B | a.B as its value.deserializer
-							sluice.sasl.login-callback-handler=stamp           | no AuthenticateCallbackHandler of that name
-							sluice.destinations.in.topic=b                     | that name is taken by sluice.sources.in
-							""")
+									sluice.sources.in.value-deserializer=absent        | no Deserializer of that name. Define it, or name one of [numbers]
+									sluice.sources.in.value-deserializer=numbers       | but names the bean 'numbers'
+									sluice.destinations.out.interceptors=stamp         | but names the bean 'stamp'
+									sluice.sources.in.properties.value.deserializer=a.B | a.B as its value.deserializer
+									sluice.sasl.login-callback-handler=stamp           | no AuthenticateCallbackHandler of that name
+									sluice.destinations.in.topic=b                     | that name is taken by sluice.sources.in
+									""")
 	void aWrongPropertyStopsStartUpAndIsNamed(String property, String report) {
 		assertRefused(this.app.withPropertyValues(property), report);
 	}
@@ -67,10 +70,23 @@ class StartUpMistakeTests {
 	void relaxedNamesAndThePropertiesOfOtherFeaturesAndOfPlugInsAreAccepted() {
 		this.app
 			.withPropertyValues("sluice.sources.in.groupTimeout=5s", "sluice.sources.in.skip_gaps=true",
-					"sluice.sources.in.properties[audit.level]=high", "sluice.streams.s.workers=2",
-					"sluice.clusters.c.bootstrap-servers=c:9092",
+					"sluice.sources.in.type=byte[]", "sluice.sources.in.properties[audit.level]=high",
+					"sluice.streams.s.workers=2", "sluice.clusters.c.bootstrap-servers=c:9092",
 					"sluice.clusters.c.schema-registry.url=http://127.0.0.1:1")
 			.run((context) -> assertThat(context).hasBean("in"));
+	}
+
+	@Test
+	void anEnvironmentVariableChangesASourceWithADashedNameAndDeclaresNoSecondOne() {
+		this.app.withPropertyValues("sluice.sources.paid-orders.topic=a", "sluice.sources.paid-orders.group-id=file")
+			.withInitializer((context) -> context.getEnvironment()
+				.getPropertySources()
+				.addFirst(new SystemEnvironmentPropertySource("test-systemEnvironment",
+						Map.of("SLUICE_SOURCES_PAIDORDERS_GROUPID", "variable"))))
+			.run((context) -> {
+				assertThat(context.getBeanNamesForType(KafkaSource.class)).containsOnly("in", "paid-orders");
+				assertThat(context.getBean("paid-orders", KafkaSource.class).groupId()).isEqualTo("variable");
+			});
 	}
 
 	@Test

@@ -18,16 +18,19 @@ import org.apache.kafka.streams.errors.LogAndContinueExceptionHandler;
 import org.springframework.context.annotation.Bean;
 import org.springframework.stereotype.Component;
 
+import dev.sluice.autoconfigure.Endpoint;
+import dev.sluice.autoconfigure.KafkaFlowBuilders;
 import dev.sluice.autoconfigure.KafkaProducerBuilderCustomizer;
 import dev.sluice.autoconfigure.OnCluster;
 import dev.sluice.client.KafkaProducerBuilder;
 import dev.sluice.client.KafkaStreamsBuilder;
+import dev.sluice.kafka.KafkaSource;
 import dev.sluice.serde.ClusterIdAware;
 import dev.sluice.serde.ClusterIdResolver;
 import dev.sluice.serde.JsonSerializer;
 
 /**
- * The code in docs/builders.md and docs/cluster-id.md.
+ * The code in docs/builders.md, cluster-id.md and properties.md.
  */
 final class BuilderExamples {
 
@@ -52,12 +55,20 @@ final class BuilderExamples {
 		return streams;
 	}
 
+	static KafkaSource<Purchase> undeclared(KafkaFlowBuilders builders) {
+		KafkaSource<Purchase> source = builders.source(Purchase.class, Endpoint.named("audit").withCluster("archive"))
+			.topic("purchases")
+			.groupId("audit")
+			.build();
+		return source;
+	}
+
 	record Purchase(String id) {
 	}
 
 	interface AuditLog {
 
-		void sent(String id);
+		void sent(String topic, Purchase purchase);
 
 	}
 
@@ -91,7 +102,7 @@ final class BuilderExamples {
 
 		@Override
 		public ProducerRecord<String, Purchase> onSend(ProducerRecord<String, Purchase> record) {
-			this.log.sent(record.value().id());
+			this.log.sent(record.topic(), record.value());
 			return record;
 		}
 
