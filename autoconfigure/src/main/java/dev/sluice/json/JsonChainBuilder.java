@@ -113,11 +113,23 @@ public final class JsonChainBuilder {
 	private static Processor create(String name, Generator generator, Options options, Declarations declared) {
 		return TemplateException.at(name, () -> {
 			ProcessorSetup setup = new ProcessorSetup(name, options, declared);
-			Processor processor = generator.create(setup);
+			Processor processor = generate(generator, setup);
 			options.refuseUnknown();
 			declared.threadSafe &= setup.isThreadSafe();
 			return processor;
 		});
+	}
+
+	private static Processor generate(Generator generator, ProcessorSetup setup) {
+		try {
+			return generator.create(setup);
+		}
+		catch (TemplateException ex) {
+			throw ex;
+		}
+		catch (RuntimeException ex) {
+			throw new TemplateException("its generator threw " + ex, "Check its options", ex);
+		}
 	}
 
 	// A bean method named upperCase serves "generator: upper_case".

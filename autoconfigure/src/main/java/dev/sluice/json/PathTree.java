@@ -125,6 +125,8 @@ final class PathTree {
 
 		private final int position;
 
+		private boolean built;
+
 		Builder() {
 			this(0);
 		}
@@ -135,6 +137,10 @@ final class PathTree {
 
 		/** Adds a path, and gives each step's position among its parent's children. */
 		int[] add(JsonPath path) {
+			if (this.built) {
+				throw new JsonRecordException("The path " + path
+						+ " is declared while a record is processed. Declare it in the generator, outside the processor");
+			}
 			int[] positions = new int[path.size()];
 			Builder node = this;
 			for (int i = 0; i < positions.length; i++) {
@@ -146,6 +152,7 @@ final class PathTree {
 		}
 
 		PathTree build() {
+			this.built = true;
 			return new PathTree("", this);
 		}
 

@@ -136,6 +136,19 @@ class ProcessorsTests {
 	}
 
 	@Test
+	void aGeneratorsOwnMistakesAreExplained() {
+		assertThatExceptionOfType(TemplateException.class).isThrownBy(JsonChain.builder().add((setup) -> {
+			throw new IllegalArgumentException("no rates");
+		})::build).withMessageContainingAll("processor 1", "no rates");
+		JsonChain late = JsonChain.builder().add((setup) -> (record) -> record.exists(setup.reads("a"))).build();
+		assertThatExceptionOfType(JsonRecordException.class).isThrownBy(() -> late.process("{}"))
+			.withMessageContaining("outside the processor");
+		JsonChain undeclared = JsonChain.builder().add((setup) -> (record) -> record.setKey("k")).build();
+		assertThatExceptionOfType(JsonRecordException.class).isThrownBy(() -> undeclared.process("{}"))
+			.withMessageContaining("setup.setsKey()");
+	}
+
+	@Test
 	void aSmallRecordAfterALargeOneSeesNothingOfIt() {
 		JsonChain chain = JsonChain.builder().copyInput().removeField("$.big").build();
 		String large = "{\"big\":\"" + "é".repeat(3 << 20) + "\",\"n\":1}";

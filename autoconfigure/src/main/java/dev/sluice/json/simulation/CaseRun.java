@@ -12,11 +12,13 @@ import java.util.TreeSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.flow.BadRecordException;
+import dev.sluice.flow.Flow;
 import dev.sluice.flow.Header;
 import dev.sluice.flow.InvalidRowException;
 import dev.sluice.flow.MemoryDestination;
 import dev.sluice.flow.MemorySource;
 import dev.sluice.flow.Message;
+import dev.sluice.flow.Origin;
 import dev.sluice.json.JsonStream;
 import dev.sluice.json.TemplateException;
 import dev.sluice.json.simulation.CaseFile.Section;
@@ -37,10 +39,11 @@ final class CaseRun {
 
 	static List<String> problems(JsonStream stream, CaseFile file) {
 		Map<String, MemoryDestination<byte[]>> topics = new TreeMap<>();
+		Origin first = new Origin(stream.inputTopic(), 0, 0);
+		Flow<byte[]> input = MemorySource.ofMessages(List.of(file.input()))
+			.mapMessage((message) -> message.at(first).withTimestamp(0));
 		try {
-			stream
-				.network(MemorySource.ofMessages(List.of(file.input())),
-						(topic) -> topics.computeIfAbsent(topic, (name) -> new MemoryDestination<>()))
+			stream.network(input, (topic) -> topics.computeIfAbsent(topic, (name) -> new MemoryDestination<>()))
 				.execute();
 		}
 		catch (BadRecordException ex) {

@@ -26,7 +26,7 @@ import org.yaml.snakeyaml.nodes.Tag;
  */
 final class TextYaml {
 
-	private static final String HOW_TO_FIX = "Indent with spaces, and put paths and patterns in single quotes";
+	private static final String HOW_TO_FIX = "Use plain spaces, not tabs or no-break spaces, and put paths and patterns in single quotes";
 
 	// Converting each node once keeps aliases from multiplying. Empty is one under way.
 	private final IdentityHashMap<Node, Optional<Object>> converted = new IdentityHashMap<>();

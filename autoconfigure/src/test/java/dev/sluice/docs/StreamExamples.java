@@ -1,0 +1,50 @@
+package dev.sluice.docs;
+
+import java.util.Locale;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.flow.Destination;
+import dev.sluice.flow.Flow;
+import dev.sluice.flow.RunResult;
+import dev.sluice.json.Field;
+import dev.sluice.json.Generator;
+import dev.sluice.json.JsonChain;
+import dev.sluice.json.JsonStream;
+import dev.sluice.json.OutputField;
+
+import org.springframework.context.annotation.Bean;
+
+/**
+ * The Java in docs/streams.md.
+ */
+class StreamExamples {
+
+	@Bean
+	Generator upperCase() {
+		return (setup) -> {
+			Field source = setup.reads(setup.options().text("source_field"));
+			OutputField target = setup.writesText(setup.options().text("target_field"));
+			setup.threadSafe();
+			return (record) -> {
+				String text = record.string(source);
+				if (text != null) {
+					record.set(target, text.toUpperCase(Locale.ROOT));
+				}
+			};
+		};
+	}
+
+	@Bean
+	JsonStream anonymous() {
+		JsonChain chain = JsonChain.builder().copyInput().removeField("$.customer").maskField("$.card").build();
+		return new JsonStream("anonymous", "orders", "orders-anonymous", chain);
+	}
+
+	static RunResult inANetwork(Flow<Order> orders, JsonChain chain, Destination<JsonNode> archive) {
+		return orders.through(chain.step(Order.class, JsonNode.class)).linkTo(archive).execute();
+	}
+
+	record Order(String customer, String card) {
+	}
+
+}
