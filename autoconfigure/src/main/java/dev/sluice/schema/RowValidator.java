@@ -18,6 +18,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.re2j.PatternSyntaxException;
 import com.networknt.schema.AbsoluteIri;
 import com.networknt.schema.Error;
+import com.networknt.schema.ExecutionContext;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaException;
 import com.networknt.schema.SchemaLocation;
@@ -52,16 +53,29 @@ final class RowValidator {
 			.locale(Locale.ENGLISH)
 			.regularExpressionFactory(RowValidator::pattern)
 			.build();
-		JsonNode tree = text.tree();
+		SchemaRegistry schemas = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7,
+				(builder) -> builder.schemaRegistryConfig(config).schemaLoader(new ReferencesOnly(references)));
 		try {
-			this.schema = SchemaRegistry
-				.withDefaultDialect(SpecificationVersion.DRAFT_7,
-						(builder) -> builder.schemaRegistryConfig(config).schemaLoader(new ReferencesOnly(references)))
-				.getSchema(SchemaLocation.of(BASE + "_"), tree);
+			checkAgainstItsDraft(text, "it", schemas);
+			references.forEach((name, other) -> checkAgainstItsDraft(other, "its reference '" + name + "'", schemas));
+			this.schema = schemas.getSchema(SchemaLocation.of(BASE + "_"), text.tree());
 			this.schema.initializeValidators();
 		}
 		catch (RuntimeException ex) {
 			throw unusable(ex);
+		}
+	}
+
+	// A slip such as "type": "Object" would otherwise make every row a bad record.
+	private static void checkAgainstItsDraft(SchemaText text, String what, SchemaRegistry schemas) {
+		JsonNode tree = text.tree();
+		String draft = schemas.getDialect(tree.path("$schema").asText(SpecificationVersion.DRAFT_7.getDialectId()))
+			.getId();
+		List<Error> errors = schemas.getSchema(SchemaLocation.of(draft))
+			.validate(tree, (ExecutionContext context) -> context
+				.executionConfig((options) -> options.formatAssertionsEnabled(false)));
+		if (!errors.isEmpty()) {
+			throw new SchemaException(what + " breaks the rules of " + draft + " at " + describe(errors));
 		}
 	}
 
@@ -91,12 +105,7 @@ final class RowValidator {
 					+ ": a pattern or a $ref of the schema recurses too deeply on it");
 		}
 		if (!errors.isEmpty()) {
-			// Of the alternatives in an anyOf, the one that got furthest was meant.
-			Error deepest = errors.stream()
-				.max(Comparator.comparingInt((Error error) -> error.getInstanceLocation().getNameCount())
-					.thenComparing((error) -> !"type".equals(error.getKeyword())))
-				.orElseThrow();
-			throw new SerializationException("The row does not fit " + id + " at " + describe(deepest));
+			throw new SerializationException("The row does not fit " + id + " at " + describe(errors));
 		}
 	}
 
@@ -123,7 +132,12 @@ final class RowValidator {
 		return node;
 	}
 
-	private static String describe(Error error) {
+	private static String describe(List<Error> errors) {
+		// Of the alternatives in an anyOf, the one that got furthest was meant.
+		Error error = errors.stream()
+			.max(Comparator.comparingInt((Error each) -> each.getInstanceLocation().getNameCount())
+				.thenComparing((each) -> !"type".equals(each.getKeyword())))
+			.orElseThrow();
 		Stream<Object> path = IntStream.range(0, error.getInstanceLocation().getNameCount())
 			.mapToObj(error.getInstanceLocation()::getElement);
 		if (ABOUT_NAMES.contains(error.getKeyword())) {

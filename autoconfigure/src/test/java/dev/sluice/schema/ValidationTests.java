@@ -103,6 +103,19 @@ class ValidationTests {
 		assertThat(this.registry.subjects()).isEmpty();
 	}
 
+	@ParameterizedTest
+	@ValueSource(strings = { "", "http://json-schema.org/draft-04/schema#", "https://json-schema.org/draft-07/schema",
+			"https://json-schema.org/draft/2019-09/schema", "https://json-schema.org/draft/2020-12/schema" })
+	void aSlipInTheSchemaIsNeitherRegisteredNorBlamedOnTheRow(String draft) {
+		String schema = "{" + (draft.isEmpty() ? "" : "\"$schema\":\"" + draft + "\",")
+				+ "\"properties\":{\"id\":{\"type\":\"%s\"}}}";
+		assertThatExceptionOfType(InvalidConfigurationException.class)
+			.isThrownBy(() -> write(schema.formatted("Integer"), "{\"id\":1}"))
+			.withMessageContaining("at $.properties.id.type");
+		assertThat(this.registry.subjects()).isEmpty();
+		assertThat(write(schema.formatted("integer"), "{\"id\":1}")).isNotEmpty();
+	}
+
 	@Test
 	void aSchemaIsTheSameHoweverItsFileWasSaved() {
 		for (String saved : List.of(Parcel.SCHEMA,

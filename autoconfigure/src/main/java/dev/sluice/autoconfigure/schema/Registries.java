@@ -33,7 +33,7 @@ final class Registries {
 
 	private final ObjectProvider<SslBundles> bundles;
 
-	private final Map<String, Optional<RegistryClient>> ofClusters = new ConcurrentHashMap<>();
+	private final Map<String, Optional<RegistryClient>> byPrefix = new ConcurrentHashMap<>();
 
 	Registries(Binder binder, ObjectProvider<RegistryClient> common, ObjectProvider<SslBundles> bundles) {
 		this.binder = binder;
@@ -44,17 +44,21 @@ final class Registries {
 	/** A cluster without a registry of its own shares the common one. */
 	RegistryClient of(@Nullable String cluster) {
 		return Optional.ofNullable(cluster)
-			.flatMap((name) -> this.ofClusters.computeIfAbsent(name, this::own))
+			.flatMap((name) -> at("sluice.clusters." + name + ".schema-registry"))
 			.or(() -> Optional.ofNullable(this.common.getIfAvailable()))
+			// Under AOT there is no bean for a URL that was unknown at build time.
+			.or(() -> at(SchemaRegistryProperties.PREFIX))
 			.orElseThrow(() -> missingUrl(SchemaRegistryProperties.PREFIX));
 	}
 
-	private Optional<RegistryClient> own(String cluster) {
-		String prefix = ConfigurationPropertyName.adapt("sluice.clusters." + cluster + ".schema-registry", '.')
-			.toString();
-		return Optional
-			.ofNullable(this.binder.bind(prefix, Bindable.of(SchemaRegistryProperties.class), strictly()).orElse(null))
-			.map((properties) -> client(prefix, properties, this.bundles));
+	private Optional<RegistryClient> at(String prefix) {
+		return this.byPrefix.computeIfAbsent(prefix,
+				(key) -> Optional
+					.ofNullable(this.binder
+						.bind(ConfigurationPropertyName.adapt(prefix, '.'), Bindable.of(SchemaRegistryProperties.class),
+								strictly())
+						.orElse(null))
+					.map((properties) -> client(prefix, properties, this.bundles)));
 	}
 
 	/** Refuses a misspelt key, unless it comes from the process's environment. */

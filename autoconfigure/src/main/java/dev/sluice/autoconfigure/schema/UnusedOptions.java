@@ -16,8 +16,8 @@ import org.springframework.boot.context.properties.source.IterableConfigurationP
 import org.springframework.core.env.Environment;
 
 /**
- * Refuses schema options on a topic that has no format. Its rows would be written as
- * plain JSON and unchecked, while the user believes otherwise.
+ * Refuses schema options on a topic of plain JSON. Its rows would be written unframed and
+ * unchecked, while the user believes otherwise.
  */
 final class UnusedOptions {
 
@@ -46,7 +46,7 @@ final class UnusedOptions {
 		String formatKey = FORMAT_KEYS.get(option.getElement(3, Form.UNIFORM));
 		if (formatKey != null) {
 			ConfigurationPropertyName format = option.chop(3).append(formatKey);
-			if (!binder.bind(format, Bindable.of(String.class)).isBound()) {
+			if ("json".equals(binder.bind(format, Bindable.of(String.class)).orElse("json"))) {
 				throw new SluiceConfigurationException("The property " + option + " has no effect on plain JSON.",
 						"Set " + format + " to json-schema, or remove the property.");
 			}

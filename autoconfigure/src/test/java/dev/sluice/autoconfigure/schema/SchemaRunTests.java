@@ -8,6 +8,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 import dev.sluice.autoconfigure.SluiceAutoConfiguration;
+import dev.sluice.autoconfigure.streams.Streams;
+import dev.sluice.autoconfigure.streams.StreamsAutoConfiguration;
 import dev.sluice.flow.BadRecordException;
 import dev.sluice.flow.DeadLetter;
 import dev.sluice.flow.Destination;
@@ -36,6 +38,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
+import static dev.sluice.testing.TestCluster.bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
@@ -132,6 +135,33 @@ class SchemaRunTests {
 		assertThat(this.registry.requests()).contains("GET /schemas/ids/1?subject=here");
 		assertThat(other.read(this.topic)).singleElement()
 			.satisfies((record) -> assertThat(record.value()).startsWith(0, 0, 0, 0, 2, '{'));
+	}
+
+	@Test
+	void aDeclaredStreamReadsOneSchemaAndWritesTheOutputsLatest() {
+		MemorySource.of(List.of(Parcel.SEVEN, Parcel.TOO_HEAVY))
+			.linkTo(destination(format().idInHeader(true).validateWrites(false)))
+			.execute();
+		String output = this.cluster.topic(1);
+		this.registry.add(output + "-value", "{\"properties\":{\"kg\":{\"maximum\":30}}}");
+		new ApplicationContextRunner()
+			.withConfiguration(AutoConfigurations.of(SluiceAutoConfiguration.class, SchemaAutoConfiguration.class,
+					StreamsAutoConfiguration.class))
+			.withPropertyValues("sluice.schema-registry.url=" + this.registry.url(),
+					"spring.kafka.bootstrap-servers=" + this.cluster.bootstrapServers())
+			.withPropertyValues(Stream
+				.of("input-topic=" + this.topic, "output-topic=" + output, "group-id=" + output,
+						"input-format=json-schema", "output-format=json-schema", "on-error=skip", "auto-start=false",
+						"processors[0].generator=copy_field", "processors[0].source_field=weight",
+						"processors[0].target_field=kg")
+				.map((property) -> "sluice.streams.weights." + property)
+				.toArray(String[]::new))
+			.run((context) -> assertThat(context.getBean(Streams.class).network("weights").execute().skipped())
+				.isEqualTo(1));
+		assertThat(this.cluster.read(output)).singleElement().satisfies((record) -> {
+			assertThat(record.value()).isEqualTo(bytes("\0\0\0\0\2{\"kg\":1.25}"));
+			assertThat(record.headers()).isEmpty();
+		});
 	}
 
 	private JsonSchemaFormat<Parcel> format() {
