@@ -96,8 +96,11 @@ class SourceItemReaderTests {
 		assertThat(failed.getStatus()).isEqualTo(BatchStatus.FAILED);
 		assertThat(this.written).contains(15).doesNotContain(16);
 		assertThat(this.cluster.lag(this.group, topic)).isEqualTo(10);
+		this.written.clear();
 		this.jobs.run(1, step(source, (row) -> false));
-		assertThat(this.written).containsAll(upTo(20));
+		// All of the chunk again: no count of items tells which ones the scan had
+		// written.
+		assertThat(this.written).isEqualTo(upTo(20).subList(10, 20));
 	}
 
 	@Test
