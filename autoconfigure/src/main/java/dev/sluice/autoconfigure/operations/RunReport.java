@@ -12,19 +12,19 @@ import org.springframework.boot.actuate.endpoint.OperationResponseBody;
  * What the endpoint says about a source, a destination, or the runs of one name.
  *
  * @param state {@code IDLE} before the first run, else the state of the newest
- * @param lag the offsets still to read, as last known
+ * @param lag the offsets still to read, as last known; unknown before the first run
  * @param inFlight the records that were read and are not yet finished
  * @param current the counts of each run that is at work
  * @param lastResult the counts of the last run that ended
  * @param lastFailure why that one failed, if it did
  */
-public record RunReport(String state, long lag, long inFlight, List<RunResult> current, @Nullable RunResult lastResult,
-		@Nullable String lastFailure) implements OperationResponseBody {
+public record RunReport(String state, @Nullable Long lag, long inFlight, List<RunResult> current,
+		@Nullable RunResult lastResult, @Nullable String lastFailure) implements OperationResponseBody {
 
 	static RunReport of(RunGroup group) {
 		RunStatus last = group.last();
-		return new RunReport(group.state(), group.lag(), group.inFlight(),
-				group.active().stream().map((run) -> run.status().result()).toList(),
+		return new RunReport(group.state(), (last != null || !group.active().isEmpty()) ? group.lag() : null,
+				group.inFlight(), group.active().stream().map((run) -> run.status().result()).toList(),
 				(last != null) ? last.result() : null,
 				(last != null && last.failure() != null) ? last.failure().getMessage() : null);
 	}

@@ -4,6 +4,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 
+import dev.sluice.autoconfigure.streams.Streams;
 import dev.sluice.flow.Destination;
 import dev.sluice.flow.Run;
 import dev.sluice.flow.Source;
@@ -34,8 +35,15 @@ public class SluiceEndpoint {
 
 	@ReadOperation
 	public Overview overview() {
-		return new Overview(beansOf(Source.class), beansOf(Destination.class),
-				reports(this.book.streams(), RunReport::of), reports(this.book.boundedRuns(), RunReport::of));
+		Map<String, RunReport> streams = reports(this.book.streams(), RunReport::of);
+		Map<String, RunReport> runs = reports(this.book.boundedRuns(), RunReport::of);
+		// A declared stream is one also before it starts, and when it drains its topic
+		// once.
+		this.beans.getBeanProvider(Streams.class)
+			.ifAvailable((declared) -> declared.names()
+				.forEach((name) -> streams.computeIfAbsent(name,
+						(absent) -> runs.containsKey(name) ? runs.remove(name) : RunReport.of(new RunGroup()))));
+		return new Overview(beansOf(Source.class), beansOf(Destination.class), streams, runs);
 	}
 
 	/**
@@ -80,7 +88,7 @@ public class SluiceEndpoint {
 	 * @param sources the source beans, with the runs that read them
 	 * @param destinations the destination beans, with the runs that write to them
 	 * @param streams the streams, by name
-	 * @param runs the runs that have an end, by name
+	 * @param runs the other runs, which have an end, by name
 	 */
 	public record Overview(Map<String, RunReport> sources, Map<String, RunReport> destinations,
 			Map<String, RunReport> streams, Map<String, RunReport> runs) implements OperationResponseBody {

@@ -6,8 +6,11 @@ import javax.management.MBeanServer;
 import javax.management.MBeanServerFactory;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.autoconfigure.SluiceAutoConfiguration;
 import dev.sluice.autoconfigure.operations.SluiceEndpoint.Action;
 import dev.sluice.autoconfigure.operations.SluiceEndpoint.Overview;
+import dev.sluice.autoconfigure.streams.Streams;
+import dev.sluice.autoconfigure.streams.StreamsAutoConfiguration;
 import dev.sluice.flow.MemoryDestination;
 import dev.sluice.flow.Run;
 import dev.sluice.kafka.KafkaDestination;
@@ -84,6 +87,25 @@ class SluiceEndpointTests {
 			assertThatThrownBy(() -> endpoint.control("clean", Action.RESUME))
 				.isInstanceOf(InvalidEndpointRequestException.class);
 		});
+	}
+
+	@Test
+	void listsDeclaredStreamsWhetherOrNotTheyHaveStarted() {
+		String topic = Operations.topicOf(2);
+		this.exposed
+			.withConfiguration(AutoConfigurations.of(SluiceAutoConfiguration.class, StreamsAutoConfiguration.class))
+			.withPropertyValues("spring.kafka.bootstrap-servers=" + TestCluster.shared().bootstrapServers(),
+					"sluice.streams.copy.input-topic=" + topic, "sluice.streams.copy.group-id=" + topic,
+					"sluice.streams.copy.output-topic=" + TestCluster.shared().topic(1),
+					"sluice.streams.copy.auto-start=false")
+			.run((context) -> {
+				SluiceEndpoint endpoint = context.getBean(SluiceEndpoint.class);
+				assertThat(endpoint.overview().streams().get("copy").state()).isEqualTo("IDLE");
+				assertThat(endpoint.overview().streams().get("copy").lag()).isNull();
+				context.getBean(Streams.class).network("copy").execute();
+				assertThat(endpoint.overview().streams().get("copy").lastResult().written()).isEqualTo(2);
+				assertThat(endpoint.overview().runs()).isEmpty();
+			});
 	}
 
 	@Test
