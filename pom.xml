@@ -141,5 +141,22 @@
 				</plugins>
 			</build>
 		</profile>
+		<!-- benchmarks/run builds with this profile and starts the measurements. -->
+		<profile>
+			<id>benchmarks</id>
+			<modules>
+				<module>benchmarks</module>
+			</modules>
+		</profile>
+		<!-- mvn -q -Pdemo: compiles, and runs the sample application. -->
+		<profile>
+			<id>demo</id>
+			<build>
+				<defaultGoal>test-compile</defaultGoal>
+			</build>
+			<properties>
+				<maven.test.skip>true</maven.test.skip>
+			</properties>
+		</profile>
 	</profiles>
 </project>

@@ -194,4 +194,30 @@
 			</plugin>
 		</plugins>
 	</build>
+
+	<profiles>
+		<!-- The benchmarks start their broker as the tests do. -->
+		<profile>
+			<id>benchmarks</id>
+			<build>
+				<plugins>
+					<plugin>
+						<artifactId>maven-jar-plugin</artifactId>
+						<executions>
+							<execution>
+								<goals>
+									<goal>test-jar</goal>
+								</goals>
+								<configuration>
+									<includes>
+										<include>dev/sluice/testing/**</include>
+									</includes>
+								</configuration>
+							</execution>
+						</executions>
+					</plugin>
+				</plugins>
+			</build>
+		</profile>
+	</profiles>
 </project>

@@ -1,0 +1,139 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+	xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+	<modelVersion>4.0.0</modelVersion>
+
+	<parent>
+		<groupId>dev.sluice</groupId>
+		<artifactId>sluice-parent</artifactId>
+		<version>0.1.0-SNAPSHOT</version>
+	</parent>
+
+	<artifactId>sluice-benchmarks</artifactId>
+	<name>Sluice benchmarks</name>
+	<description>Times Sluice beside its peers, and on its own.</description>
+
+	<properties>
+		<maven.install.skip>true</maven.install.skip>
+		<parallel-consumer.version>0.5.3.3</parallel-consumer.version>
+	</properties>
+
+	<dependencies>
+		<dependency>
+			<groupId>dev.sluice</groupId>
+			<artifactId>sluice-spring-boot-starter</artifactId>
+		</dependency>
+		<dependency>
+			<groupId>dev.sluice</groupId>
+			<artifactId>sluice-spring-boot-autoconfigure</artifactId>
+			<version>${project.version}</version>
+			<type>test-jar</type>
+		</dependency>
+		<dependency>
+			<groupId>org.springframework.kafka</groupId>
+			<artifactId>spring-kafka-test</artifactId>
+		</dependency>
+		<dependency>
+			<groupId>org.awaitility</groupId>
+			<artifactId>awaitility</artifactId>
+		</dependency>
+		<dependency>
+			<groupId>org.springframework</groupId>
+			<artifactId>spring-jdbc</artifactId>
+		</dependency>
+		<dependency>
+			<groupId>com.zaxxer</groupId>
+			<artifactId>HikariCP</artifactId>
+		</dependency>
+		<dependency>
+			<groupId>org.postgresql</groupId>
+			<artifactId>postgresql</artifactId>
+		</dependency>
+
+		<dependency>
+			<groupId>org.springframework.batch</groupId>
+			<artifactId>spring-batch-core</artifactId>
+		</dependency>
+		<dependency>
+			<groupId>org.apache.kafka</groupId>
+			<artifactId>kafka-streams</artifactId>
+		</dependency>
+		<dependency>
+			<groupId>tools.jackson.core</groupId>
+			<artifactId>jackson-databind</artifactId>
+		</dependency>
+		<!-- Its POM names further repositories. What it needs is listed here, so that Maven asks none of them. -->
+		<dependency>
+			<groupId>io.confluent.parallelconsumer</groupId>
+			<artifactId>parallel-consumer-core</artifactId>
+			<version>${parallel-consumer.version}</version>
+			<exclusions>
+				<exclusion>
+					<groupId>*</groupId>
+					<artifactId>*</artifactId>
+				</exclusion>
+			</exclusions>
+		</dependency>
+		<dependency>
+			<groupId>io.confluent.parallelconsumer</groupId>
+			<artifactId>parallel-consumer-reactor</artifactId>
+			<version>${parallel-consumer.version}</version>
+			<exclusions>
+				<exclusion>
+					<groupId>*</groupId>
+					<artifactId>*</artifactId>
+				</exclusion>
+			</exclusions>
+		</dependency>
+		<dependency>
+			<groupId>io.projectreactor</groupId>
+			<artifactId>reactor-core</artifactId>
+		</dependency>
+		<dependency>
+			<groupId>io.micrometer</groupId>
+			<artifactId>micrometer-core</artifactId>
+		</dependency>
+		<dependency>
+			<groupId>pl.tlinkowski.unij</groupId>
+			<artifactId>pl.tlinkowski.unij.api</artifactId>
+			<version>0.1.3</version>
+		</dependency>
+		<dependency>
+			<groupId>pl.tlinkowski.unij</groupId>
+			<artifactId>pl.tlinkowski.unij.bundle.jdk8</artifactId>
+			<version>0.1.3</version>
+		</dependency>
+	</dependencies>
+
+	<build>
+		<plugins>
+			<plugin>
+				<artifactId>maven-dependency-plugin</artifactId>
+				<executions>
+					<execution>
+						<id>class-path</id>
+						<phase>process-classes</phase>
+						<goals>
+							<goal>build-classpath</goal>
+						</goals>
+						<configuration>
+							<outputFile>${project.build.directory}/classpath</outputFile>
+						</configuration>
+					</execution>
+					<!-- parallel-consumer does not run on Kafka 4's client. -->
+					<execution>
+						<id>older-client</id>
+						<phase>process-classes</phase>
+						<goals>
+							<goal>copy</goal>
+						</goals>
+						<configuration>
+							<artifact>org.apache.kafka:kafka-clients:3.9.1</artifact>
+							<outputDirectory>${project.build.directory}</outputDirectory>
+						</configuration>
+					</execution>
+				</executions>
+			</plugin>
+		</plugins>
+	</build>
+</project>
