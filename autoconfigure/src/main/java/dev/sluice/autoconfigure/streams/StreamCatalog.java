@@ -3,10 +3,10 @@ package dev.sluice.autoconfigure.streams;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 
+import dev.sluice.autoconfigure.RelaxedNames;
 import dev.sluice.autoconfigure.streams.StreamProperties.KeySource;
 import dev.sluice.json.Generator;
 import dev.sluice.json.JsonChain;
@@ -35,7 +35,7 @@ final class StreamCatalog {
 	StreamCatalog(StreamsProperties properties, Map<String, Generator> generators, List<JsonStream> beans,
 			ResourceLoader resources) {
 		this.generators = generators;
-		Map<String, StreamProperties> entries = withoutAliases(properties.streams());
+		Map<String, StreamProperties> entries = RelaxedNames.withoutAliases(properties.streams());
 		List<JsonStream> all = new ArrayList<>();
 		entries.forEach((name, entry) -> {
 			if (entry.definesAStream()) {
@@ -46,11 +46,8 @@ final class StreamCatalog {
 		all.addAll(beans);
 		List<String> names = all.stream().map(JsonStream::name).toList();
 		checkNames(names, entries);
-		Map<String, StreamProperties> settings = new LinkedHashMap<>();
-		entries.forEach((name, entry) -> settings.put(relaxed(name), entry));
 		this.streams = all.stream()
-			.map((stream) -> declare(stream, entries.getOrDefault(stream.name(), settingsOnly(settings, stream)),
-					properties))
+			.map((stream) -> declare(stream, entryOf(stream.name(), entries, names), properties))
 			.toList();
 	}
 
@@ -58,26 +55,24 @@ final class StreamCatalog {
 		return this.streams;
 	}
 
-	// With SLUICE_STREAMS_MYCOPY_WORKERS set, Boot binds my-copy a second time as mycopy.
-	private static Map<String, StreamProperties> withoutAliases(Map<String, StreamProperties> entries) {
-		Map<String, StreamProperties> distinct = new LinkedHashMap<>(entries);
-		entries.forEach((name, entry) -> {
-			if (!name.equals(relaxed(name))) {
-				distinct.remove(relaxed(name), entry);
-			}
-		});
-		return distinct;
+	/**
+	 * Finds a stream's entry, whose name an environment variable spells in its own way.
+	 */
+	private static StreamProperties entryOf(String name, Map<String, StreamProperties> entries, List<String> names) {
+		Map<String, StreamProperties> own = new LinkedHashMap<>(entries);
+		own.keySet().removeIf((key) -> !key.equals(name) && (names.contains(key) || !alike(key, name)));
+		if (own.size() > 1) {
+			throw new TemplateException("stream '" + name + "' has settings under several names: " + own.keySet(),
+					"Put them under one");
+		}
+		return own.values()
+			.stream()
+			.findFirst()
+			.orElseGet(() -> new Binder(List.of()).bindOrCreate("none", StreamProperties.class));
 	}
 
-	/** Spells a name as an environment variable gives it. */
-	private static String relaxed(String name) {
-		return name.replaceAll("[-_.]", "").toLowerCase(Locale.ROOT);
-	}
-
-	private static StreamProperties settingsOnly(Map<String, StreamProperties> settings, JsonStream stream) {
-		StreamProperties entry = settings.get(relaxed(stream.name()));
-		return (entry != null && !entry.definesAStream()) ? entry
-				: new Binder(List.of()).bindOrCreate("none", StreamProperties.class);
+	private static boolean alike(String first, String second) {
+		return RelaxedNames.bare(first).equals(RelaxedNames.bare(second));
 	}
 
 	private static void checkNames(List<String> names, Map<String, StreamProperties> entries) {
@@ -89,7 +84,7 @@ final class StreamCatalog {
 			}
 		}
 		for (String name : entries.keySet()) {
-			if (names.stream().noneMatch((other) -> relaxed(other).equals(relaxed(name)))) {
+			if (names.stream().noneMatch((other) -> alike(other, name))) {
 				throw new TemplateException("stream '" + name + "' has settings, but no topics",
 						"Give it an input-topic and an output-topic"
 								+ (names.isEmpty() ? "" : ", or name one of " + names));

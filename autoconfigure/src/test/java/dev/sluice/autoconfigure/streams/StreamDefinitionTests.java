@@ -119,6 +119,7 @@ class StreamDefinitionTests {
 					streams.s: {input-topic: a}                     | stream 's': its output-topic is missing
 					streams.s: {workers: 2}                         | stream 's' has settings, but no topics
 					streams.java: {input-topic: a, output-topic: b} | two streams are named 'java'
+					streams: {java: {mode: once}, '[ja.va]': {workers: 2}} | stream 'java' has settings under several names
 					template: absent.yaml                           | absent.yaml: the file cannot be read
 					""")
 	void aMistakeInADefinitionIsReportedWithoutAStackTrace(String yaml, String words) {
