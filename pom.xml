@@ -75,7 +75,7 @@
 			<plugin>
 				<artifactId>maven-surefire-plugin</artifactId>
 				<configuration>
-					<argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>
+					<argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g -Dh2.bindAddress=127.0.0.1</argLine>
 				</configuration>
 			</plugin>
 			<plugin>

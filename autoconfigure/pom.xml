@@ -158,6 +158,16 @@
 			<scope>test</scope>
 		</dependency>
 		<dependency>
+			<groupId>org.springframework</groupId>
+			<artifactId>spring-orm</artifactId>
+			<scope>test</scope>
+		</dependency>
+		<dependency>
+			<groupId>org.hibernate.orm</groupId>
+			<artifactId>hibernate-core</artifactId>
+			<scope>test</scope>
+		</dependency>
+		<dependency>
 			<groupId>org.postgresql</groupId>
 			<artifactId>postgresql</artifactId>
 			<scope>test</scope>
@@ -192,6 +202,32 @@
 					</execution>
 				</executions>
 			</plugin>
+			<!-- An older broker for the tests. As a plugin's dependency it keeps its own versions. -->
+			<plugin>
+				<artifactId>maven-antrun-plugin</artifactId>
+				<executions>
+					<execution>
+						<phase>generate-test-resources</phase>
+						<goals>
+							<goal>run</goal>
+						</goals>
+						<configuration>
+							<skip>${skipTests}</skip>
+							<target>
+								<pathconvert property="broker" refid="maven.plugin.classpath"/>
+								<echo file="${project.build.directory}/older-broker.classpath" message="${broker}"/>
+							</target>
+						</configuration>
+					</execution>
+				</executions>
+				<dependencies>
+					<dependency>
+						<groupId>org.apache.kafka</groupId>
+						<artifactId>kafka_2.13</artifactId>
+						<version>3.9.1</version>
+					</dependency>
+				</dependencies>
+			</plugin>
 		</plugins>
 	</build>
 
@@ -215,6 +251,26 @@
 								</configuration>
 							</execution>
 						</executions>
+					</plugin>
+				</plugins>
+			</build>
+		</profile>
+		<!-- The long guarantee suite, and no other test. -->
+		<profile>
+			<id>faults</id>
+			<properties>
+				<test>GuaranteeTests</test>
+			</properties>
+			<build>
+				<plugins>
+					<plugin>
+						<artifactId>maven-surefire-plugin</artifactId>
+						<configuration>
+							<systemPropertyVariables>
+								<sluice.faults>200</sluice.faults>
+								<sluice.brokers>3</sluice.brokers>
+							</systemPropertyVariables>
+						</configuration>
 					</plugin>
 				</plugins>
 			</build>

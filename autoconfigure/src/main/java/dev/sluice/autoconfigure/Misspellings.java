@@ -34,7 +34,7 @@ public final class Misspellings {
 
 	/** Keys under {@code sluice} that other auto-configurations bind and check. */
 	private static final List<String> BOUND_ELSEWHERE = List.of("streams", "stream-defaults", "template", "simulate",
-			"schema-registry", "operations");
+			"schema-registry", "jdbc", "operations");
 
 	private static final ConfigurationPropertyName ROOT = ConfigurationPropertyName.of("sluice");
 

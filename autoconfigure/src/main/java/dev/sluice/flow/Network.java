@@ -101,6 +101,16 @@ public class Network {
 	}
 
 	/**
+	 * Bounds the records that wait for a worker. More only grow old in the heap.
+	 * @param records reading pauses while so many are ready; by default 2,000
+	 * @return the changed network
+	 */
+	public final Network readAhead(int records) {
+		Require.positive(records, "records");
+		return with((settings) -> settings.readAhead = records);
+	}
+
+	/**
 	 * Sets how often offsets, or a stream's transaction, are committed.
 	 * @param interval by default one second
 	 * @return the changed network

@@ -25,6 +25,8 @@ public final class BrokerProcess implements AutoCloseable {
 
 	private Process process;
 
+	private volatile boolean killed;
+
 	BrokerProcess(String classPath, List<String> jvmOptions, String clusterId, Map<String, String> settings) {
 		this.classPath = classPath;
 		this.jvmOptions = jvmOptions;
@@ -59,16 +61,18 @@ public final class BrokerProcess implements AutoCloseable {
 
 	/** Starts the node on the data that it has, and does not wait for it. */
 	public void start() {
+		this.killed = false;
 		this.process = launch("kafka.Kafka", settingsFile().toString());
 	}
 
 	/** Ends the node with SIGKILL. */
 	public void kill() {
+		this.killed = true;
 		this.process.destroyForcibly().onExit().join();
 	}
 
 	void checkAlive() {
-		if (!this.process.isAlive()) {
+		if (!this.killed && !this.process.isAlive()) {
 			throw new IllegalStateException("The broker has ended:\n" + output());
 		}
 	}

@@ -22,8 +22,8 @@ final class InOrderLanes extends Lanes {
 
 	private CountDownLatch lastDone = new CountDownLatch(0);
 
-	InOrderLanes(Processor processor, Halt halt, Runnable onHungry, Item.Stage ahead) {
-		super(processor, halt, onHungry);
+	InOrderLanes(Processor processor, Halt halt, Runnable onHungry, RunSettings settings, Item.Stage ahead) {
+		super(processor, halt, onHungry, settings);
 		this.ahead = ahead;
 	}
 
@@ -40,7 +40,7 @@ final class InOrderLanes extends Lanes {
 
 	@Override
 	boolean isHungry() {
-		return this.queued.get() < ENOUGH;
+		return this.queued.get() < this.enough;
 	}
 
 	@Override
@@ -54,7 +54,7 @@ final class InOrderLanes extends Lanes {
 			Ticket ticket = this.queue.take();
 			Item[] items = ticket.slice().items;
 			int left = this.queued.addAndGet(-items.length);
-			if (left < ENOUGH && left + items.length >= ENOUGH) {
+			if (left < this.enough && left + items.length >= this.enough) {
 				this.onHungry.run();
 			}
 			if (this.ahead != Item.Stage.READ) {

@@ -38,9 +38,9 @@ final class KeyedLanes extends Lanes {
 
 	private volatile boolean hungry = true;
 
-	KeyedLanes(Processor processor, Halt halt, Runnable onHungry, Ordering ordering) {
-		super(processor, halt, onHungry);
-		this.ordering = ordering;
+	KeyedLanes(Processor processor, Halt halt, Runnable onHungry, RunSettings settings) {
+		super(processor, halt, onHungry, settings);
+		this.ordering = settings.ordering;
 	}
 
 	@Override
@@ -81,7 +81,7 @@ final class KeyedLanes extends Lanes {
 			}
 		}
 		count(items.length);
-		this.hungry = this.ready.size() < ENOUGH;
+		this.hungry = this.ready.size() < this.enough;
 	}
 
 	@SuppressWarnings("NonAtomicVolatileUpdate") // Written under the lock, and read
@@ -138,7 +138,7 @@ final class KeyedLanes extends Lanes {
 				this.available.await();
 			}
 			Item next = this.resumed.isEmpty() ? this.ready.remove() : this.resumed.remove();
-			if (!this.hungry && this.ready.size() < ENOUGH) {
+			if (!this.hungry && this.ready.size() < this.enough) {
 				this.hungry = true;
 				this.onHungry.run();
 			}

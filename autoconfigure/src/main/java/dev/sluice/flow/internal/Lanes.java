@@ -11,11 +11,8 @@ import dev.sluice.flow.SluiceException;
  */
 abstract class Lanes {
 
-	/**
-	 * Reading waits while this many records are ready for a lane. More would only grow
-	 * old in the heap.
-	 */
-	static final int ENOUGH = 2000;
+	/** Reading waits while this many records are ready for a lane. */
+	final int enough;
 
 	final Processor processor;
 
@@ -28,7 +25,8 @@ abstract class Lanes {
 
 	private volatile boolean closed;
 
-	Lanes(Processor processor, Halt halt, Runnable onHungry) {
+	Lanes(Processor processor, Halt halt, Runnable onHungry, RunSettings settings) {
+		this.enough = settings.readAhead;
 		this.processor = processor;
 		this.halt = halt;
 		this.onHungry = onHungry;
@@ -42,12 +40,12 @@ abstract class Lanes {
 		Lanes lanes;
 		int count;
 		if (keyed) {
-			lanes = new KeyedLanes(processor, halt, onHungry, settings.ordering);
+			lanes = new KeyedLanes(processor, halt, onHungry, settings);
 			count = settings.workers;
 		}
 		else {
 			Item.Stage ahead = pure ? Item.Stage.STEPPED : concurrentDecoding ? Item.Stage.DECODED : Item.Stage.READ;
-			lanes = new InOrderLanes(processor, halt, onHungry, ahead);
+			lanes = new InOrderLanes(processor, halt, onHungry, settings, ahead);
 			count = (ahead == Item.Stage.READ) ? 1
 					: Math.min(Runtime.getRuntime().availableProcessors(), Math.max(settings.workers, 4));
 		}

@@ -30,6 +30,8 @@ public final class RunSettings {
 
 	public @Nullable ThreadFactory threadFactory;
 
+	public int readAhead = 2000;
+
 	public int bufferRecords = 50_000;
 
 	public long bufferBytes = 32 << 20;

@@ -1,16 +1,15 @@
 package dev.sluice.flow.internal;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 
 import dev.sluice.flow.BatchSink;
 import dev.sluice.flow.Destination;
-import dev.sluice.flow.InvalidRowException;
 import dev.sluice.flow.spi.BatchingWriter;
 import dev.sluice.flow.spi.Pending;
 import dev.sluice.flow.spi.WriteContext;
 import dev.sluice.flow.spi.Writer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A user's {@link BatchSink} as a destination.
@@ -33,26 +32,10 @@ public record SinkDestination<T>(int size, Duration maxWait, BatchSink<T> sink) 
 
 			@Override
 			protected void write(List<Pending<T>> batch) {
-				if (context.toleratesBadRecords()) {
-					writeIsolating(batch, this::call);
-					return;
-				}
 				// The sink may have done part of its work, so it is not called again
 				// unasked.
-				Throwable refusal = call(rowsOf(batch));
-				if (refusal == null) {
-					batch.forEach(Pending::written);
-				}
-				else {
-					Throwable cause = (batch.size() == 1) ? refusal
-							: new InvalidRowException("the sink threw " + Faults.describe(refusal)
-									+ " for the batch of " + batch.size() + " rows that starts here", refusal);
-					reject(batch.get(0), cause);
-				}
-			}
-
-			private @Nullable Throwable call(List<T> rows) {
-				return context.tryThroughOutages(() -> sink().write(rows));
+				write(batch, context.toleratesBadRecords(),
+						(rows) -> context.tryThroughOutages(() -> sink().write(new ArrayList<>(rows))));
 			}
 
 		};

@@ -10,6 +10,7 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 
+import dev.sluice.flow.InvalidRowException;
 import dev.sluice.flow.Message;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.internal.Faults;
@@ -43,7 +44,7 @@ public abstract class BatchingWriter<T, E> implements Writer<T> {
 
 	private boolean started;
 
-	private volatile boolean halted;
+	private boolean halted;
 
 	private volatile boolean closed;
 
@@ -62,37 +63,34 @@ public abstract class BatchingWriter<T, E> implements Writer<T> {
 	protected abstract void write(List<Pending<E>> batch);
 
 	/**
-	 * Writes a batch, halving it until the rows that are refused stand alone.
+	 * Writes a batch through an attempt that takes all rows or none.
 	 * @param batch the rows
-	 * @param attempt writes all rows or none, and gives the refusal if there is one
+	 * @param isolate whether to halve a refused batch until the bad rows stand alone;
+	 * otherwise its first row is blamed, which must end the run
+	 * @param attempt gives the refusal, if there is one
 	 */
-	protected final void writeIsolating(List<Pending<E>> batch, Function<List<E>, @Nullable Throwable> attempt) {
+	protected final void write(List<Pending<E>> batch, boolean isolate,
+			Function<List<E>, @Nullable Throwable> attempt) {
 		if (this.halted) {
 			return;
 		}
-		Throwable refusal = attempt.apply(rowsOf(batch));
+		Throwable refusal = attempt.apply(batch.stream().map(Pending::row).toList());
 		if (refusal == null) {
 			batch.forEach(Pending::written);
 		}
 		else if (batch.size() == 1) {
-			reject(batch.get(0), refusal);
+			this.halted = !batch.get(0).rejected(refusal);
+		}
+		else if (isolate) {
+			write(batch.subList(0, batch.size() / 2), true, attempt);
+			write(batch.subList(batch.size() / 2, batch.size()), true, attempt);
 		}
 		else {
-			writeIsolating(batch.subList(0, batch.size() / 2), attempt);
-			writeIsolating(batch.subList(batch.size() / 2, batch.size()), attempt);
-		}
-	}
-
-	protected final void reject(Pending<E> row, Throwable refusal) {
-		if (!row.rejected(refusal)) {
 			this.halted = true;
+			batch.get(0)
+				.rejected(new InvalidRowException("The batch of " + batch.size()
+						+ " rows that starts here was refused: " + Faults.describe(refusal), refusal));
 		}
-	}
-
-	protected static <E> List<E> rowsOf(List<Pending<E>> batch) {
-		List<E> rows = new ArrayList<>(batch.size());
-		batch.forEach((pending) -> rows.add(pending.row()));
-		return rows;
 	}
 
 	@Override

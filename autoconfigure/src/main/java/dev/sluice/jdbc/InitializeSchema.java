@@ -1,0 +1,17 @@
+package dev.sluice.jdbc;
+
+/**
+ * Where the offsets table is created when it is missing.
+ */
+public enum InitializeSchema {
+
+	/** In an H2, HSQLDB or Derby database inside this JVM. */
+	EMBEDDED,
+
+	/** In any database. */
+	ALWAYS,
+
+	/** Nowhere. */
+	NEVER
+
+}

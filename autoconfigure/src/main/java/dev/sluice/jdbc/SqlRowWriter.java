@@ -1,0 +1,86 @@
+package dev.sluice.jdbc;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+
+import javax.sql.DataSource;
+
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.jdbc.core.SqlParameter;
+import org.springframework.jdbc.core.SqlTypeValue;
+import org.springframework.jdbc.core.StatementCreatorUtils;
+import org.springframework.jdbc.core.namedparam.EmptySqlParameterSource;
+import org.springframework.jdbc.core.namedparam.NamedParameterUtils;
+import org.springframework.jdbc.core.namedparam.ParsedSql;
+import org.springframework.jdbc.datasource.DataSourceUtils;
+
+/**
+ * Runs the user's statement for each row. Values are bound, and never become SQL.
+ *
+ * @param <T> the type of the rows
+ */
+final class SqlRowWriter<T> implements RowWriter<T, @Nullable Object[]> {
+
+	private final DataSource dataSource;
+
+	private final String sql;
+
+	private final List<Parameter> parameters;
+
+	private final @Nullable Function<? super T, ?> holderOf;
+
+	SqlRowWriter(DataSource dataSource, String sql, @Nullable Function<? super T, ?> holderOf) {
+		ParsedSql parsed = NamedParameterUtils.parseSqlStatement(sql);
+		this.dataSource = dataSource;
+		this.sql = NamedParameterUtils.substituteNamedParameters(parsed, null);
+		this.parameters = NamedParameterUtils.buildSqlParameterList(parsed, EmptySqlParameterSource.INSTANCE)
+			.stream()
+			.map(SqlParameter::getName)
+			.map((name) -> new Parameter(Objects.requireNonNull(name)))
+			.toList();
+		this.holderOf = holderOf;
+		if (this.parameters.isEmpty()) {
+			throw new IllegalArgumentException(
+					"The SQL has no named parameter. Write :total, not ?, for a row's total");
+		}
+	}
+
+	@Override
+	public @Nullable Object[] encode(T row) {
+		Object holder = (this.holderOf != null) ? this.holderOf.apply(row) : row;
+		@Nullable Object[] values = new Object[this.parameters.size()];
+		for (int i = 0; i < values.length; i++) {
+			values[i] = this.parameters.get(i).valueIn(holder);
+		}
+		return values;
+	}
+
+	@Override
+	public boolean concurrent() {
+		return this.holderOf == null;
+	}
+
+	@Override
+	public void write(List<@Nullable Object[]> rows) throws SQLException {
+		Connection connection = DataSourceUtils.getConnection(this.dataSource);
+		try (PreparedStatement statement = connection.prepareStatement(this.sql)) {
+			for (@Nullable
+			Object[] values : rows) {
+				for (int i = 0; i < values.length; i++) {
+					StatementCreatorUtils.setParameterValue(statement, i + 1, SqlTypeValue.TYPE_UNKNOWN, values[i]);
+				}
+				statement.addBatch();
+			}
+			statement.executeBatch();
+		}
+		finally {
+			DataSourceUtils.releaseConnection(connection, this.dataSource);
+		}
+	}
+
+}

@@ -1,0 +1,97 @@
+package dev.sluice;
+
+import java.util.stream.Stream;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class ArchitectureTests {
+
+	private static final JavaClasses classes = new ClassFileImporter()
+		.withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+		.importPackages("dev.sluice");
+
+	@ParameterizedTest
+	@CsvSource(textBlock = """
+			serde,  ''
+			client, serde
+			flow,   serde
+			kafka,  flow client serde
+			jdbc,   flow
+			json,   flow serde
+			schema, serde
+			batch,  flow
+			""")
+	void aPackageUsesOnlyThoseBelowIt(String name, String allowed) {
+		String[] others = Stream
+			.of("serde", "client", "flow", "kafka", "jdbc", "json", "schema", "batch", "autoconfigure")
+			.filter((other) -> !other.equals(name) && !allowed.contains(other))
+			.map(ArchitectureTests::tree)
+			.toArray(String[]::new);
+		noClasses().that()
+			.resideInAPackage(tree(name))
+			.should()
+			.dependOnClassesThat()
+			.resideInAnyPackage(others)
+			.check(classes);
+	}
+
+	@Test
+	void theEngineAndTheProcessorsKnowNoKafkaAndOfTheSerdesOnlyTheMapper() {
+		noClasses().that()
+			.resideInAnyPackage(tree("flow"), tree("json"))
+			.should()
+			.dependOnClassesThat()
+			.haveNameMatching(
+					"org\\.apache\\.kafka\\..*|dev\\.sluice\\.serde\\.(?!(JsonMapping|JsonCodec|JsonException)$).*")
+			.check(classes);
+	}
+
+	@Test
+	void mostOfTheLibraryWorksWithoutSpring() {
+		noClasses().that()
+			.resideOutsideOfPackages(tree("autoconfigure"), tree("jdbc"), tree("batch"))
+			.should()
+			.dependOnClassesThat()
+			.resideInAPackage("org.springframework..")
+			.check(classes);
+	}
+
+	@Test
+	void kafkasInternalsAreLeftAlone() {
+		noClasses().should()
+			.dependOnClassesThat()
+			.haveNameMatching("org\\.apache\\.kafka\\..*\\.internals?\\..*")
+			.check(classes);
+	}
+
+	@Test
+	void jackson3StaysBehindItsSeam() {
+		noClasses().that()
+			.haveNameNotMatching(".*Jackson3.*")
+			.should()
+			.dependOnClassesThat()
+			.resideInAPackage("tools.jackson..")
+			.check(classes);
+	}
+
+	@Test
+	void everyPackageIsNullMarked() {
+		assertThat(classes).allSatisfy(
+				(type) -> assertThat(type.getPackage().isAnnotatedWith(NullMarked.class)).as(type.getPackageName())
+					.isTrue());
+	}
+
+	private static String tree(String name) {
+		return "dev.sluice." + name + "..";
+	}
+
+}

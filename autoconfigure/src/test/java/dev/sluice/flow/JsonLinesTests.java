@@ -1,0 +1,85 @@
+package dev.sluice.flow;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+import dev.sluice.flow.internal.Faults;
+import dev.sluice.testing.Row;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.Size;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+class JsonLinesTests {
+
+	@TempDir
+	Path folder;
+
+	private final MemoryDestination<Row> out = new MemoryDestination<>();
+
+	private Path file(String content) throws IOException {
+		return Files.writeString(this.folder.resolve("rows.jsonl"), content);
+	}
+
+	@ParameterizedTest
+	@ValueSource(strings = { "{\"n\":0}\n{\"n\":1}\n", "{\"n\":0}\n{\"n\":1}", "\uFEFF{\"n\":0}\r\n{\"n\":1}\r\n",
+			"\uFEFF\r\n \t\n{\"n\":0}  \n\n  {\"n\":1}\n\n" })
+	void aFileReadsTheSameHoweverItWasSaved(String content) throws IOException {
+		assertThat(JsonLinesSource.of(file(content), Row.class).linkTo(this.out).execute().read()).isEqualTo(2);
+		assertThat(this.out.rows()).isEqualTo(Row.range(0, 2));
+	}
+
+	@Property(tries = 15, seed = "3")
+	void whatIsWrittenIsReadBackWhereverTheBufferEnds(
+			@ForAll @Size(max = 12) List<@IntRange(max = 300_000) Integer> lengths) throws IOException {
+		Path file = Files.createTempFile("rows", ".jsonl");
+		List<String> rows = lengths.stream().map((length) -> "ż\n".repeat(length / 2)).toList();
+		MemoryDestination<String> back = new MemoryDestination<>();
+		MemorySource.of(rows).linkTo(JsonLinesDestination.of(file)).execute();
+		JsonLinesSource.of(file, String.class).linkTo(back).execute();
+		Files.delete(file);
+		assertThat(back.rows().equals(rows)).isTrue();
+	}
+
+	@Test
+	void aBadLineIsNamedByFileAndLineWithoutItsText() throws IOException {
+		Path file = file("{\"n\":0}\n\n{\"n\":secret}\n");
+		assertThatExceptionOfType(BadRecordException.class)
+			.isThrownBy(JsonLinesSource.of(file, Row.class).linkTo(this.out)::execute)
+			.withMessageContaining("file " + file + ", line 3")
+			.satisfies((ex) -> assertThat(Faults.causes(ex).toString()).doesNotContain("secret"));
+	}
+
+	@Test
+	void whatIsNoJsonLinesFileIsRefusedWithTheReason() throws IOException {
+		Path file = this.folder.resolve("rows.jsonl");
+		Network network = JsonLinesSource.of(file).linkTo(Destination.discard());
+		assertThatExceptionOfType(SluiceException.class).isThrownBy(network::execute)
+			.withMessageContaining("does not exist");
+		Files.writeString(file, "{}\n", StandardCharsets.UTF_16);
+		assertThatExceptionOfType(SluiceException.class).isThrownBy(network::execute).withMessageContaining("UTF-16");
+		file("1".repeat(17 << 20));
+		assertThatExceptionOfType(SluiceException.class).isThrownBy(network::execute).withMessageContaining("16 MiB");
+		file("[".repeat(100_000));
+		assertThatExceptionOfType(BadRecordException.class).isThrownBy(network::execute)
+			.withMessageContaining("nesting depth");
+	}
+
+	@Test
+	void aDestinationAppendsAndNeverJoinsACutOffLine() throws IOException {
+		Path file = file("{\"n\":0}\n{\"n");
+		MemorySource.of(Row.range(1, 2)).linkTo(JsonLinesDestination.of(file)).execute();
+		assertThat(file).hasContent("{\"n\":0}\n{\"n\n{\"n\":1}\n");
+	}
+
+}

@@ -1,0 +1,87 @@
+package dev.sluice.guarantee;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+import dev.sluice.guarantee.Mayhem.Fault;
+import dev.sluice.testing.Waits;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * Breaks things at seeded random moments while every scenario runs, and then checks each
+ * guarantee. The properties {@code sluice.faults}, {@code sluice.brokers} and
+ * {@code sluice.seed} size it.
+ */
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "It has no SIGSTOP")
+class GuaranteeTests {
+
+	private static final Map<Scenario, Guarantees> evidence = new HashMap<>();
+
+	@BeforeAll
+	@Timeout(value = 3, unit = TimeUnit.HOURS)
+	static void breakThings() throws Exception {
+		Random random = new Random(Long.getLong("sluice.seed", 1));
+		List<Fault> faults = IntStream.range(0, Integer.getInteger("sluice.faults", 6))
+			.mapToObj((i) -> Fault.values()[i % Fault.values().length])
+			.collect(Collectors.toCollection(ArrayList::new));
+		Collections.shuffle(faults, random);
+		Path folder = Files.createTempDirectory(Path.of("target"), "guarantees");
+		try (Testbed testbed = new Testbed(Integer.getInteger("sluice.brokers", 1));
+				Mayhem mayhem = new Mayhem(testbed, folder, random)) {
+			for (int i = 0; i < faults.size(); i++) {
+				// Mostly a fault strikes during the recovery from the last, but not for
+				// ever.
+				if (i % 4 == 0) {
+					testbed.awaitCaughtUp();
+				}
+				Waits.work(300 + random.nextInt(2000));
+				testbed.sample();
+				mayhem.cause(faults.get(i));
+			}
+			testbed.stopFeeding();
+			testbed.awaitCaughtUp();
+			mayhem.leaveAll();
+			List<String> log = Files.readAllLines(mayhem.log());
+			Scenario.all()
+				.forEach((scenario) -> evidence.put(scenario, testbed.evidence(scenario, log, mayhem.evictions)));
+		}
+		System.out.println("Faults: " + faults.stream()
+			.collect(Collectors.groupingBy((fault) -> fault, TreeMap::new, Collectors.counting())));
+		for (Scenario scenario : Scenario.all()) {
+			Guarantees found = evidence.get(scenario);
+			System.out.printf("%s: %d records, %d duplicates, broken: %s%n", scenario.name(), found.inputs().size(),
+					found.duplicates(), found.broken(scenario.promisesExactlyOnce()));
+		}
+	}
+
+	@ParameterizedTest
+	@MethodSource("dev.sluice.guarantee.Scenario#sound")
+	void everyGuaranteeHolds(Scenario scenario) {
+		assertThat(evidence.get(scenario).inputs()).hasSizeGreaterThan(500);
+		assertThat(evidence.get(scenario).broken(scenario.promisesExactlyOnce())).isEmpty();
+	}
+
+	@Test
+	void committingBeforeTheWriteIsFoundOut() {
+		assertThat(evidence.get(Scenario.SABOTAGED).broken(false)).containsKey("commit never ahead of output");
+	}
+
+}

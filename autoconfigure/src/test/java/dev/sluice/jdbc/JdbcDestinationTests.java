@@ -1,0 +1,290 @@
+package dev.sluice.jdbc;
+
+import java.math.BigDecimal;
+import java.time.DayOfWeek;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+
+import javax.sql.DataSource;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.flow.BadRecordException;
+import dev.sluice.flow.ConnectionLostException;
+import dev.sluice.flow.Delivery;
+import dev.sluice.flow.ErrorPolicy;
+import dev.sluice.flow.MemorySource;
+import dev.sluice.flow.Network;
+import dev.sluice.flow.Run;
+import dev.sluice.flow.RunResult;
+import dev.sluice.flow.SluiceException;
+import dev.sluice.flow.internal.Faults;
+import dev.sluice.kafka.KafkaSource;
+import dev.sluice.serde.JsonMapping;
+import dev.sluice.testing.Row;
+import dev.sluice.testing.TestCluster;
+import dev.sluice.testing.TestDatabase;
+import jakarta.persistence.Entity;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
+
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.orm.jpa.JpaTransactionManager;
+import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
+import org.springframework.orm.jpa.SharedEntityManagerCreator;
+import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
+import org.springframework.orm.jpa.vendor.HibernateJpaVendorAdapter;
+
+import static dev.sluice.testing.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+@ParameterizedClass
+@MethodSource("dev.sluice.testing.TestDatabase#each")
+@Execution(ExecutionMode.CONCURRENT)
+class JdbcDestinationTests {
+
+	private final TestCluster kafka = TestCluster.shared();
+
+	private final String group = TestCluster.uniqueName();
+
+	private final TestDatabase database;
+
+	private final DataSource dataSource;
+
+	private final JdbcTemplate jdbc;
+
+	private final String topic = this.kafka.topic(2);
+
+	JdbcDestinationTests(TestDatabase kind) {
+		this.database = kind.another();
+		this.dataSource = this.database.dataSource();
+		this.jdbc = this.database.jdbc();
+		this.jdbc.execute("create table numbers (n integer check (n <> 4242))");
+	}
+
+	private KafkaSource.Builder<Row> source() {
+		return KafkaSource.builder(Row.class).config(this.kafka.config()).topic(this.topic).groupId(this.group);
+	}
+
+	private <T> JdbcDestination.Builder<T> builder() {
+		return JdbcDestination.<T>builder(this.dataSource).initializeSchema(InitializeSchema.ALWAYS);
+	}
+
+	private JdbcDestination<Row> insert() {
+		return this.<Row>builder().sql("insert into numbers (n) values (:n)").build();
+	}
+
+	private List<Row> rows() {
+		return this.jdbc.query("select n from numbers order by n", (row, index) -> new Row(row.getInt(1)));
+	}
+
+	private static Row spoil(Row row) {
+		return (row.n() == 42) ? new Row(4242) : row;
+	}
+
+	@Test
+	void aRunResumesFromTheTableAndMendsTheGroupsOffsets() {
+		this.kafka.write(this.topic, Row.json(0, 100));
+		RunResult result = source().limit(60).build().linkTo(insert()).execute();
+		assertThat(result).extracting(RunResult::written, RunResult::remaining, RunResult::delivery)
+			.containsExactly(60L, 40L, Delivery.EXACTLY_ONCE);
+		TestCluster.get(this.kafka.admin().deleteConsumerGroups(List.of(this.group)).all());
+		source().build().linkTo(insert()).execute();
+		assertThat(rows()).isEqualTo(Row.range(0, 100));
+		assertThat(this.kafka.lag(this.group, this.topic)).isZero();
+	}
+
+	@Test
+	void aRefusedRowRollsTheRunBackAndIsNamedWithoutItsValues() {
+		this.kafka.write(this.topic, Row.json(0, 100));
+		BadRecordException failure = catchThrowableOfType(BadRecordException.class,
+				source().build().map(JdbcDestinationTests::spoil).linkTo(insert())::execute);
+		assertThat(failure).hasMessageContainingAll("partition 0, offset 21", "failed check");
+		assertThat(Faults.causes(failure))
+			.noneMatch((cause) -> cause.getMessage().replace(this.topic, "").contains("4242"));
+		assertThat(rows()).isEmpty();
+	}
+
+	@Test
+	void aRefusedRowIsOneDeadLetterAndItsBatchIsKept() {
+		this.kafka.write(this.topic, Row.json(0, 100));
+		source().build().map(JdbcDestinationTests::spoil).linkTo(insert()).onError(ErrorPolicy.deadLetter()).execute();
+		assertThat(rows()).hasSize(99);
+		assertThat(this.kafka.values(this.topic + "-dlt")).isEqualTo(Row.json(42, 43));
+		source().build().linkTo(insert()).onError(ErrorPolicy.deadLetter()).replay();
+		assertThat(rows()).isEqualTo(Row.range(0, 100));
+	}
+
+	@Test
+	void aMistakeInTheSqlIsNotBlamedOnRows() {
+		this.kafka.write(this.topic, Row.json(0, 5));
+		Map.of("insert into nowhere (n) values (:n)", "(?s).*(?i:nowhere).*", "insert into numbers (n) values (:m)",
+				".*parameter :m.*")
+			.forEach((sql, message) -> assertThatExceptionOfType(SluiceException.class).isThrownBy(
+					source().build().linkTo(this.<Row>builder().sql(sql).build()).onError(ErrorPolicy.skip())::execute)
+				.withMessageMatching(message));
+		assertThat(this.kafka.lag(this.group, this.topic)).isEqualTo(5);
+	}
+
+	@Test
+	void aLostConnectionIsAnOutageThatAStreamRidesOut() {
+		this.kafka.write(this.topic, Row.json(0, 50));
+		AtomicInteger cuts = new AtomicInteger(2);
+		JdbcDestination<Row> destination = this.<Row>builder().writer((rows) -> {
+			if (cuts.getAndDecrement() > 0) {
+				this.database.cutConnections();
+			}
+			rows.forEach((row) -> JdbcClient.create(this.dataSource)
+				.sql("insert into numbers values (?)")
+				.param(row.n())
+				.update());
+		}).build();
+		Network network = source().build().linkTo(destination).onError(ErrorPolicy.skip());
+		assertThatExceptionOfType(ConnectionLostException.class).isThrownBy(network::execute);
+		try (Run run = network.start()) {
+			eventually().until(() -> run.status().state().hasEnded() || this.kafka.lag(this.group, this.topic) == 0);
+		}
+		assertThat(rows()).isEqualTo(Row.range(0, 50));
+	}
+
+	@Test
+	void aStaleInstancesRowsAreRefused() {
+		this.kafka.write(this.topic, Row.json(0, 10));
+		source().limit(4).build().linkTo(insert()).execute();
+		Network stale = source().build().map((row) -> {
+			this.jdbc.update("update sluice_offsets set next_offset = 3");
+			return row;
+		}).linkTo(insert());
+		assertThatExceptionOfType(ConnectionLostException.class).isThrownBy(stale::execute)
+			.withMessageContaining("stale");
+		assertThat(rows()).isEqualTo(Row.range(0, 4));
+	}
+
+	@Test
+	void offsetsOfAnotherClusterOrAnEarlierTopicAreRefusedWithBothIds() {
+		this.kafka.write(this.topic, Row.json(0, 4));
+		source().build().linkTo(insert()).execute();
+		TestCluster other = TestCluster.other();
+		other.write(other.topic(this.topic, 2, Map.of()), Row.json(4, 20));
+		assertThatExceptionOfType(StoredOffsetsException.class)
+			.isThrownBy(source().config(other.config()).build().linkTo(insert())::execute)
+			.withMessageContainingAll(this.kafka.id(), other.id());
+
+		String before = topicId();
+		TestCluster.get(this.kafka.admin().deleteTopics(List.of(this.topic)).all());
+		eventually().ignoreExceptions()
+			.until(() -> this.kafka.topic(this.topic, 2, Map.of()) != null && !topicId().equals(before));
+		this.kafka.write(this.topic, Row.json(4, 20));
+		assertThatExceptionOfType(StoredOffsetsException.class).isThrownBy(source().build().linkTo(insert())::execute)
+			.withMessageContainingAll(before, topicId());
+		assertThat(rows()).hasSize(4);
+	}
+
+	private String topicId() {
+		return TestCluster.get(this.kafka.admin().describeTopics(List.of(this.topic)).allTopicNames())
+			.get(this.topic)
+			.topicId()
+			.toString();
+	}
+
+	@Test
+	void theTableIsCreatedUnaskedOnlyInAnEmbeddedDatabaseAndTheErrorGivesItsDdl() {
+		this.kafka.write(this.topic, Row.json(0, 2));
+		JdbcDestination.Builder<Row> builder = JdbcDestination.<Row>builder(this.dataSource)
+			.sql("insert into numbers values (:n)");
+		if (this.database.isH2()) {
+			assertThat(source().limit(1).build().linkTo(builder.offsetsTable("made").build()).execute().written())
+				.isEqualTo(1);
+			builder.offsetsTable("sluice_offsets").initializeSchema(InitializeSchema.NEVER);
+		}
+		Network network = source().build().linkTo(builder.build());
+		String message = catchThrowableOfType(StoredOffsetsException.class, network::execute).getMessage();
+		this.jdbc.execute(message.substring(message.indexOf("create table")));
+		network.execute();
+		assertThat(rows()).isEqualTo(Row.range(0, 2));
+	}
+
+	@Test
+	void parametersComeFromRecordsMapsAndTreesAndStayText() {
+		this.jdbc.execute(
+				"create table wide (t varchar(99), amount numeric(30, 10), at timestamp with time zone, kind varchar(9))");
+		String text = "'); drop table wide; --";
+		Instant at = Instant.parse("2026-03-04T05:06:07Z");
+		record Inner(String t) {
+		}
+		record Outer(Inner inner, BigDecimal amount, Instant at, DayOfWeek kind) {
+		}
+		JsonNode tree = JsonMapping.standard()
+			.codec(JsonNode.class)
+			.read(TestCluster.bytes("{\"inner\":{\"t\":\"" + text + "\"},\"amount\":1e-8}"));
+		BigDecimal amount = new BigDecimal("0.0000000100");
+		MemorySource
+			.<Object>of(List.of(new Outer(new Inner(text), amount, at, DayOfWeek.MONDAY), tree,
+					Map.of("inner", Map.of("t", text), "amount", amount)))
+			.linkTo(builder().sql("insert into wide values (:inner.t, :amount, :at, :kind)").build())
+			.execute();
+		assertThat(this.jdbc.queryForList("select t from wide", String.class)).containsExactly(text, text, text);
+		assertThat(this.jdbc.queryForList("select amount from wide", BigDecimal.class)).containsOnly(amount);
+		assertThat(
+				this.jdbc.queryForObject("select at from wide where kind = 'MONDAY'", OffsetDateTime.class).toInstant())
+			.isEqualTo(at);
+	}
+
+	@Test
+	void twoDestinationsInOneDatabaseShareTheTransaction() {
+		this.kafka.write(this.topic, Row.json(0, 10));
+		assertThat(source().build().linkTo(insert()).linkTo(insert()).execute().delivery())
+			.isEqualTo(Delivery.EXACTLY_ONCE);
+		assertThat(rows()).hasSize(20);
+	}
+
+	@Test
+	void jpaCodeJoinsTheTransactionAndABadEntityIsOneRecord() {
+		this.kafka.write(this.topic, Row.json(0, 100));
+		LocalContainerEntityManagerFactoryBean jpa = new LocalContainerEntityManagerFactoryBean();
+		jpa.setDataSource(this.dataSource);
+		jpa.setJpaVendorAdapter(new HibernateJpaVendorAdapter());
+		jpa.setManagedTypes(PersistenceManagedTypes.of(Stored.class.getName()));
+		jpa.afterPropertiesSet();
+		EntityManager entities = SharedEntityManagerCreator.createSharedEntityManager(jpa.getObject());
+		Network network = source().build()
+			.map(JdbcDestinationTests::spoil)
+			.linkTo(this.<Row>builder()
+				.transactionManager(new JpaTransactionManager(jpa.getObject()))
+				.writer((rows) -> rows.forEach((row) -> entities.persist(new Stored(row.n()))))
+				.build());
+		assertThatExceptionOfType(BadRecordException.class).isThrownBy(network::execute);
+		assertThat(rows()).isEmpty();
+		assertThat(network.onError(ErrorPolicy.skip()).execute().skipped()).isEqualTo(1);
+		assertThat(rows()).hasSize(99).doesNotHaveDuplicates();
+		jpa.destroy();
+	}
+
+	@Entity
+	@Table(name = "numbers")
+	static class Stored {
+
+		@Id
+		int n;
+
+		Stored() {
+		}
+
+		Stored(int n) {
+			this.n = n;
+		}
+
+	}
+
+}

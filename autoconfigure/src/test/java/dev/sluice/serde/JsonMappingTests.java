@@ -1,0 +1,95 @@
+package dev.sluice.serde;
+
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+import dev.sluice.flow.Destination;
+import dev.sluice.flow.ErrorPolicy;
+import dev.sluice.flow.JsonLinesSource;
+import dev.sluice.flow.Network;
+import dev.sluice.flow.SluiceException;
+import dev.sluice.testing.Row;
+import dev.sluice.testing.TestCluster;
+import org.apache.kafka.common.errors.SerializationException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import tools.jackson.databind.json.JsonMapper;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+class JsonMappingTests {
+
+	static Stream<JsonMapping> mappings() {
+		return Stream.of(JsonMapping.standard(), new Jackson3Mapping(new JsonMapper()));
+	}
+
+	@ParameterizedTest
+	@MethodSource("mappings")
+	void datesAreIsoNumbersExactAndUnknownPropertiesIgnored(JsonMapping mapping) {
+		JsonCodec<Order> codec = mapping.codec(Order.class);
+		String json = "{\"at\":\"2026-01-02T03:04:05Z\",\"counts\":[1],\"extra\":{\"price\":0.10000000000000000001}";
+		assertThat(codec.write(codec.read(TestCluster.bytes(json + ",\"new\":1}")))).asString().isEqualTo(json + "}");
+	}
+
+	@ParameterizedTest
+	@MethodSource("mappings")
+	void aFaultIsNamedWithoutTheData(JsonMapping mapping) {
+		JsonCodec<Order> codec = mapping.codec(Order.class);
+		Map.of("", "no value", "{\"at\":\"secret", "cut off", "{} {}", "more text", "{\"counts\":[1,\"secret\"]}",
+				"Integer at $.counts[1]", "{\"at\":\"secret\"}", "Instant at $.at", "secret", "not valid JSON")
+			.forEach((json, reason) -> assertThatExceptionOfType(JsonException.class)
+				.isThrownBy(() -> codec.read(TestCluster.bytes(json)))
+				.withMessageContaining(reason)
+				.withMessageNotContaining("secret")
+				.withNoCause());
+	}
+
+	@ParameterizedTest
+	@MethodSource("mappings")
+	void aSubclassKeepsItsFields(JsonMapping mapping) {
+		assertThat(mapping.codec(Base.class).write(new Derived())).asString().contains("\"more\":2");
+	}
+
+	@Test
+	void aFractionIsNotSilentlyCutToAnInteger() {
+		assertThatExceptionOfType(JsonException.class)
+			.isThrownBy(() -> JsonMapping.standard().codec(Row.class).read(TestCluster.bytes("{\"n\":1.5}")));
+	}
+
+	@Test
+	void aClassThatCannotBeReadIsNoRecordsFault() {
+		Network network = JsonLinesSource.of(Path.of("src/test/resources/one-object.jsonl"), Runnable.class)
+			.linkTo(Destination.discard());
+		assertThatExceptionOfType(SluiceException.class).isThrownBy(network.onError(ErrorPolicy.skip())::execute)
+			.withMessageContaining("no record is at fault");
+	}
+
+	@Test
+	void aRecordWithASchemaIdNamesTheSettingThatReadsIt() {
+		assertThatExceptionOfType(SerializationException.class)
+			.isThrownBy(() -> new JsonDeserializer<>().deserialize("t", new byte[] { 0, 0, 0, 0, 7, '{', '}' }))
+			.withMessageContaining("format: json-schema");
+	}
+
+	record Order(Instant at, List<Integer> counts, Map<String, Object> extra) {
+
+	}
+
+	static class Base {
+
+		public int some = 1;
+
+	}
+
+	static class Derived extends Base {
+
+		public int more = 2;
+
+	}
+
+}

@@ -1,0 +1,86 @@
+package dev.sluice.testing;
+
+import java.sql.SQLException;
+import java.util.stream.Stream;
+
+import javax.sql.DataSource;
+
+import org.h2.tools.Server;
+
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+
+/**
+ * An empty database: a schema in the PostgreSQL that {@code SLUICE_TEST_POSTGRES_URL}
+ * names, or else H2.
+ *
+ * @param url its JDBC URL
+ * @param name tells its connections from others
+ */
+public record TestDatabase(String url, String name) {
+
+	private static final String POSTGRES = System.getenv("SLUICE_TEST_POSTGRES_URL");
+
+	/** H2 in memory, and PostgreSQL too if there is one. */
+	public static Stream<TestDatabase> each() {
+		return (POSTGRES != null) ? Stream.of(h2("mem:"), postgres()) : Stream.of(h2("mem:"));
+	}
+
+	/** A database that other JVMs can reach. */
+	public static TestDatabase served() throws SQLException {
+		if (POSTGRES != null) {
+			return postgres();
+		}
+		int port = ChildJvm.freePort();
+		Server.createTcpServer("-tcpPort", String.valueOf(port), "-tcpDaemon", "-ifNotExists").start();
+		return h2("tcp://127.0.0.1:" + port + "/mem:");
+	}
+
+	public static TestDatabase h2(String place) {
+		String name = newName();
+		return new TestDatabase("jdbc:h2:" + place + name + ";DB_CLOSE_DELAY=-1", name);
+	}
+
+	private static TestDatabase postgres() {
+		String name = newName();
+		new JdbcTemplate(new DriverManagerDataSource(POSTGRES)).execute("create schema " + name);
+		return new TestDatabase(
+				POSTGRES + (POSTGRES.contains("?") ? "&" : "?") + "currentSchema=" + name + "&ApplicationName=" + name,
+				name);
+	}
+
+	private static String newName() {
+		return TestCluster.uniqueName().replace('-', '_');
+	}
+
+	/** Another empty database of this kind. */
+	public TestDatabase another() {
+		return isH2() ? h2("mem:") : postgres();
+	}
+
+	public boolean isH2() {
+		return this.url.startsWith("jdbc:h2");
+	}
+
+	public DataSource dataSource() {
+		return new DriverManagerDataSource(this.url);
+	}
+
+	public JdbcTemplate jdbc() {
+		return new JdbcTemplate(dataSource());
+	}
+
+	/** Ends every connection to this database from the server's side. */
+	public void cutConnections() {
+		jdbc().execute(isH2()
+				? "select abort_session(session_id) from information_schema.sessions where session_id <> session_id()"
+				: "select pg_terminate_backend(pid) from pg_stat_activity where pid <> pg_backend_pid() and application_name = '"
+						+ this.name + "'");
+	}
+
+	@Override
+	public String toString() {
+		return this.url.split(":", -1)[1];
+	}
+
+}
