@@ -11,7 +11,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 import dev.sluice.guarantee.Mayhem.Fault;
 import dev.sluice.testing.Waits;
@@ -39,8 +39,9 @@ class GuaranteeTests {
 	@Timeout(value = 3, unit = TimeUnit.HOURS)
 	static void breakThings() throws Exception {
 		Random random = new Random(Long.getLong("sluice.seed", 1));
-		List<Fault> faults = IntStream.range(0, Integer.getInteger("sluice.faults", 6))
-			.mapToObj((i) -> Fault.values()[i % Fault.values().length])
+		List<Fault> faults = Stream.generate(Fault::values)
+			.flatMap(Stream::of)
+			.limit(Integer.getInteger("sluice.faults", 6))
 			.collect(Collectors.toCollection(ArrayList::new));
 		Collections.shuffle(faults, random);
 		Path folder = Files.createTempDirectory(Path.of("target"), "guarantees");
