@@ -82,9 +82,11 @@ final class StreamNetworks {
 						.build())
 			.onError(policy(declared));
 		if (this.file != null) {
-			// The engine has one bound for all unfinished records, so the lower applies.
-			long records = Math.min(this.file.queueSize(), (long) this.file.channelCapacity() * RECORDS_PER_BATCH);
-			network = network.workers(this.file.workers()).buffer((int) records, BUFFER_BYTES);
+			network = network.workers(this.file.workers()).buffer(this.file.queueSize(), BUFFER_BYTES);
+			if (this.file.channelCapacity().isPresent()) {
+				long records = (long) this.file.channelCapacity().getAsInt() * RECORDS_PER_BATCH;
+				network = network.readAhead((int) Math.min(records, this.file.queueSize()));
+			}
 		}
 		Integer workers = declared.workers();
 		return (workers != null) ? network.workers(workers) : network;

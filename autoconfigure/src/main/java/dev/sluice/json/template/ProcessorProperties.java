@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -20,11 +21,11 @@ import org.slf4j.LoggerFactory;
  * @param consumer the consumer's settings
  * @param producer the producer's settings
  * @param workers {@code processor.worker.threads}
- * @param channelCapacity {@code processor.channel.capacity}
+ * @param channelCapacity {@code processor.channel.capacity}, if the file sets it
  * @param queueSize {@code processor.queue.size}
  */
 public record ProcessorProperties(Map<String, String> consumer, Map<String, String> producer, int workers,
-		int channelCapacity, int queueSize) {
+		OptionalInt channelCapacity, int queueSize) {
 
 	private static final Logger logger = LoggerFactory.getLogger(ProcessorProperties.class);
 
@@ -64,9 +65,10 @@ public record ProcessorProperties(Map<String, String> consumer, Map<String, Stri
 				logger.warn("{}: the Java clients have no counterpart of {}", file, unused);
 			}
 			Librdkafka.reconcileProducer(producer);
+			OptionalInt capacity = own.containsKey(PROCESSOR + "channel.capacity")
+					? OptionalInt.of(take(own, "channel.capacity", 1, 1)) : OptionalInt.empty();
 			ProcessorProperties properties = new ProcessorProperties(Map.copyOf(consumer), Map.copyOf(producer),
-					take(own, "worker.threads", 4, 1), take(own, "channel.capacity", 50, 1),
-					take(own, "queue.size", 100_000, 1));
+					take(own, "worker.threads", 4, 1), capacity, take(own, "queue.size", 100_000, 1));
 			// A pause ends as soon as there is room, so this needs only to be valid.
 			take(own, "queue.slowdown.ms", 10_000, 0);
 			if (!own.isEmpty()) {

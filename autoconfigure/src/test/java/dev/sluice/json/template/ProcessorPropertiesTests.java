@@ -36,6 +36,7 @@ class ProcessorPropertiesTests {
 				metadata.broker.list=one, two:9093
 				consumer.client.id=a=b#c\\n
 				processor.worker.threads=2
+				processor.channel.capacity=9
 				processor.journal.enabled=true
 				queued.min.messages=5
 				""".replace("\n", "\r\n"));
@@ -44,6 +45,7 @@ class ProcessorPropertiesTests {
 		assertThat(file.consumer()).containsOnly(entry("client.id", "a=b#c\\n"),
 				entry("bootstrap.servers", "one:9092,two:9093"));
 		assertThat(file.workers()).isEqualTo(2);
+		assertThat(file.channelCapacity()).hasValue(9);
 		assertThat(file.queueSize()).isEqualTo(100_000);
 	}
 
