@@ -1,0 +1,158 @@
+package dev.sluice.benchmarks;
+
+import java.util.List;
+
+import dev.sluice.benchmarks.harness.Input;
+import dev.sluice.benchmarks.harness.Work;
+import dev.sluice.benchmarks.harness.Workload;
+import dev.sluice.benchmarks.orders.Orders;
+import dev.sluice.benchmarks.orders.SlowService;
+import dev.sluice.benchmarks.peers.BareClients;
+import dev.sluice.benchmarks.peers.Listener;
+import dev.sluice.benchmarks.peers.ParallelConsumer;
+import dev.sluice.benchmarks.peers.SpringBatch;
+import dev.sluice.benchmarks.peers.Streams;
+
+import static dev.sluice.benchmarks.harness.Contender.onDefaults;
+import static dev.sluice.benchmarks.harness.Contender.reference;
+import static dev.sluice.benchmarks.harness.Contender.sluice;
+import static dev.sluice.benchmarks.harness.Contender.tuned;
+import static dev.sluice.benchmarks.harness.Target.atLeast;
+import static dev.sluice.benchmarks.harness.Target.atMost;
+import static dev.sluice.benchmarks.harness.Target.bestTunedTime;
+import static dev.sluice.benchmarks.harness.Target.records;
+import static dev.sluice.benchmarks.harness.Target.time;
+import static dev.sluice.benchmarks.peers.Mapping.CLASSES;
+import static dev.sluice.benchmarks.peers.Mapping.TREES;
+import static dev.sluice.benchmarks.peers.Mapping.TYPED;
+import static dev.sluice.benchmarks.peers.Tuning.DEFAULTS;
+import static dev.sluice.benchmarks.peers.Tuning.TUNED;
+
+/**
+ * Sluice beside the libraries that a Spring team would use instead.
+ */
+final class PeerSuite {
+
+	private static final Input MILLION = Input.of(1_000_000, Orders::order);
+
+	private static final Work INVOICES = Work.toTopic(MILLION, Orders::invoice);
+
+	private static final SpringBatch BATCH = new SpringBatch(DEFAULTS, true);
+
+	private static final SpringBatch TUNED_BATCH = new SpringBatch(TUNED, true);
+
+	private static final Streams STREAMS = new Streams(DEFAULTS, false);
+
+	private static final Streams TUNED_STREAMS = new Streams(TUNED, false);
+
+	private static final String AGAINST_BEST = "speed against the best tuned peer";
+
+	private PeerSuite() {
+	}
+
+	static List<Workload> workloads() {
+		return List.of(typed(), reshape(), small(), slow(), async(), exactlyOnce(), database());
+	}
+
+	private static Workload typed() {
+		return new Workload("typed", "Typed: topic to object to object to topic", 0, 5,
+				List.of(sluice("sluice", "Sluice", INVOICES, SluiceTasks.typed(false)),
+						tuned("batch-tuned", "Spring Batch, tuned", INVOICES, TUNED_BATCH.toTopic(TYPED)),
+						tuned("listener-tuned", "Batch listener, tuned", INVOICES, Listener.pipelined(TYPED)),
+						tuned("streams-tuned", "Kafka Streams, tuned", INVOICES, TUNED_STREAMS.toTopic(TYPED))
+							.atMost(3),
+						onDefaults("batch", "Spring Batch", INVOICES, BATCH.toTopic(TYPED)),
+						onDefaults("listener", "Batch listener", INVOICES, Listener.flushing(DEFAULTS, TYPED)),
+						onDefaults("streams", "Kafka Streams", INVOICES, STREAMS.toTopic(TYPED))),
+				List.of(atLeast(2, AGAINST_BEST, bestTunedTime().over(time("sluice")))));
+	}
+
+	private static Workload reshape() {
+		Work work = Work.toTopic(MILLION, Orders::summary);
+		return new Workload("reshape", "Reshape: copy four JSON fields and add one", 0, 5,
+				List.of(sluice("sluice", "Sluice, from YAML", work, Application.stream("reshape")),
+						reference("copy", "Bare clients, copying bytes", Work.toTopic(MILLION, Orders::order),
+								BareClients.copyBytes()),
+						tuned("batch-tuned", "Spring Batch, tuned", work, TUNED_BATCH.toTopic(CLASSES)),
+						tuned("listener-tuned", "Batch listener, tuned", work, Listener.pipelined(CLASSES)),
+						tuned("listener-trees", "Batch listener, tuned, with JSON trees", work,
+								Listener.pipelined(TREES))
+							.atMost(3),
+						tuned("streams-tuned", "Kafka Streams, tuned", work, TUNED_STREAMS.toTopic(CLASSES)).atMost(3),
+						onDefaults("listener", "Batch listener", work, Listener.flushing(DEFAULTS, CLASSES)),
+						onDefaults("streams", "Kafka Streams", work, STREAMS.toTopic(CLASSES))),
+				List.of(atLeast(2.5, AGAINST_BEST, bestTunedTime().over(time("sluice"))),
+						atLeast(0.8, "speed against a plain byte copy", time("copy").over(time("sluice")))));
+	}
+
+	private static Workload small() {
+		Work work = Work.toTopic(Input.of(100, Orders::order), Orders::invoice);
+		return new Workload("small", "Small run: 100 records, start to finish", 10, 21,
+				List.of(sluice("sluice", "Sluice", work, SluiceTasks.typed(false)),
+						reference("bare", "Bare clients that join a group", work, BareClients.toTopic(TYPED)),
+						tuned("listener-tuned", "Batch listener, tuned", work, Listener.flushing(TUNED, TYPED)),
+						tuned("batch-tuned", "Spring Batch, tuned: told the count, no group", work,
+								TUNED_BATCH.toTopic(TYPED)),
+						tuned("streams-tuned", "Kafka Streams, tuned", work, TUNED_STREAMS.toTopic(TYPED)).atMost(2),
+						onDefaults("batch", "Spring Batch", work, new SpringBatch(DEFAULTS, false).toTopic(TYPED))
+							.atMost(0),
+						onDefaults("listener", "Batch listener", work, Listener.flushing(DEFAULTS, TYPED)),
+						onDefaults("streams", "Kafka Streams", work, STREAMS.toTopic(TYPED))),
+				List.of(atLeast(3, "speed against the tuned listener", time("listener-tuned").over(time("sluice"))),
+						atMost(1.5, "time against bare clients", time("sluice").over(time("bare")))));
+	}
+
+	private static Workload slow() {
+		int workers = 64;
+		Work work = Work.toCalls(Input.of(100_000, Orders::order), String::valueOf);
+		return new Workload("slow", "Slow step: 5 ms a record, blocking, order kept per key", 0, 3,
+				List.of(sluice("sluice", "Sluice, 64 workers", work, SluiceTasks.slowStep(workers)),
+						tuned("parallel-tuned", "parallel-consumer, tuned, 64 threads", work,
+								new ParallelConsumer(TUNED, workers).blocking())
+							.withOlderClient()
+							.atMost(2),
+						onDefaults("parallel", "parallel-consumer", work, new ParallelConsumer(DEFAULTS, 16).blocking())
+							.withOlderClient()
+							.atMost(0)),
+				List.of(atLeast(0.95, "share of the ceiling of 12,800 records/s",
+						records("sluice").times(SlowService.MILLIS / 1e3 / workers).over(time("sluice")))));
+	}
+
+	private static Workload async() {
+		Work work = Work.toCalls(Input.of(300_000, Orders::order), String::valueOf);
+		return new Workload("async", "Slow step: 5 ms a record, many at once, order kept per key", 0, 3,
+				List.of(sluice("sluice", "Sluice, mapAsync", work, SluiceTasks::asyncStep),
+						tuned("parallel-threads", "parallel-consumer, tuned, 1,024 threads", work,
+								new ParallelConsumer(TUNED, 1024).blocking())
+							.withOlderClient(),
+						tuned("parallel-reactor", "parallel-consumer, tuned, with Reactor", work,
+								new ParallelConsumer(TUNED, 1024).reactive())
+							.withOlderClient()),
+				List.of(atLeast(2, "speed against parallel-consumer's best", bestTunedTime().over(time("sluice")))));
+	}
+
+	private static Workload exactlyOnce() {
+		return new Workload("exactly-once", "Exactly once: typed, in transactions", 0, 5,
+				List.of(sluice("sluice", "Sluice, transactional", INVOICES, SluiceTasks.typed(true)),
+						reference("plain", "Sluice, not transactional", INVOICES, SluiceTasks.typed(false)),
+						tuned("streams-tuned", "Kafka Streams, tuned", INVOICES,
+								new Streams(TUNED, true).toTopic(TYPED))
+							.atMost(3),
+						onDefaults("streams", "Kafka Streams", INVOICES, new Streams(DEFAULTS, true).toTopic(TYPED))),
+				List.of(atLeast(2, "speed against Kafka Streams", bestTunedTime().over(time("sluice"))),
+						atLeast(0.85, "speed against Sluice's plain run", time("plain").over(time("sluice")))));
+	}
+
+	private static Workload database() {
+		Work work = new Work(MILLION, Work.Output.TABLE, Orders::row);
+		return new Workload("database", "Into PostgreSQL", 0, 3,
+				List.of(sluice("sluice", "Sluice, exactly once", work, SluiceTasks.toTable(false)),
+						sluice("sluice-rewrite", "Sluice, exactly once, reWriteBatchedInserts", work,
+								SluiceTasks.toTable(true)),
+						tuned("batch-tuned", "Spring Batch, tuned, reWriteBatchedInserts", work, TUNED_BATCH.toTable()),
+						onDefaults("batch", "Spring Batch", work, BATCH.toTable()).atMost(1)),
+				List.of(atLeast(1.5, "speed against tuned Spring Batch", bestTunedTime().over(time("sluice"))), atLeast(
+						1.5, "the same with its driver setting", bestTunedTime().over(time("sluice-rewrite")))));
+	}
+
+}

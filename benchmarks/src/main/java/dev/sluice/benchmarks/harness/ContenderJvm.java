@@ -1,0 +1,105 @@
+package dev.sluice.benchmarks.harness;
+
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+
+import dev.sluice.testing.ChildJvm;
+import org.apache.kafka.clients.admin.Admin;
+
+/**
+ * A contender's own JVM, which takes a job on each line of its input and answers with an
+ * outcome. Filling topics and checking them happen elsewhere, so that they take neither
+ * its heap nor its compiler's attention.
+ */
+public final class ContenderJvm implements AutoCloseable {
+
+	public static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
+	static final List<String> OPTIONS = List.of("-Xms256m", "-Xmx256m", "-XX:+ExitOnOutOfMemoryError");
+
+	private static final int PATIENCE_MINUTES = 5;
+
+	private final Process process;
+
+	private final Writer jobs;
+
+	private final BufferedReader answers;
+
+	ContenderJvm(Class<?> main, Workload workload, Contender contender, List<String> options) throws IOException {
+		List<String> command = new ArrayList<>(List.of(JAVA, "-Dlogback.configurationFile=benchmarks-logback.xml"));
+		command.addAll(OPTIONS);
+		command.addAll(options);
+		command.addAll(List.of("-cp", classPath(contender), main.getName(), workload.name(), contender.name()));
+		this.process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+		this.jobs = this.process.outputWriter(StandardCharsets.UTF_8);
+		this.answers = this.process.inputReader(StandardCharsets.UTF_8);
+	}
+
+	private static String classPath(Contender contender) {
+		String older = Options.TARGET.resolve("kafka-clients-3.9.1.jar").toString();
+		return Arrays.stream(ChildJvm.ownClassPath().split(File.pathSeparator))
+			.map((entry) -> (contender.olderClient() && entry.contains("kafka-clients-")) ? older : entry)
+			.collect(Collectors.joining(File.pathSeparator));
+	}
+
+	Outcome run(Job job) throws IOException {
+		this.jobs.write(job.toLine() + "\n");
+		this.jobs.flush();
+		CompletableFuture<Void> watchdog = CompletableFuture.runAsync(this.process::destroyForcibly,
+				CompletableFuture.delayedExecutor(PATIENCE_MINUTES, TimeUnit.MINUTES));
+		try {
+			for (String line = this.answers.readLine(); line != null; line = this.answers.readLine()) {
+				if (line.startsWith(Outcome.PREFIX)) {
+					return Outcome.parse(line);
+				}
+				System.err.println(line);
+			}
+			throw new IOException("its JVM failed, or gave no answer in " + PATIENCE_MINUTES + " minutes");
+		}
+		finally {
+			watchdog.cancel(false);
+		}
+	}
+
+	/** Lets the JVM end by itself, so that a flight recording is written. */
+	@Override
+	public void close() {
+		try {
+			this.jobs.close();
+		}
+		catch (IOException ex) {
+			this.process.destroyForcibly();
+		}
+		this.process.onExit().completeOnTimeout(this.process, 30, TimeUnit.SECONDS).join().destroyForcibly();
+	}
+
+	/** The other side: does jobs until its input ends. */
+	public static void serve(Contender contender) throws Exception {
+		BufferedReader jobs = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+		for (String line = jobs.readLine(); line != null; line = jobs.readLine()) {
+			Job job = Job.parse(line);
+			Outcome outcome;
+			try (Admin admin = Admin.create(job.connection())) {
+				// Connects, so that watching for the last commit costs a peer little.
+				admin.listConsumerGroupOffsets(job.group()).all().get();
+				System.gc();
+				Trial trial = new Trial(job, admin);
+				contender.task().run(trial);
+				outcome = trial.outcome();
+			}
+			System.out.println(outcome.toLine());
+		}
+	}
+
+}

@@ -1,0 +1,44 @@
+package dev.sluice.benchmarks.harness;
+
+import java.util.function.IntFunction;
+
+/**
+ * The records that a topic is filled with, before any clock runs.
+ *
+ * @param records how many
+ * @param value gives the value of each, by its number
+ * @param keys over how many keys they are dealt, in turn
+ * @param partitions of the input topic and of each output topic
+ * @param compression the codec that they are written with
+ */
+public record Input(int records, IntFunction<String> value, int keys, int partitions, String compression) {
+
+	public static final int KEYS = 10_000;
+
+	public static Input of(int records, IntFunction<String> value) {
+		return new Input(records, value, KEYS, 6, "none");
+	}
+
+	public Input withKeys(int keys) {
+		return new Input(this.records, this.value, keys, this.partitions, this.compression);
+	}
+
+	public Input withPartitions(int partitions) {
+		return new Input(this.records, this.value, this.keys, partitions, this.compression);
+	}
+
+	public Input compressed(String codec) {
+		return new Input(this.records, this.value, this.keys, this.partitions, codec);
+	}
+
+	public String key(int number) {
+		return "c-" + (number % this.keys);
+	}
+
+	/** An input of up to 100 records keeps its size, as its point is to be small. */
+	Input scaled(double scale) {
+		int scaled = (this.records <= 100) ? this.records : (int) Math.max(100, this.records * scale);
+		return new Input(scaled, this.value, this.keys, this.partitions, this.compression);
+	}
+
+}

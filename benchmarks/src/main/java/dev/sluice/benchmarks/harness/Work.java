@@ -1,0 +1,55 @@
+package dev.sluice.benchmarks.harness;
+
+import java.util.function.IntFunction;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An input, and the output that must come of it.
+ *
+ * @param input what is read
+ * @param output where the result is looked for
+ * @param expected the exact result for each record, by its number; {@code null} for none
+ */
+public record Work(Input input, Output output, IntFunction<@Nullable String> expected) {
+
+	/** For a contender that reads no topic, and checks its own result. */
+	public static final Work NONE = new Work(Input.of(0, String::valueOf), Output.CALLS, String::valueOf);
+
+	public static Work toTopic(Input input, IntFunction<@Nullable String> expected) {
+		return new Work(input, Output.TOPIC, expected);
+	}
+
+	public static Work toCalls(Input input, IntFunction<@Nullable String> expected) {
+		return new Work(input, Output.CALLS, expected);
+	}
+
+	Work scaled(double scale) {
+		return new Work(this.input.scaled(scale), this.output, this.expected);
+	}
+
+	String digest() {
+		Digest digest = new Digest();
+		for (int number = 0; number < this.input.records(); number++) {
+			String value = this.expected.apply(number);
+			if (value != null) {
+				digest.add(this.input.key(number), value);
+			}
+		}
+		return digest.toString();
+	}
+
+	public enum Output {
+
+		/** The topic {@link Job#output()}. */
+		TOPIC,
+
+		/** The table {@link Job#output()}, each row with its columns joined by spaces. */
+		TABLE,
+
+		/** What the contender hands to {@link Trial#received}. */
+		CALLS
+
+	}
+
+}

@@ -1,0 +1,99 @@
+package dev.sluice.benchmarks.peers;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+
+import dev.sluice.benchmarks.harness.Contender.Task;
+import dev.sluice.benchmarks.harness.Job;
+import dev.sluice.benchmarks.harness.Trial;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.serialization.StringDeserializer;
+
+import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
+import org.springframework.kafka.core.KafkaTemplate;
+import org.springframework.kafka.listener.BatchAcknowledgingMessageListener;
+import org.springframework.kafka.listener.BatchMessageListener;
+import org.springframework.kafka.listener.ConcurrentMessageListenerContainer;
+import org.springframework.kafka.listener.ContainerProperties;
+import org.springframework.kafka.support.TopicPartitionOffset;
+
+/**
+ * A spring-kafka batch listener that sends with a {@link KafkaTemplate}, and commits
+ * nothing before its output is acknowledged. It is told how many records there are.
+ */
+public final class Listener {
+
+	private Listener() {
+	}
+
+	/** One member of a group, which flushes after each poll. */
+	public static <I, O> Task flushing(Tuning tuning, Mapping<I, O> mapping) {
+		return (trial) -> {
+			Job job = trial.job();
+			Countdown left = new Countdown(job);
+			try (Sender<O> sender = Sender.of(job, tuning, mapping.to())) {
+				ContainerProperties properties = new ContainerProperties(job.input());
+				properties.setMessageListener((BatchMessageListener<String, I>) (records) -> {
+					CompletableFuture<Void> sent = send(records, mapping, sender.template());
+					sender.template().flush();
+					sent.join();
+					left.subtract(records.size());
+				});
+				run(trial, container(job, tuning, mapping.from(), properties), left);
+			}
+		};
+	}
+
+	/**
+	 * The fastest form for many records: a consumer for each core, with partitions
+	 * assigned by hand so that none waits for a rebalance. It never flushes, and
+	 * acknowledges each poll once it and those before it are written.
+	 */
+	public static <I, O> Task pipelined(Mapping<I, O> mapping) {
+		return (trial) -> {
+			Job job = trial.job();
+			Countdown left = new Countdown(job);
+			ThreadLocal<CompletableFuture<Void>> earlier = ThreadLocal
+				.withInitial(() -> CompletableFuture.completedFuture(null));
+			try (Sender<O> sender = Sender.of(job, Tuning.TUNED, mapping.to())) {
+				ContainerProperties properties = new ContainerProperties(IntStream.range(0, job.ends().size())
+					.mapToObj((partition) -> new TopicPartitionOffset(job.input(), partition))
+					.toArray(TopicPartitionOffset[]::new));
+				properties.setAckMode(ContainerProperties.AckMode.MANUAL);
+				properties.setSyncCommits(false);
+				properties.setMessageListener((BatchAcknowledgingMessageListener<String, I>) (records, poll) -> earlier
+					.set(earlier.get().runAfterBoth(send(records, mapping, sender.template()), () -> {
+						Objects.requireNonNull(poll).acknowledge();
+						left.subtract(records.size());
+					})));
+				ConcurrentMessageListenerContainer<String, I> container = container(job, Tuning.TUNED, mapping.from(),
+						properties);
+				container.setConcurrency(Tuning.TUNED.threads(job));
+				run(trial, container, left);
+			}
+		};
+	}
+
+	static <I> ConcurrentMessageListenerContainer<String, I> container(Job job, Tuning tuning, Class<I> type,
+			ContainerProperties properties) {
+		return new ConcurrentMessageListenerContainer<>(new DefaultKafkaConsumerFactory<>(tuning.consumer(job),
+				StringDeserializer::new, () -> tuning.deserializer(type)), properties);
+	}
+
+	private static <I, O> CompletableFuture<Void> send(List<ConsumerRecord<String, I>> records, Mapping<I, O> mapping,
+			KafkaTemplate<String, O> template) {
+		return CompletableFuture.allOf(records.stream()
+			.map((record) -> template.sendDefault(record.key(), mapping.function().apply(record.value())))
+			.toArray(CompletableFuture<?>[]::new));
+	}
+
+	private static void run(Trial trial, ConcurrentMessageListenerContainer<?, ?> container, Countdown left)
+			throws Exception {
+		container.start();
+		left.await();
+		trial.stopClockAtCommit(container::stop);
+	}
+
+}

@@ -1,0 +1,147 @@
+package dev.sluice.benchmarks.peers;
+
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.sluice.benchmarks.harness.Contender.Task;
+import dev.sluice.benchmarks.harness.Job;
+import dev.sluice.benchmarks.orders.Order;
+import dev.sluice.benchmarks.orders.OrderTable;
+
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.job.JobInterruptedException;
+import org.springframework.batch.core.job.builder.JobBuilder;
+import org.springframework.batch.core.job.parameters.JobParameters;
+import org.springframework.batch.core.repository.JobRepository;
+import org.springframework.batch.core.repository.support.ResourcelessJobRepository;
+import org.springframework.batch.core.step.Step;
+import org.springframework.batch.core.step.builder.StepBuilder;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
+import org.springframework.batch.infrastructure.item.ItemReader;
+import org.springframework.batch.infrastructure.item.ItemWriter;
+import org.springframework.batch.infrastructure.item.database.JdbcBatchItemWriter;
+import org.springframework.batch.infrastructure.item.database.builder.JdbcBatchItemWriterBuilder;
+import org.springframework.batch.infrastructure.item.kafka.KafkaItemReader;
+import org.springframework.batch.infrastructure.item.kafka.KafkaItemWriter;
+import org.springframework.batch.infrastructure.support.transaction.ResourcelessTransactionManager;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.transaction.PlatformTransactionManager;
+
+/**
+ * Spring Batch with its Kafka reader. It keeps its job repository in memory and joins no
+ * group. Tuned, each thread runs a job of its own on a share of the partitions.
+ *
+ * @param tuning how it is set up
+ * @param toldTheCount whether it stops at the last record; otherwise it ends, as it does
+ * by default, at a poll that stays empty for 30 seconds
+ */
+public record SpringBatch(Tuning tuning, boolean toldTheCount) {
+
+	public <I, O> Task toTopic(Mapping<I, O> mapping) {
+		return (trial) -> inThreads(trial.job(), (partitions) -> () -> {
+			try (Sender<O> sender = Sender.of(trial.job(), this.tuning, mapping.to())) {
+				return run(trial.job(), partitions, mapping.from(), mapping.function(),
+						new KafkaItemWriter<>(mapping.key()::apply, sender.template()),
+						new ResourcelessTransactionManager());
+			}
+		});
+	}
+
+	public Task toTable() {
+		return (trial) -> {
+			try (HikariDataSource pool = OrderTable.pool(trial.job(), this.tuning == Tuning.TUNED)) {
+				trial.startClock();
+				inThreads(trial.job(), (partitions) -> () -> run(trial.job(), partitions, Order.class,
+						Function.identity(), inserts(trial.job(), pool), new DataSourceTransactionManager(pool)));
+				trial.stopClock();
+			}
+		};
+	}
+
+	private ItemWriter<Order> inserts(Job job, HikariDataSource pool) {
+		JdbcBatchItemWriterBuilder<Order> builder = new JdbcBatchItemWriterBuilder<Order>().dataSource(pool);
+		JdbcBatchItemWriter<Order> writer;
+		if (this.tuning == Tuning.TUNED) {
+			writer = builder.sql(OrderTable.insert(job).replaceAll(":\\w+", "?"))
+				.assertUpdates(false)
+				.itemPreparedStatementSetter((order, statement) -> {
+					statement.setLong(1, order.id());
+					statement.setString(2, order.customer());
+					statement.setString(3, order.placedAt());
+					statement.setString(4, order.status());
+					statement.setString(5, order.currency());
+					statement.setBigDecimal(6, order.total());
+				})
+				.build();
+		}
+		else {
+			writer = builder.sql(OrderTable.insert(job)).beanMapped().build();
+		}
+		writer.afterPropertiesSet();
+		return writer;
+	}
+
+	private void inThreads(Job job, Function<List<Integer>, Callable<JobExecution>> share) throws Exception {
+		int threads = this.tuning.threads(job);
+		List<Callable<JobExecution>> shares = IntStream.range(0, threads)
+			.mapToObj((thread) -> IntStream.range(0, job.ends().size())
+				.filter((partition) -> partition % threads == thread)
+				.boxed()
+				.toList())
+			.map(share)
+			.toList();
+		ExecutorService pool = Executors.newFixedThreadPool(threads);
+		try {
+			for (Future<JobExecution> execution : pool.invokeAll(shares)) {
+				if (execution.get().getStatus() != BatchStatus.COMPLETED) {
+					throw new IllegalStateException("The job failed: " + execution.get().getAllFailureExceptions());
+				}
+			}
+		}
+		finally {
+			pool.shutdown();
+		}
+	}
+
+	@SuppressWarnings("removal")
+	private <I, O> JobExecution run(Job job, List<Integer> partitions, Class<I> type, Function<I, O> function,
+			ItemWriter<O> writer, PlatformTransactionManager transactions) throws JobInterruptedException {
+		Properties settings = new Properties();
+		settings.putAll(this.tuning.consumer(job, type));
+		KafkaItemReader<String, I> kafka = new KafkaItemReader<>(settings, job.input(), partitions);
+		AtomicLong left = new AtomicLong(partitions.stream().mapToLong(job.ends()::get).sum());
+		ItemReader<I> reader = () -> (this.toldTheCount && left.getAndDecrement() <= 0) ? null : kafka.read();
+		JobRepository repository = new ResourcelessJobRepository();
+		// A chunk has no default size.
+		int chunk = (this.tuning == Tuning.TUNED) ? Integer.getInteger("peer.chunk", 10_000) : 1000;
+		Step step = Boolean.getBoolean("peer.legacy")
+				? new StepBuilder("step", repository).<I, O>chunk(chunk, transactions)
+					.reader(reader)
+					.stream(kafka)
+					.processor(function::apply)
+					.writer(writer)
+					.build()
+				: new StepBuilder("step", repository).<I, O>chunk(chunk)
+					.transactionManager(transactions)
+					.reader(reader)
+					.stream(kafka)
+					.processor(function::apply)
+					.writer(writer)
+					.build();
+		JobParameters none = new JobParameters();
+		JobExecution execution = repository.createJobExecution(repository.createJobInstance("job", none), none,
+				new ExecutionContext());
+		new JobBuilder("job", repository).start(step).build().execute(execution);
+		return execution;
+	}
+
+}
