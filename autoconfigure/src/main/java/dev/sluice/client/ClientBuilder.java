@@ -78,6 +78,17 @@ public abstract class ClientBuilder<B extends ClientBuilder<B, C>, C extends Aut
 		return Collections.unmodifiableMap(this.settings);
 	}
 
+	/**
+	 * Gives settings with which another client logs in as this one does, through its very
+	 * SASL handlers. That client must close before this one.
+	 * @return a copy of the settings so far
+	 */
+	public Map<String, Object> propertiesWithLogin() {
+		Map<String, Object> copy = new LinkedHashMap<>(this.settings);
+		this.plugins.install(copy, Slot.SASL_LOGIN, Slot.SASL_CLIENT);
+		return copy;
+	}
+
 	public B withMetricsReporter(MetricsReporter reporter) {
 		return with(Slot.REPORTERS, Plugin.owned(reporter));
 	}

@@ -1,5 +1,6 @@
 package dev.sluice.flow;
 
+import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -162,8 +163,10 @@ class NetworkTests {
 	void aSinksOutageIsRetriedWithTheWholeBatch() {
 		List<Integer> sizes = new ArrayList<>();
 		RunResult result = MemorySource.of(numbers(10)).linkTo(Destination.<Integer>ofBatches((rows) -> {
-			if (sizes.add(rows.size()) && sizes.size() < 3) {
-				throw new SQLException("gone", "08006");
+			sizes.add(rows.size());
+			if (sizes.size() < 3) {
+				throw (sizes.size() == 1) ? new SQLException("gone", "08006")
+						: new IOException("No space left on device");
 			}
 		})).onError(ErrorPolicy.skip()).execute();
 		assertThat(sizes).containsExactly(10, 10, 10);

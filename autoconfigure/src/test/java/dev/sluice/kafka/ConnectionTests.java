@@ -4,11 +4,19 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
+import javax.security.auth.callback.Callback;
+import javax.security.auth.callback.NameCallback;
+import javax.security.auth.callback.PasswordCallback;
+import javax.security.auth.login.AppConfigurationEntry;
+
+import dev.sluice.flow.ErrorPolicy;
 import dev.sluice.flow.MemorySource;
 import dev.sluice.flow.Network;
+import dev.sluice.flow.RunResult;
 import dev.sluice.testing.ChildJvm;
 import dev.sluice.testing.Row;
 import dev.sluice.testing.TestCluster;
+import org.apache.kafka.common.security.auth.AuthenticateCallbackHandler;
 import org.junit.jupiter.api.Test;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -35,6 +43,25 @@ class ConnectionTests extends BrokerTests {
 			assertThatExceptionOfType(LoginRefusedException.class).isThrownBy(network::execute)
 				.withMessageNotContaining("hunter2");
 		}
+	}
+
+	@Test
+	void aSaslHandlerInTheBuilderContextServesEveryClientOfTheRun() {
+		TestCluster other = TestCluster.other();
+		String in = other.topic(1);
+		String out = other.topic(1);
+		other.write(in, Row.json(0, 2));
+		Map<String, Object> login = TestCluster.otherLogin("wrong");
+		RunResult result = source(in).config(login)
+			.builderContext((builder) -> builder.withSaslClientCallbackHandler(new RightPassword()))
+			.build()
+			.map(failingOn(1))
+			.linkTo(destination(out).config(login)
+				.builderContext((builder) -> builder.withSaslClientCallbackHandler(new RightPassword()))
+				.build())
+			.onError(ErrorPolicy.deadLetter())
+			.execute();
+		assertThat(result).extracting(RunResult::written, RunResult::deadLettered).containsExactly(1L, 1L);
 	}
 
 	@Test
@@ -98,6 +125,33 @@ class ConnectionTests extends BrokerTests {
 			assertThatExceptionOfType(BrokerLostException.class).isThrownBy(killing::execute)
 				.withMessageContaining("stopped answering");
 		}
+	}
+
+	private static final class RightPassword implements AuthenticateCallbackHandler {
+
+		private volatile boolean closed;
+
+		@Override
+		public void configure(Map<String, ?> settings, String mechanism, List<AppConfigurationEntry> entries) {
+		}
+
+		@Override
+		public void handle(Callback[] callbacks) {
+			for (Callback callback : callbacks) {
+				if (callback instanceof NameCallback name) {
+					name.setName("app");
+				}
+				else if (callback instanceof PasswordCallback password && !this.closed) {
+					password.setPassword("secret".toCharArray());
+				}
+			}
+		}
+
+		@Override
+		public void close() {
+			this.closed = true;
+		}
+
 	}
 
 }

@@ -1,5 +1,6 @@
 package dev.sluice.flow.internal;
 
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,11 +20,12 @@ public final class Faults {
 
 	// By name, because this package knows neither Kafka nor Spring. Subclasses count.
 	private static final Set<String> OUTAGES = Set.of(OutageException.class.getName(), "java.net.SocketException",
-			"java.net.SocketTimeoutException", "java.net.UnknownHostException", "java.net.http.HttpTimeoutException",
-			"java.nio.channels.ClosedChannelException", "java.nio.channels.UnresolvedAddressException",
-			"java.sql.SQLTransientException", "java.sql.SQLRecoverableException",
-			"java.sql.SQLNonTransientConnectionException", "org.apache.kafka.common.errors.RetriableException",
-			"org.springframework.dao.TransientDataAccessException",
+			"java.io.InterruptedIOException", "java.nio.file.FileSystemException",
+			"java.util.concurrent.TimeoutException", "java.net.UnknownHostException",
+			"java.net.http.HttpTimeoutException", "java.nio.channels.ClosedChannelException",
+			"java.nio.channels.UnresolvedAddressException", "java.sql.SQLTransientException",
+			"java.sql.SQLRecoverableException", "java.sql.SQLNonTransientConnectionException",
+			"org.apache.kafka.common.errors.RetriableException", "org.springframework.dao.TransientDataAccessException",
 			"org.springframework.dao.RecoverableDataAccessException",
 			"org.springframework.dao.DataAccessResourceFailureException",
 			"org.springframework.transaction.CannotCreateTransactionException",
@@ -77,7 +79,9 @@ public final class Faults {
 					&& SQL_OUTAGES.stream().anyMatch(sql.getSQLState()::startsWith)) {
 				return Blame.OUTAGE;
 			}
-			Blame blame = BY_CLASS.get(cause.getClass());
+			// Parsers subclass IOException. The class itself is a full disk or a broken
+			// pipe.
+			Blame blame = (cause.getClass() == IOException.class) ? Blame.OUTAGE : BY_CLASS.get(cause.getClass());
 			if (blame != Blame.RECORD) {
 				return blame;
 			}

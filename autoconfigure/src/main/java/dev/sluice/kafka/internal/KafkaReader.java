@@ -64,7 +64,7 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 		KafkaConsumerBuilder<String, T> builder = ClientSettings.consumer(spec, context.bounded());
 		String reset = LogOffsets.resetOf(builder.properties());
 		boolean tryingNewProtocol = ClientSettings.fix(builder, spec.needsClassic().get());
-		Brokers brokers = new Brokers(spec.endpoint(), builder.properties(),
+		Brokers brokers = new Brokers(spec.endpoint(), builder.propertiesWithLogin(),
 				ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG);
 		PollBudget budget = new PollBudget();
 		ByteConsumer<String, T> client = null;

@@ -84,7 +84,8 @@ public final class KafkaWriter<T> implements Writer<T> {
 			ids = new TransactionalIds(spec.transactionalIdPrefix(), membership(context));
 			builder.withProperty(ProducerConfig.TRANSACTIONAL_ID_CONFIG, ids.idOf(context.transactions().size()));
 		}
-		Brokers brokers = new Brokers(spec.endpoint(), builder.properties(), ProducerConfig.MAX_BLOCK_MS_CONFIG);
+		Brokers brokers = new Brokers(spec.endpoint(), builder.propertiesWithLogin(),
+				ProducerConfig.MAX_BLOCK_MS_CONFIG);
 		ByteProducer<String, T> client = null;
 		try {
 			client = builder.buildForBytes();
@@ -130,7 +131,10 @@ public final class KafkaWriter<T> implements Writer<T> {
 
 	private static Map<String, Object> loginOf(Brokers brokers) {
 		Map<String, Object> login = new HashMap<>(brokers.settings());
-		login.keySet().removeIf((name) -> !name.matches("(security|sasl|ssl)\\..*|.*\\.SslBundle"));
+		// Handler instances travel under a key of Sluice's own, in a holder that is never
+		// equal.
+		login.keySet()
+			.removeIf((name) -> name.contains(".sluice.") || !name.matches("(security|sasl|ssl)\\..*|.*\\.SslBundle"));
 		return login;
 	}
 

@@ -8,7 +8,8 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 
 import dev.sluice.flow.InvalidRowException;
-import dev.sluice.kafka.AccessDeniedException;
+import dev.sluice.flow.OutageException;
+import dev.sluice.flow.SluiceException;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -50,7 +51,7 @@ public record TopicLimits(String topic, long topicBytes, long requestBytes, bool
 				System.nanoTime());
 	}
 
-	/** Gives a topic's settings, or none if the client may not see them. */
+	/** Gives a topic's settings, or none if the broker will not show them. */
 	static Map<String, Object> settingsOf(String topic, Brokers brokers) {
 		ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
 		try {
@@ -62,7 +63,10 @@ public record TopicLimits(String topic, long topicBytes, long requestBytes, bool
 				.filter((entry) -> entry.value() != null)
 				.collect(Collectors.toMap(ConfigEntry::name, ConfigEntry::value));
 		}
-		catch (AccessDeniedException ex) {
+		catch (OutageException ex) {
+			throw ex;
+		}
+		catch (SluiceException ex) {
 			return Map.of();
 		}
 	}
