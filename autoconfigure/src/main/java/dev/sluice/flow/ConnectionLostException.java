@@ -12,4 +12,12 @@ public class ConnectionLostException extends OutageException {
 		super(message, cause);
 	}
 
+	/**
+	 * Tells an outage from what may be a wrong address, which fails a starting stream.
+	 * @return whether the other side had answered before
+	 */
+	public boolean wasConnected() {
+		return true;
+	}
+
 }

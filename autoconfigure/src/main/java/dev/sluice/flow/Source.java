@@ -32,6 +32,14 @@ public abstract class Source<T> extends Flow<T> {
 	public abstract Reader<?, T> open(ReadContext context);
 
 	/**
+	 * Says whether a stream may open this source again after an outage.
+	 * @return whether it then goes on from its last commit
+	 */
+	public boolean keepsItsPlace() {
+		return false;
+	}
+
+	/**
 	 * Gives the listeners that every run of this source has.
 	 * @return the listeners
 	 */

@@ -12,4 +12,9 @@ public class BrokerUnreachableException extends ConnectionLostException {
 		super(message, cause);
 	}
 
+	@Override
+	public boolean wasConnected() {
+		return false;
+	}
+
 }

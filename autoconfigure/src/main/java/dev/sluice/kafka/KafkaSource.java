@@ -105,6 +105,11 @@ public final class KafkaSource<T> extends Source<T> {
 	}
 
 	@Override
+	public boolean keepsItsPlace() {
+		return true;
+	}
+
+	@Override
 	public List<RunListener> listeners() {
 		return List.copyOf(this.settings.listeners);
 	}

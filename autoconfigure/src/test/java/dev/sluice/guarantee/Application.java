@@ -91,7 +91,7 @@ final class Application {
 				while (stopping.getCount() > 0 && !run.status().state().hasEnded());
 			}
 			catch (ConnectionLostException ex) {
-				System.out.println(scenario.name() + " runs again after " + ex);
+				System.out.println(scenario.name() + " runs again after " + Faults.causes(ex));
 			}
 			catch (RuntimeException ex) {
 				System.out.println(Guarantees.GAVE_UP + scenario.name() + " " + Faults.causes(ex));

@@ -55,7 +55,7 @@ public final class ActiveRun implements Run {
 
 	private volatile boolean failureSeen;
 
-	private boolean resumable;
+	private boolean connected;
 
 	private ActiveRun(Plan plan) {
 		this.plan = plan;
@@ -119,7 +119,8 @@ public final class ActiveRun implements Run {
 				return false;
 			}
 			catch (ConnectionLostException ex) {
-				if (isBounded() || !this.resumable) {
+				this.connected |= ex.wasConnected();
+				if (isBounded() || !this.connected || !this.plan.source().keepsItsPlace()) {
 					throw ex;
 				}
 				failures = (this.progress.readBefore() > read) ? 0 : failures + 1;
@@ -142,8 +143,8 @@ public final class ActiveRun implements Run {
 		}
 	}
 
-	void opened(boolean resumable) {
-		this.resumable = resumable;
+	void opened() {
+		this.connected = true;
 		this.phase = new Phase(State.RUNNING, null);
 	}
 

@@ -71,7 +71,7 @@ final class Session implements ReadContext {
 		boolean ended = false;
 		try (opened) {
 			try {
-				this.run.opened(opened.reader.group() != null);
+				this.run.opened();
 				ended = pump(opened);
 			}
 			catch (RuntimeException | Error ex) {

@@ -75,7 +75,7 @@ final class Assignment implements ConsumerRebalanceListener {
 	@Override
 	public void onPartitionsLost(Collection<TopicPartition> partitions) {
 		if (!this.leaving && !partitions.isEmpty()) {
-			this.context.lost(this.group.evicted(null));
+			this.context.lost(Brokers.evicted("go on in group " + this.group.id(), null));
 			forget(partitions);
 		}
 	}

@@ -6,10 +6,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 import dev.sluice.client.KafkaAdminClientBuilder;
 import dev.sluice.client.SharedSerdeException;
+import dev.sluice.flow.ConnectionLostException;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.internal.Faults;
 import dev.sluice.kafka.AccessDeniedException;
@@ -21,14 +25,19 @@ import dev.sluice.kafka.WrongClusterException;
 import dev.sluice.serde.ClusterIdResolver;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.FencedMemberEpochException;
+import org.apache.kafka.common.errors.IllegalGenerationException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.StaleMemberEpochException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.UnknownMemberIdException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 
@@ -106,8 +115,34 @@ final class Brokers {
 		return this.settings.getOrDefault(ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG, "(no bootstrap.servers)");
 	}
 
+	/**
+	 * Makes a consumer's call. Some fail at once when one broker goes away, though others
+	 * would answer, and those are made again.
+	 */
+	<T> T call(String action, Supplier<T> call) {
+		long start = System.nanoTime();
+		while (true) {
+			try {
+				return call.get();
+			}
+			catch (KafkaException ex) {
+				if (!(ex instanceof RetriableException) || ex instanceof TimeoutException || !awaitRetry(start)) {
+					throw explain(action, ex);
+				}
+			}
+		}
+	}
+
+	/**
+	 * Waits a moment, unless the timeout has passed since a {@link System#nanoTime()}.
+	 */
+	boolean awaitRetry(long start) {
+		LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
+		return System.nanoTime() - start < this.timeout.toNanos();
+	}
+
 	/** Asks through an admin client, which is made on first use. */
-	<T> T ask(String action, Function<Admin, KafkaFuture<T>> question) {
+	<T> T ask(String action, Function<Admin, Future<T>> question) {
 		try {
 			return question.apply(admin()).get();
 		}
@@ -152,6 +187,11 @@ final class Brokers {
 						"Cannot " + action + ": access is denied (" + cause.getMessage() + "). Check the ACLs.",
 						thrown);
 			}
+			if (cause instanceof UnknownMemberIdException || cause instanceof StaleMemberEpochException
+					|| cause instanceof FencedMemberEpochException || cause instanceof IllegalGenerationException
+					|| cause instanceof CommitFailedException) {
+				return evicted(action, thrown);
+			}
 			if (cause instanceof UnknownTopicOrPartitionException) {
 				return new MissingTopicException("Cannot " + action + ": the topic does not exist on the cluster at "
 						+ address() + ". Check its name, or create it.", thrown);
@@ -178,6 +218,12 @@ final class Brokers {
 		}
 		return new BrokerUnreachableException("Cannot " + action + ": no broker is reachable at " + address()
 				+ " within " + this.timeout.toMillis() + " ms. Check bootstrap.servers and security.protocol.", cause);
+	}
+
+	static ConnectionLostException evicted(String action, @Nullable Throwable cause) {
+		return new ConnectionLostException("Cannot " + action
+				+ ": the group has dropped this member, which was out of touch for too long. Its uncommitted records go to the next member.",
+				cause);
 	}
 
 	MissingTopicException missing(String topic, @Nullable Throwable cause) {

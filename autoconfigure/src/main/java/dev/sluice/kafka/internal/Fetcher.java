@@ -78,8 +78,8 @@ final class Fetcher {
 	}
 
 	/** Fixes a bounded run's end, and then joins the group. */
-	void join() {
-		if (this.context.bounded()) {
+	Fetcher join() {
+		if (this.context.bounded() && this.ends == null) {
 			this.ends = this.logs.ends(this.partitions);
 		}
 		this.consumer.subscribe(this.partitions.stream().map(TopicPartition::topic).distinct().toList(),
@@ -97,6 +97,7 @@ final class Fetcher {
 			}
 			idle((waited < POLL.toNanos()) ? GROUP_POLL : POLL.dividedBy(4));
 		}
+		return this;
 	}
 
 	List<Batch<byte[]>> poll() {
@@ -125,6 +126,9 @@ final class Fetcher {
 	}
 
 	private List<Batch<byte[]>> fetch() {
+		// Before the poll: once cursors have moved, nothing may throw and lose their
+		// records.
+		this.pulse.check(cursors());
 		this.budget.renew();
 		ConsumerRecords<byte[], byte[]> records;
 		try {
@@ -150,15 +154,15 @@ final class Fetcher {
 				this.pulse.heard();
 			}
 		}
-		this.pulse.check(cursors());
 		return batches;
 	}
 
 	/** Stays in the group, and reads nothing. */
-	void idle(Duration wait) {
+	List<Batch<byte[]>> idle(Duration wait) {
 		this.assignment.fetchOnly(Set.of());
 		this.consumer.poll(wait);
 		this.pulse.check(cursors());
+		return List.of();
 	}
 
 	/**

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 
 import dev.sluice.client.KafkaConsumerBuilder;
 import dev.sluice.client.internal.ByteConsumer;
@@ -43,20 +44,23 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 
 	private final boolean empty;
 
+	private final String action;
+
 	private KafkaReader(SourceSpec<T> spec, ReadContext context, ByteConsumer<String, T> client, Brokers brokers,
 			PollBudget budget, String reset) {
 		this.spec = spec;
 		this.client = client;
 		this.brokers = brokers;
 		this.decoder = new RecordDecoder<>(spec.format(), client);
-		List<TopicPartition> partitions = findPartitions();
+		this.action = "read " + spec.topics();
+		List<TopicPartition> partitions = brokers.call(this.action, this::findPartitions);
 		String groupId = String.valueOf(brokers.settings().get(ConsumerConfig.GROUP_ID_CONFIG));
 		LogOffsets logs = new LogOffsets(client.client(), groupId, spec.bounds(), reset, context::missed);
 		this.group = new Membership(client.client(), brokers, groupId, partitions, logs, this.decoder::committed);
 		this.fetcher = new Fetcher(client.client(), spec, context, budget, this.group, logs, partitions);
 		this.empty = partitions.isEmpty();
 		if (!this.empty) {
-			this.fetcher.join();
+			brokers.call(this.action, this.fetcher::join);
 		}
 	}
 
@@ -77,8 +81,10 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 			if (client != null) {
 				closeAfter(failure, client, brokers);
 			}
-			if (tryingNewProtocol && (ex instanceof UnsupportedVersionException
-					|| ex instanceof GroupIdNotFoundException || ex instanceof InconsistentGroupProtocolException)) {
+			if (tryingNewProtocol && Stream
+				.of(UnsupportedVersionException.class, GroupIdNotFoundException.class,
+						InconsistentGroupProtocolException.class)
+				.anyMatch((refusal) -> Brokers.isCausedBy(ex, refusal))) {
 				spec.needsClassic().set(true);
 				return open(spec, context);
 			}
@@ -111,22 +117,12 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 
 	@Override
 	public List<Batch<byte[]>> poll() {
-		try {
-			return this.fetcher.poll();
-		}
-		catch (KafkaException ex) {
-			throw this.brokers.explain("read " + this.spec.topics(), ex);
-		}
+		return this.brokers.call(this.action, this.fetcher::poll);
 	}
 
 	@Override
 	public void keepAlive() {
-		try {
-			this.fetcher.idle(Duration.ZERO);
-		}
-		catch (KafkaException ex) {
-			throw this.brokers.explain("read " + this.spec.topics(), ex);
-		}
+		this.brokers.call(this.action, () -> this.fetcher.idle(Duration.ZERO));
 	}
 
 	@Override

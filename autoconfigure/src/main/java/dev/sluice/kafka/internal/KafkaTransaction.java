@@ -17,7 +17,6 @@ import dev.sluice.flow.spi.Transaction;
 import dev.sluice.flow.spi.WriteContext;
 import dev.sluice.kafka.TransactionFencedException;
 import dev.sluice.kafka.TransactionTimeoutException;
-import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
@@ -189,9 +188,7 @@ final class KafkaTransaction extends Outlet implements Transaction {
 			return new ConnectionLostException("Cannot " + action + ": this run was fenced, and nothing of its "
 					+ "transaction is visible. That happens when its group has taken it for dead.", failure);
 		}
-		if (this.group != null && Brokers.isCausedBy(failure, CommitFailedException.class)) {
-			return this.group.evicted(failure);
-		}
+
 		return super.explain(action, failure);
 	}
 

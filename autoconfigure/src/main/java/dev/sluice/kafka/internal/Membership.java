@@ -10,13 +10,11 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-import dev.sluice.flow.ConnectionLostException;
 import dev.sluice.flow.spi.Group;
 import dev.sluice.flow.spi.Partition;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -24,7 +22,6 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.RebalanceInProgressException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A consumer as a member of its group: its commits, and what it knows of the others.
@@ -126,9 +123,7 @@ final class Membership implements Group {
 		catch (RebalanceInProgressException ex) {
 			return false;
 		}
-		catch (CommitFailedException ex) {
-			throw evicted(ex);
-		}
+
 		catch (KafkaException ex) {
 			throw this.brokers.explain("commit the offsets of group " + this.id, ex);
 		}
@@ -169,7 +164,7 @@ final class Membership implements Group {
 
 	@Override
 	public long remaining() {
-		try {
+		return this.brokers.call("ask what group " + this.id + " has still to read", () -> {
 			Set<TopicPartition> others = new HashSet<>(this.partitions);
 			others.removeAll(this.known.keySet());
 			Map<TopicPartition, Long> places = new HashMap<>();
@@ -184,17 +179,7 @@ final class Membership implements Group {
 				.stream()
 				.mapToLong((end) -> Math.max(0, end.getValue() - places.getOrDefault(end.getKey(), 0L)))
 				.sum();
-		}
-		catch (KafkaException ex) {
-			throw this.brokers.explain("ask what group " + this.id + " has still to read", ex);
-		}
-	}
-
-	ConnectionLostException evicted(@Nullable Throwable cause) {
-		return new ConnectionLostException(
-				"Group " + this.id + " has dropped this member, which was out of touch for too long. "
-						+ "Its uncommitted records go to the next member.",
-				cause);
+		});
 	}
 
 }

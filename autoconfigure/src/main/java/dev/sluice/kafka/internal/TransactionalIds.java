@@ -1,7 +1,9 @@
 package dev.sluice.kafka.internal;
 
 import java.nio.charset.StandardCharsets;
+import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 
@@ -48,13 +50,7 @@ final class TransactionalIds {
 			return;
 		}
 		try {
-			List<String> open = brokers
-				.ask("list open transactions",
-						(admin) -> admin
-							.listTransactions(
-									new ListTransactionsOptions().filterStates(List.of(TransactionState.ONGOING)))
-							.all())
-				.stream()
+			List<String> open = listOpen(brokers).stream()
 				.map(TransactionListing::transactionalId)
 				.filter((id) -> id.startsWith(this.family) && id.lastIndexOf('.') > this.family.length())
 				.toList();
@@ -70,6 +66,28 @@ final class TransactionalIds {
 		}
 		catch (AccessDeniedException ex) {
 			logger.warn("Transactions of dead members stay open until they time out. {}", ex.getMessage());
+		}
+	}
+
+	// The admin client fails this call, or lets it hang, when any one broker goes away.
+	private static Collection<TransactionListing> listOpen(Brokers brokers) {
+		long start = System.nanoTime();
+		ListTransactionsOptions options = new ListTransactionsOptions().filterStates(List.of(TransactionState.ONGOING))
+			.timeoutMs(5000);
+		while (true) {
+			Optional<Collection<TransactionListing>> listed = brokers.ask("list open transactions",
+					(admin) -> admin.listTransactions(options)
+						.all()
+						.toCompletionStage()
+						.handle((all, failure) -> Optional.ofNullable(all))
+						.toCompletableFuture());
+			if (listed.isPresent()) {
+				return listed.get();
+			}
+			if (!brokers.awaitRetry(start)) {
+				throw brokers.silent("list open transactions", null);
+			}
+
 		}
 	}
 
