@@ -176,6 +176,32 @@
 
 	<build>
 		<plugins>
+			<plugin>
+				<artifactId>maven-source-plugin</artifactId>
+				<executions>
+					<execution>
+						<goals>
+							<goal>jar-no-fork</goal>
+						</goals>
+					</execution>
+				</executions>
+			</plugin>
+			<plugin>
+				<artifactId>maven-javadoc-plugin</artifactId>
+				<configuration>
+					<doclint>all,-missing</doclint>
+					<quiet>true</quiet>
+					<detectJavaApiLink>false</detectJavaApiLink>
+					<excludePackageNames>*.internal</excludePackageNames>
+				</configuration>
+				<executions>
+					<execution>
+						<goals>
+							<goal>jar</goal>
+						</goals>
+					</execution>
+				</executions>
+			</plugin>
 			<!-- A real Schema Registry, which tests start on loopback. -->
 			<plugin>
 				<artifactId>maven-dependency-plugin</artifactId>

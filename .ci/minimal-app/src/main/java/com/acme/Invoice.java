@@ -1,0 +1,6 @@
+package com.acme;
+
+import java.math.BigDecimal;
+
+record Invoice(long order, BigDecimal amount) {
+}
