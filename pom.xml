@@ -28,6 +28,8 @@
 		<archunit.version>1.5.1</archunit.version>
 		<error-prone.version>2.42.0</error-prone.version>
 		<jqwik.version>1.9.3</jqwik.version>
+		<json-schema-validator.version>2.0.8</json-schema-validator.version>
+		<jsonschema-generator.version>4.38.0</jsonschema-generator.version>
 		<nullaway.version>0.14.4</nullaway.version>
 		<spring-javaformat.version>0.0.48</spring-javaformat.version>
 		<error-prone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF -Xep:ArrayRecordComponent:OFF</error-prone.options>

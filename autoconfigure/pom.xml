@@ -110,13 +110,13 @@
 		<dependency>
 			<groupId>com.networknt</groupId>
 			<artifactId>json-schema-validator</artifactId>
-			<version>2.0.8</version>
+			<version>${json-schema-validator.version}</version>
 			<optional>true</optional>
 		</dependency>
 		<dependency>
 			<groupId>com.github.victools</groupId>
 			<artifactId>jsonschema-generator</artifactId>
-			<version>4.38.0</version>
+			<version>${jsonschema-generator.version}</version>
 			<optional>true</optional>
 		</dependency>
 		<dependency>

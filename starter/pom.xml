@@ -23,4 +23,29 @@
 			<artifactId>sluice-spring-boot-autoconfigure</artifactId>
 		</dependency>
 	</dependencies>
+
+	<profiles>
+		<!-- The start-up benchmark runs an application with nothing but the starter. -->
+		<profile>
+			<id>benchmarks</id>
+			<build>
+				<plugins>
+					<plugin>
+						<artifactId>maven-dependency-plugin</artifactId>
+						<executions>
+							<execution>
+								<phase>process-classes</phase>
+								<goals>
+									<goal>build-classpath</goal>
+								</goals>
+								<configuration>
+									<outputFile>${project.build.directory}/classpath</outputFile>
+								</configuration>
+							</execution>
+						</executions>
+					</plugin>
+				</plugins>
+			</build>
+		</profile>
+	</profiles>
 </project>
