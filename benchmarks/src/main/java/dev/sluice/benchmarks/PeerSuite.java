@@ -12,6 +12,8 @@ import dev.sluice.benchmarks.peers.Listener;
 import dev.sluice.benchmarks.peers.ParallelConsumer;
 import dev.sluice.benchmarks.peers.SpringBatch;
 import dev.sluice.benchmarks.peers.Streams;
+import dev.sluice.benchmarks.tasks.Application;
+import dev.sluice.benchmarks.tasks.Networks;
 
 import static dev.sluice.benchmarks.harness.Contender.onDefaults;
 import static dev.sluice.benchmarks.harness.Contender.reference;
@@ -56,7 +58,7 @@ final class PeerSuite {
 
 	private static Workload typed() {
 		return new Workload("typed", "Typed: topic to object to object to topic", 0, 5,
-				List.of(sluice("sluice", "Sluice", INVOICES, SluiceTasks.typed(false)),
+				List.of(sluice("sluice", "Sluice", INVOICES, Networks.typed(false)),
 						tuned("batch-tuned", "Spring Batch, tuned", INVOICES, TUNED_BATCH.toTopic(TYPED)),
 						tuned("listener-tuned", "Batch listener, tuned", INVOICES, Listener.pipelined(TYPED)),
 						tuned("streams-tuned", "Kafka Streams, tuned", INVOICES, TUNED_STREAMS.toTopic(TYPED))
@@ -88,7 +90,7 @@ final class PeerSuite {
 	private static Workload small() {
 		Work work = Work.toTopic(Input.of(100, Orders::order), Orders::invoice);
 		return new Workload("small", "Small run: 100 records, start to finish", 10, 21,
-				List.of(sluice("sluice", "Sluice", work, SluiceTasks.typed(false)),
+				List.of(sluice("sluice", "Sluice", work, Networks.typed(false)),
 						reference("bare", "Bare clients that join a group", work, BareClients.toTopic(TYPED)),
 						tuned("listener-tuned", "Batch listener, tuned", work, Listener.flushing(TUNED, TYPED)),
 						tuned("batch-tuned", "Spring Batch, tuned: told the count, no group", work,
@@ -106,7 +108,7 @@ final class PeerSuite {
 		int workers = 64;
 		Work work = Work.toCalls(Input.of(100_000, Orders::order), String::valueOf);
 		return new Workload("slow", "Slow step: 5 ms a record, blocking, order kept per key", 0, 3,
-				List.of(sluice("sluice", "Sluice, 64 workers", work, SluiceTasks.slowStep(workers)),
+				List.of(sluice("sluice", "Sluice, 64 workers", work, Networks.slowStep(workers)),
 						tuned("parallel-tuned", "parallel-consumer, tuned, 64 threads", work,
 								new ParallelConsumer(TUNED, workers).blocking())
 							.withOlderClient()
@@ -121,7 +123,7 @@ final class PeerSuite {
 	private static Workload async() {
 		Work work = Work.toCalls(Input.of(300_000, Orders::order), String::valueOf);
 		return new Workload("async", "Slow step: 5 ms a record, many at once, order kept per key", 0, 3,
-				List.of(sluice("sluice", "Sluice, mapAsync", work, SluiceTasks::asyncStep),
+				List.of(sluice("sluice", "Sluice, mapAsync", work, Networks::asyncStep),
 						tuned("parallel-threads", "parallel-consumer, tuned, 1,024 threads", work,
 								new ParallelConsumer(TUNED, 1024).blocking())
 							.withOlderClient(),
@@ -133,8 +135,8 @@ final class PeerSuite {
 
 	private static Workload exactlyOnce() {
 		return new Workload("exactly-once", "Exactly once: typed, in transactions", 0, 5,
-				List.of(sluice("sluice", "Sluice, transactional", INVOICES, SluiceTasks.typed(true)),
-						reference("plain", "Sluice, not transactional", INVOICES, SluiceTasks.typed(false)),
+				List.of(sluice("sluice", "Sluice, transactional", INVOICES, Networks.typed(true)),
+						reference("plain", "Sluice, not transactional", INVOICES, Networks.typed(false)),
 						tuned("streams-tuned", "Kafka Streams, tuned", INVOICES,
 								new Streams(TUNED, true).toTopic(TYPED))
 							.atMost(3),
@@ -146,9 +148,9 @@ final class PeerSuite {
 	private static Workload database() {
 		Work work = new Work(MILLION, Work.Output.TABLE, Orders::row);
 		return new Workload("database", "Into PostgreSQL", 0, 3,
-				List.of(sluice("sluice", "Sluice, exactly once", work, SluiceTasks.toTable(false)),
+				List.of(sluice("sluice", "Sluice, exactly once", work, Networks.toTable(false)),
 						sluice("sluice-rewrite", "Sluice, exactly once, reWriteBatchedInserts", work,
-								SluiceTasks.toTable(true)),
+								Networks.toTable(true)),
 						tuned("batch-tuned", "Spring Batch, tuned, reWriteBatchedInserts", work, TUNED_BATCH.toTable()),
 						onDefaults("batch", "Spring Batch", work, BATCH.toTable()).atMost(1)),
 				List.of(atLeast(1.5, "speed against tuned Spring Batch", bestTunedTime().over(time("sluice"))), atLeast(

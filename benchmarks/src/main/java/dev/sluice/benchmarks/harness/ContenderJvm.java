@@ -38,6 +38,7 @@ public final class ContenderJvm implements AutoCloseable {
 
 	ContenderJvm(Class<?> main, Workload workload, Contender contender, List<String> options) throws IOException {
 		List<String> command = new ArrayList<>(List.of(JAVA, "-Dlogback.configurationFile=benchmarks-logback.xml"));
+		command.add("-Dbenchmarks.target=" + Options.TARGET);
 		command.addAll(OPTIONS);
 		command.addAll(options);
 		command.addAll(List.of("-cp", classPath(contender), main.getName(), workload.name(), contender.name()));

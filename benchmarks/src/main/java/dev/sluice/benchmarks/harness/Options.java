@@ -29,7 +29,8 @@ public final class Options {
 			  --help               this, and the names of the workloads and contenders
 			""";
 
-	static final Path TARGET = Path.of(System.getProperty("benchmarks.target", "benchmarks/target"));
+	/** The module's build folder. */
+	public static final Path TARGET = Path.of(System.getProperty("benchmarks.target", "benchmarks/target"));
 
 	private static final Set<String> NAMES = Set.of("suite", "workloads", "contenders", "scale", "runs", "warm-ups",
 			"jvm", "jdbc-url", "out");

@@ -47,7 +47,7 @@ public final class Orders {
 				+ amount(n + 500) + "}";
 	}
 
-	private static String customer(int n) {
+	static String customer(int n) {
 		return "c-" + (n % Input.KEYS);
 	}
 

@@ -6,6 +6,8 @@ import java.util.function.Function;
 
 import dev.sluice.benchmarks.harness.Contender.Task;
 import dev.sluice.benchmarks.harness.Job;
+import dev.sluice.client.KafkaConsumerBuilder;
+import dev.sluice.client.KafkaProducerBuilder;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -44,9 +46,27 @@ public final class BareClients {
 				mapping.function());
 	}
 
+	/** The same copy, by clients from Sluice's builders with plug-ins that do nothing. */
+	public static Task copyBytesWithPlugIns() {
+		return (trial) -> move(trial.job(),
+				new KafkaConsumerBuilder<byte[], byte[]>(Tuning.TUNED.consumer(trial.job()))
+					.withKeyDeserializer(new ByteArrayDeserializer())
+					.withValueDeserializer(new ByteArrayDeserializer())
+					.withInterceptor(new NoOp())
+					.withMetricsReporter(new NoOp())
+					.build(),
+				new KafkaProducerBuilder<byte[], byte[]>(Tuning.TUNED.producer(trial.job()))
+					.withKeySerializer(new ByteArraySerializer())
+					.withValueSerializer(new ByteArraySerializer())
+					.withInterceptor(new NoOp())
+					.withMetricsReporter(new NoOp())
+					.build(),
+				Function.identity());
+	}
+
 	/** Moves the whole input, and closes both clients. */
 	@SuppressWarnings("FutureReturnValueIgnored") // The output is checked afterwards.
-	public static <K, I, O> void move(Job job, Consumer<K, I> consumer, Producer<K, O> producer,
+	private static <K, I, O> void move(Job job, Consumer<K, I> consumer, Producer<K, O> producer,
 			Function<I, O> function) {
 		try (consumer; producer) {
 			consumer.subscribe(List.of(job.input()));

@@ -17,6 +17,7 @@ import org.springframework.kafka.listener.BatchAcknowledgingMessageListener;
 import org.springframework.kafka.listener.BatchMessageListener;
 import org.springframework.kafka.listener.ConcurrentMessageListenerContainer;
 import org.springframework.kafka.listener.ContainerProperties;
+import org.springframework.kafka.listener.MessageListener;
 import org.springframework.kafka.support.TopicPartitionOffset;
 
 /**
@@ -76,7 +77,23 @@ public final class Listener {
 		};
 	}
 
-	static <I> ConcurrentMessageListenerContainer<String, I> container(Job job, Tuning tuning, Class<I> type,
+	/** A plain listener on its defaults, which sends each record and waits for none. */
+	@SuppressWarnings("FutureReturnValueIgnored") // That is the quickest that it can be.
+	public static <I, O> AutoCloseable start(Job job, Mapping<I, O> mapping) {
+		Sender<O> sender = Sender.of(job, Tuning.DEFAULTS, mapping.to());
+		ContainerProperties properties = new ContainerProperties(job.input());
+		properties.setMessageListener((MessageListener<String, I>) (record) -> sender.template()
+			.sendDefault(record.key(), mapping.function().apply(record.value())));
+		ConcurrentMessageListenerContainer<String, I> container = container(job, Tuning.DEFAULTS, mapping.from(),
+				properties);
+		container.start();
+		return () -> {
+			container.stop();
+			sender.close();
+		};
+	}
+
+	private static <I> ConcurrentMessageListenerContainer<String, I> container(Job job, Tuning tuning, Class<I> type,
 			ContainerProperties properties) {
 		return new ConcurrentMessageListenerContainer<>(new DefaultKafkaConsumerFactory<>(tuning.consumer(job),
 				StringDeserializer::new, () -> tuning.deserializer(type)), properties);
