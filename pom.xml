@@ -155,9 +155,30 @@
 			<id>demo</id>
 			<build>
 				<defaultGoal>test-compile</defaultGoal>
+				<plugins>
+					<!-- Without Error Prone, which takes longer than the demo. -->
+					<plugin>
+						<artifactId>maven-compiler-plugin</artifactId>
+						<executions>
+							<execution>
+								<id>default-compile</id>
+								<configuration>
+									<compilerArgs combine.self="override"/>
+								</configuration>
+							</execution>
+							<execution>
+								<id>default-testCompile</id>
+								<configuration>
+									<compilerArgs combine.self="override"/>
+								</configuration>
+							</execution>
+						</executions>
+					</plugin>
+				</plugins>
 			</build>
 			<properties>
 				<maven.test.skip>true</maven.test.skip>
+				<spring-javaformat.skip>true</spring-javaformat.skip>
 			</properties>
 		</profile>
 	</profiles>

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Referee implements AutoCloseable {
 
-	static final String FIRST_OUTPUT = "first output (s)";
+	private static final String FIRST_OUTPUT = "first output (s)";
 
 	private final Broker broker = new Broker();
 
@@ -70,7 +70,10 @@ final class Referee implements AutoCloseable {
 			arrivals.accept(record.timestamp());
 		});
 		this.broker.delete(topic);
-		figures.put(FIRST_OUTPUT, (arrivals.getMin() - outcome.startedAt()) / 1e3);
+		double first = (arrivals.getMin() - outcome.startedAt()) / 1e3;
+		if (first <= figures.getOrDefault(Outcome.SECONDS, 0.0)) {
+			figures.put(FIRST_OUTPUT, first);
+		}
 		return digest.toString();
 	}
 

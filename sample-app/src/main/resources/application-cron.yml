@@ -1,0 +1,2 @@
+sluice.stream-defaults.mode: once
+billing.schedule: "-"

@@ -1,0 +1,41 @@
+package com.example.billing;
+
+import java.math.BigDecimal;
+import java.util.List;
+
+import dev.sluice.flow.BadRecordException;
+import dev.sluice.flow.MemoryDestination;
+import dev.sluice.flow.MemorySource;
+import dev.sluice.flow.Network;
+import org.junit.jupiter.api.Test;
+
+import static com.example.billing.TestOrders.paid;
+import static com.example.billing.TestOrders.unpaid;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+/**
+ * The steps alone, with no broker and no Spring.
+ */
+class InvoicingTests {
+
+	@Test
+	void onlyPaidOrdersAreInvoicedAndInEuros() {
+		MemorySource<Order> orders = MemorySource.of(List.of(paid(1, "100", "USD"), unpaid(2)));
+		MemoryDestination<Invoice> invoices = new MemoryDestination<>();
+
+		Billing.invoicing(orders, invoices, new ExchangeRates()).execute();
+
+		assertThat(invoices.rows()).containsExactly(new Invoice(1, "c-1", new BigDecimal("90.00")));
+	}
+
+	@Test
+	void anOrderInAnUnknownCurrencyIsABadRecord() {
+		Network network = Billing.invoicing(MemorySource.of(List.of(paid(1, "100", "CHF"))), new MemoryDestination<>(),
+				new ExchangeRates());
+
+		assertThatExceptionOfType(BadRecordException.class).isThrownBy(network::execute)
+			.withMessageContaining("no exchange rate");
+	}
+
+}
