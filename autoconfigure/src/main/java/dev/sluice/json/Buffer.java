@@ -1,11 +1,10 @@
 package dev.sluice.json;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HexFormat;
+
+import dev.sluice.serde.internal.JsonSyntax;
 
 /**
  * One record's bytes, followed by all that processors write for it. With everything in
@@ -13,8 +12,6 @@ import java.util.HexFormat;
  * put together.
  */
 final class Buffer {
-
-	private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
 	private static final int INITIAL = 256;
 
@@ -25,16 +22,10 @@ final class Buffer {
 
 	private static final String ESCAPED = "\"\\/\b\f\n\r\t";
 
-	static final String ESCAPES = "\"\\/bfnrt";
-
 	/** Always has a word to spare past {@link #size}. */
 	byte[] bytes = new byte[INITIAL];
 
 	int size;
-
-	static long word(byte[] bytes, int at) {
-		return (long) WORDS.get(bytes, at);
-	}
 
 	static byte[] quoted(String text) {
 		Buffer buffer = new Buffer();
@@ -106,7 +97,7 @@ final class Buffer {
 		append('\\');
 		int known = ESCAPED.indexOf(c);
 		if (known >= 0) {
-			append(ESCAPES.charAt(known));
+			append(JsonSyntax.ESCAPES.charAt(known));
 		}
 		else {
 			append(("u" + HexFormat.of().toHexDigits(c)).getBytes(StandardCharsets.UTF_8));
@@ -127,7 +118,7 @@ final class Buffer {
 			char kind = raw.charAt(escape + 1);
 			plain = escape + ((kind == 'u') ? 6 : 2);
 			content.append((kind == 'u') ? (char) HexFormat.fromHexDigits(raw, escape + 2, plain)
-					: ESCAPED.charAt(ESCAPES.indexOf(kind)));
+					: ESCAPED.charAt(JsonSyntax.ESCAPES.indexOf(kind)));
 		}
 		return content.append(raw, plain, raw.length()).toString();
 	}

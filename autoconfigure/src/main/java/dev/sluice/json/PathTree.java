@@ -6,6 +6,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
+import dev.sluice.serde.internal.JsonSyntax;
+
 /**
  * The paths that a chain names, merged into a tree. Each node finds its children by the
  * bytes of a key, without making a string of it.
@@ -106,12 +108,12 @@ final class PathTree {
 	}
 
 	private static long head(byte[] bytes, int start, int length) {
-		long word = Buffer.word(bytes, start);
+		long word = JsonSyntax.word(bytes, start);
 		return (length >= Long.BYTES) ? word : word & ((1L << (length * Byte.SIZE)) - 1);
 	}
 
 	private static long tail(byte[] bytes, int start, int length) {
-		return (length > Long.BYTES) ? Buffer.word(bytes, start + length - Long.BYTES) : 0;
+		return (length > Long.BYTES) ? JsonSyntax.word(bytes, start + length - Long.BYTES) : 0;
 	}
 
 	private static int hash(long head, long tail) {

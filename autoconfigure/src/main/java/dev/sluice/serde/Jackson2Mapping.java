@@ -21,6 +21,7 @@ import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import dev.sluice.serde.JsonFault.Kind;
+import dev.sluice.serde.internal.DirectReader;
 import org.jspecify.annotations.Nullable;
 
 final class Jackson2Mapping extends JsonMapping {
@@ -33,6 +34,10 @@ final class Jackson2Mapping extends JsonMapping {
 
 	@Override
 	<T> JsonCodec<T> create(Type type) {
+		return new DirectReader<>(mapperCodec(type), new Jackson2View(this.mapper, this::mapperCodec), type);
+	}
+
+	private <T> JsonCodec<T> mapperCodec(Type type) {
 		JavaType resolved = this.mapper.constructType(type);
 		ObjectWriter writer = this.mapper.writer().without(SerializationFeature.INDENT_OUTPUT);
 		// A writer bound to a class would drop the fields of its subclasses.

@@ -4,6 +4,7 @@ import java.lang.reflect.Type;
 import java.util.List;
 
 import dev.sluice.serde.JsonFault.Kind;
+import dev.sluice.serde.internal.DirectReader;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -34,6 +35,10 @@ public final class Jackson3Mapping extends JsonMapping {
 
 	@Override
 	<T> JsonCodec<T> create(Type type) {
+		return new DirectReader<>(mapperCodec(type), new Jackson3View(this.mapper, this::mapperCodec), type);
+	}
+
+	private <T> JsonCodec<T> mapperCodec(Type type) {
 		JavaType resolved = this.mapper.constructType(type);
 		ObjectWriter writer = this.mapper.writer().without(SerializationFeature.INDENT_OUTPUT);
 		return new Codec<>(
