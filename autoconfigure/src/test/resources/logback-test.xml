@@ -5,6 +5,7 @@
 		</encoder>
 	</appender>
 	<logger name="org.apache.kafka" level="${kafka.log:-OFF}"/>
+	<logger name="org.springframework.batch" level="OFF"/>
 	<root level="${log:-ERROR}">
 		<appender-ref ref="console"/>
 	</root>

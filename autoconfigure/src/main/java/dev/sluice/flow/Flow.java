@@ -93,7 +93,8 @@ public class Flow<T> {
 	 * @param <R> the new type
 	 * @param function starts the call, and does not block
 	 * @param maxInFlight the most calls that are open at once
-	 * @param timeout a call that takes longer makes its record a bad one
+	 * @param timeout a call that takes longer makes its record a bad one; ten in a row
+	 * without an answer are an outage
 	 * @return the new rows
 	 */
 	public final <R> Flow<R> mapAsync(Function<? super T, ? extends CompletionStage<? extends @Nullable R>> function,

@@ -52,7 +52,7 @@ public final class JdbcDestination<T> implements Destination<T> {
 	public Writer<T> open(WriteContext context) {
 		JdbcTransaction transaction = JdbcTransaction.joinOrOpen(this.database, context);
 		transaction.bound(this.batchSize);
-		return new JdbcWriter<>(this.rows, transaction, context);
+		return new JdbcWriter<>(this.rows, transaction);
 	}
 
 	/**

@@ -54,6 +54,8 @@ final class JdbcTransaction implements Transaction {
 
 	private final ExecutorService thread;
 
+	private final RecordBatches batches;
+
 	private final boolean savepoints;
 
 	/** The open transaction's work, where undoing a part means redoing the rest. */
@@ -75,6 +77,7 @@ final class JdbcTransaction implements Transaction {
 		// JPA marks the whole transaction as failed, whatever a savepoint could undo.
 		this.savepoints = this.manager instanceof DataSourceTransactionManager;
 		this.redo = (!this.savepoints && context.toleratesBadRecords()) ? new ArrayList<>() : null;
+		this.batches = new RecordBatches(this, context);
 		this.batchSize = (this.redo != null) ? REDONE_BATCH : Long.MAX_VALUE;
 	}
 
@@ -95,6 +98,10 @@ final class JdbcTransaction implements Transaction {
 			}
 		}
 		return transaction;
+	}
+
+	RecordBatches batches() {
+		return this.batches;
 	}
 
 	void bound(long most) {

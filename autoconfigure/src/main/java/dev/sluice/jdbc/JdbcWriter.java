@@ -1,35 +1,22 @@
 package dev.sluice.jdbc;
 
-import java.time.Duration;
-import java.util.List;
-
-import dev.sluice.flow.spi.BatchingWriter;
-import dev.sluice.flow.spi.Pending;
-import dev.sluice.flow.spi.Transaction;
-import dev.sluice.flow.spi.WriteContext;
+import dev.sluice.flow.Message;
+import dev.sluice.flow.spi.Output;
+import dev.sluice.flow.spi.Writer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Writes batches of rows into the run's transaction, and finds the rows that the database
- * refuses.
+ * One destination's rows on their way into the run's transaction.
  *
  * @param <T> the type of the rows
  * @param <E> what is kept of a row until its batch is written
  */
-final class JdbcWriter<T, E> extends BatchingWriter<T, E> {
-
-	private final RowWriter<T, E> rows;
-
-	private final JdbcTransaction transaction;
-
-	JdbcWriter(RowWriter<T, E> rows, JdbcTransaction transaction, WriteContext context) {
-		super(context, 4096, Duration.ofMillis(50));
-		this.rows = rows;
-		this.transaction = transaction;
-	}
+record JdbcWriter<T, E>(RowWriter<T, E> rows, JdbcTransaction transaction) implements Writer<T> {
 
 	@Override
-	protected E encode(T row) {
-		return this.rows.encode(row);
+	public @Nullable Output prepare(Message<T> message) {
+		return message.isTombstone() ? null
+				: this.transaction.batches().of(this.rows, this.rows.encode(message.value()));
 	}
 
 	@Override
@@ -38,25 +25,13 @@ final class JdbcWriter<T, E> extends BatchingWriter<T, E> {
 	}
 
 	@Override
-	protected void write(List<Pending<E>> batch) {
-		try {
-			write(batch, this.transaction.canUndo(), (part) -> this.transaction.attempt(() -> this.rows.write(part)));
-		}
-		catch (RuntimeException ex) {
-			if (!this.transaction.isAborted()) {
-				throw ex;
-			}
-		}
-	}
-
-	@Override
-	public Transaction transaction() {
-		return this.transaction;
+	public void flush() {
+		this.transaction.batches().flush();
 	}
 
 	@Override
 	public void close() {
-		super.close();
+		this.transaction.batches().close();
 		this.transaction.abort();
 	}
 

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DuplicateKeyException;
+import org.springframework.jdbc.CannotGetJdbcConnectionException;
 import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowCallbackHandler;
@@ -103,7 +104,7 @@ final class OffsetsTable {
 			return null;
 		}
 		catch (DataAccessException ex) {
-			if (Faults.blame(ex) == Faults.Blame.OUTAGE) {
+			if (ex instanceof CannotGetJdbcConnectionException || Faults.blame(ex) == Faults.Blame.OUTAGE) {
 				throw ex;
 			}
 			return ex;

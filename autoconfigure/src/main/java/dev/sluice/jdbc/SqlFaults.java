@@ -64,7 +64,7 @@ final class SqlFaults {
 					cause);
 		}
 		// Only an error about the statement itself is sure not to quote a row.
-		boolean quotable = sql != null && String.valueOf(sql.getSQLState()).matches("(28|42|3D|3F).*");
+		boolean quotable = sql != null && Faults.isSqlMistake(sql);
 		return new SluiceException(
 				"Cannot " + action + " (" + state + ")" + (quotable ? ": " + cause.getMessage() : "."), cause);
 	}

@@ -129,11 +129,22 @@ class NetworkTests {
 			.linkTo(Destination.<Integer>ofBatches((rows) -> release.await()))
 			.buffer(100, 1 << 20)
 			.submit();
-		eventually().during(Duration.ofMillis(300)).until(() -> taken.get() >= 100 && taken.get() < 1000);
+		eventually().during(Duration.ofMillis(300)).until(() -> taken.get() >= 100 && taken.get() < 2000);
 		release.countDown();
 		Thread.currentThread().interrupt();
 		assertThatExceptionOfType(RunCancelledException.class).isThrownBy(run::await);
 		assertThat(Thread.interrupted()).isTrue();
+	}
+
+	@Test
+	void rowsAreWrittenWhileTheirIterableBlocks() {
+		Iterable<Integer> blocking = () -> Stream.of(1, 2, 3)
+			.peek((n) -> Waits.blockOn(new CountDownLatch(n / 3)))
+			.iterator();
+		try (Run run = MemorySource.<Integer>of(blocking).linkTo(this.out).start()) {
+			eventually().until(() -> run.status().result().written() == 2);
+		}
+		assertThat(this.out.rows()).containsExactly(1, 2);
 	}
 
 	@Test

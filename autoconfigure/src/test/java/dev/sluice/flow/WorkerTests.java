@@ -5,12 +5,15 @@ import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -23,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 class WorkerTests {
 
@@ -126,6 +130,20 @@ class WorkerTests {
 			.linkTo(this.out)
 			.execute();
 		assertThat(this.out.rows()).containsExactly(60, 30, 1);
+	}
+
+	@Test
+	void aServiceThatHangsOrAnExecutorThatIsFullIsAnOutage() {
+		List<Function<Integer, CompletionStage<Integer>>> calls = List.of((n) -> new CompletableFuture<>(),
+				(n) -> CompletableFuture.failedFuture(new RejectedExecutionException()));
+		for (Function<Integer, CompletionStage<Integer>> call : calls) {
+			Network network = keyed(50, 50).<Integer>mapAsync(call, 50, Duration.ofMillis(500))
+				.linkTo(this.out)
+				.onError(ErrorPolicy.skip())
+				.outageTimeout(Duration.ZERO);
+			assertThat(catchThrowableOfType(OutageException.class, network::execute).result().orElseThrow().skipped())
+				.isZero();
+		}
 	}
 
 	@Test

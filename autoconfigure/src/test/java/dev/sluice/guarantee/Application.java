@@ -168,10 +168,6 @@ final class Application {
 		public void failed(SluiceException cause) {
 		}
 
-		@Override
-		public void abandoned() {
-		}
-
 	}
 
 }

@@ -15,6 +15,7 @@ import dev.sluice.flow.BadRecordException;
 import dev.sluice.flow.ConnectionLostException;
 import dev.sluice.flow.Delivery;
 import dev.sluice.flow.ErrorPolicy;
+import dev.sluice.flow.Flow;
 import dev.sluice.flow.MemorySource;
 import dev.sluice.flow.Network;
 import dev.sluice.flow.Run;
@@ -30,6 +31,8 @@ import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -124,6 +127,22 @@ class JdbcDestinationTests {
 		assertThat(this.kafka.values(this.topic + "-dlt")).isEqualTo(Row.json(42, 43));
 		source().build().linkTo(insert()).onError(ErrorPolicy.deadLetter()).replay();
 		assertThat(rows()).isEqualTo(Row.range(0, 100));
+	}
+
+	@Test
+	void aRecordsRowsAreKeptOrRefusedTogetherAndARepeatedLetterIsReplayedOnce() {
+		this.kafka.write(this.topic, Row.json(42, 45));
+		Flow<Row> rows = source().build().flatMap((row) -> List.of(new Row(-row.n()), row));
+		Network broken = rows.map(JdbcDestinationTests::spoil)
+			.linkTo(insert())
+			.and(rows.linkTo(insert()))
+			.onError(ErrorPolicy.deadLetter());
+		assertThat(broken.execute().written()).isEqualTo(8);
+		assertThat(rows()).hasSize(8).doesNotContain(new Row(42), new Row(-42));
+		ConsumerRecord<byte[], byte[]> letter = this.kafka.read(this.topic + "-dlt").get(0);
+		this.kafka.send(List.of(new ProducerRecord<>(letter.topic(), letter.partition(), letter.key(), letter.value(),
+				letter.headers())));
+		assertThat(rows.linkTo(insert()).replay().written()).isEqualTo(2);
 	}
 
 	@Test

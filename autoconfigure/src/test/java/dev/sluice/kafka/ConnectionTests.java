@@ -12,10 +12,13 @@ import javax.security.auth.login.AppConfigurationEntry;
 import dev.sluice.flow.ErrorPolicy;
 import dev.sluice.flow.MemorySource;
 import dev.sluice.flow.Network;
+import dev.sluice.flow.Run;
 import dev.sluice.flow.RunResult;
+import dev.sluice.flow.RunStatus;
 import dev.sluice.testing.ChildJvm;
 import dev.sluice.testing.Row;
 import dev.sluice.testing.TestCluster;
+import dev.sluice.testing.Waits;
 import org.apache.kafka.common.security.auth.AuthenticateCallbackHandler;
 import org.junit.jupiter.api.Test;
 
@@ -75,6 +78,18 @@ class ConnectionTests extends BrokerTests {
 		assertThatExceptionOfType(BrokerUnreachableException.class).isThrownBy(network.start()::await);
 		assertThatExceptionOfType(BrokerUnreachableException.class).isThrownBy(MemorySource.of(Row.range(0, 1))
 			.linkTo(destination("any", "bootstrap.servers", address).timeout(Duration.ofSeconds(1)).build())::execute);
+	}
+
+	@Test
+	void aStreamThatIsStillConnectingStopsWithoutAFailure() {
+		Run run = source("any", "bootstrap.servers", "127.0.0.1:" + ChildJvm.freePort()).timeout(Duration.ofHours(1))
+			.build()
+			.linkTo(this.memory)
+			.shutdownTimeout(Duration.ofHours(1))
+			.start();
+		Waits.work(300);
+		run.close();
+		assertThat(run.status().state()).isEqualTo(RunStatus.State.COMPLETED);
 	}
 
 	@Test

@@ -21,6 +21,7 @@ import dev.sluice.flow.SluiceException;
 import dev.sluice.serde.JsonDeserializer;
 import dev.sluice.testing.Row;
 import dev.sluice.testing.TestCluster;
+import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.header.Headers;
@@ -135,6 +136,20 @@ class DeadLetterTests extends BrokerTests {
 		network.onError(ErrorPolicy.deadLetter()).execute();
 		assertThat(this.kafka.values(topic + "-dlt")).isEqualTo(BAD);
 		assertThat(this.kafka.values(out)).isEqualTo(Row.json(0, 5));
+	}
+
+	@Test
+	void aRecordTooLargeForTheTransactionsTopicBecomesADeadLetterInIt() {
+		String topic = this.kafka.topic(TestCluster.uniqueName(), 1, Map.of("max.message.bytes", "3000000"));
+		try (KafkaProducer<byte[], byte[]> producer = this.kafka.producer("max.request.size", 3_000_000)) {
+			TestCluster.get(producer.send(record(topic, null, "x".repeat(2_000_000))));
+		}
+		RunResult result = source(topic).build()
+			.linkTo(destination(this.kafka.topic(1)).transactional(true).build())
+			.onError(ErrorPolicy.deadLetter())
+			.execute();
+		assertThat(result.deadLettered()).isEqualTo(1);
+		assertThat(this.kafka.read(topic + "-dlt").get(0).value().length).isEqualTo(2_000_000);
 	}
 
 	@Test

@@ -10,6 +10,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import dev.sluice.flow.BadRecordException;
 import dev.sluice.flow.Destination;
 import dev.sluice.flow.Network;
+import dev.sluice.flow.Run;
 import dev.sluice.flow.RunResult;
 import dev.sluice.testing.Row;
 import dev.sluice.testing.TestCluster;
@@ -119,6 +120,54 @@ class RunEndTests extends BrokerTests {
 		this.kafka.write(topic, Row.json(10, 15));
 		assertThat(network.execute().read()).isEqualTo(5);
 		assertThat(this.memory.rows()).containsExactlyInAnyOrderElementsOf(Row.range(0, 15));
+	}
+
+	@ParameterizedTest
+	@ValueSource(booleans = { false, true })
+	void aRunThatReadsNothingStillCommitsSoThatItsOffsetsDoNotExpire(boolean transactional) {
+		String topic = topicOf(1, 3);
+		Network network = source(topic).build()
+			.linkTo(destination(this.kafka.topic(1)).transactional(transactional).build());
+		network.execute();
+		TopicPartition partition = new TopicPartition(topic, 0);
+		eventually().ignoreExceptions()
+			.until(() -> TestCluster.get(this.kafka.admin()
+				.alterConsumerGroupOffsets(this.group, Map.of(partition, new OffsetAndMetadata(3, "old")))
+				.all()) == null);
+		assertThat(network.execute().read()).isZero();
+		eventually().until(() -> TestCluster
+			.get(this.kafka.admin().listConsumerGroupOffsets(this.group).partitionsToOffsetAndMetadata())
+			.get(partition)
+			.metadata()
+			.isEmpty());
+	}
+
+	@Test
+	void anOffsetPastAnOpenTransactionIsNoGap() {
+		String topic = this.kafka.topic(1);
+		try (KafkaProducer<byte[], byte[]> producer = this.kafka.producer("transactional.id", this.group)) {
+			producer.initTransactions();
+			sendInTransaction(producer, topic, Row.json(0, 5));
+			TestCluster.get(this.kafka.admin()
+				.alterConsumerGroupOffsets(this.group, Map.of(new TopicPartition(topic, 0), new OffsetAndMetadata(5)))
+				.all());
+			assertThat(source(topic).build().linkTo(this.memory).execute().read()).isZero();
+		}
+		assertThat(committed(topic)).isEqualTo(5);
+	}
+
+	@Test
+	void aStreamWaitsForItsFromToCome() {
+		String topic = this.kafka.topic(1);
+		Instant from = Instant.now().plusSeconds(600);
+		try (Run run = source(topic).from(from).build().linkTo(this.memory).start()) {
+			eventually().until(() -> !this.kafka.committed(this.group).isEmpty());
+			this.kafka.write(topic, Row.json(0, 3));
+			this.kafka.send(List.of(new ProducerRecord<>(topic, 0, from.toEpochMilli() + 1, null,
+					TestCluster.bytes(new Row(3).json()))));
+			eventually().until(() -> run.status().result().read() > 0);
+		}
+		assertThat(this.memory.rows()).isEqualTo(Row.range(3, 4));
 	}
 
 	@Test

@@ -91,7 +91,10 @@ public final class ActiveRun implements Run {
 		if (failure != null) {
 			failure.initResult(status.result());
 		}
-		this.phase = end;
+		synchronized (this) {
+			this.phase = end;
+			Thread.interrupted();
+		}
 		try {
 			this.listeners.finished(status);
 		}
@@ -115,12 +118,14 @@ public final class ActiveRun implements Run {
 				this.session = next;
 				return next.work();
 			}
-			catch (RunCancelledException ex) {
-				return false;
-			}
-			catch (ConnectionLostException ex) {
-				this.connected |= ex.wasConnected();
-				if (isBounded() || !this.connected || !this.plan.source().keepsItsPlace()) {
+			catch (SluiceException ex) {
+				if (isStopping() && (this.phase.state() != State.RUNNING
+						|| Faults.causes(ex).stream().anyMatch(InterruptedException.class::isInstance))) {
+					return false;
+				}
+				boolean lost = ex instanceof ConnectionLostException;
+				this.connected |= ex instanceof ConnectionLostException loss && loss.wasConnected();
+				if (!lost || isBounded() || !this.connected || !this.plan.source().keepsItsPlace()) {
 					throw ex;
 				}
 				failures = (this.progress.readBefore() > read) ? 0 : failures + 1;
@@ -143,7 +148,9 @@ public final class ActiveRun implements Run {
 		}
 	}
 
-	void opened() {
+	synchronized void opened() {
+		// A stop that came too late to cut the opening short is seen by the loop.
+		Thread.interrupted();
 		this.connected = true;
 		this.phase = new Phase(State.RUNNING, null);
 	}
@@ -218,6 +225,12 @@ public final class ActiveRun implements Run {
 			this.stopTime = System.nanoTime();
 			this.stopRequested.countDown();
 			wake();
+			State state = this.phase.state();
+			if (state == State.STARTING || state == State.RECONNECTING) {
+				// Nothing is in flight, and connecting may wait for a broker that is
+				// gone.
+				this.thread.interrupt();
+			}
 		}
 	}
 

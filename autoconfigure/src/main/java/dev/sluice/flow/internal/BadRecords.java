@@ -129,6 +129,9 @@ final class BadRecords {
 					cause.getClass().getName(), Faults.describe(cause));
 			Objects.requireNonNull(writer.prepare(record.withValue(letter))).write(ack);
 		}
+		catch (SluiceException ex) {
+			ack.failed(ex);
+		}
 		catch (RuntimeException ex) {
 			ack.rejected(ex);
 		}
@@ -159,17 +162,12 @@ final class BadRecords {
 
 		@Override
 		public void failed(SluiceException cause) {
-			if (cause instanceof ConnectionLostException || cause instanceof Halt.GivenUp) {
+			if (cause instanceof ConnectionLostException || cause instanceof GivenUp) {
 				this.item.failed(cause);
 			}
 			else {
 				rejected(cause);
 			}
-		}
-
-		@Override
-		public void abandoned() {
-			this.item.abandoned();
 		}
 
 	}

@@ -21,11 +21,17 @@ public final class Faults {
 	// By name, because this package knows neither Kafka nor Spring. Subclasses count.
 	private static final Set<String> OUTAGES = Set.of(OutageException.class.getName(), "java.net.SocketException",
 			"java.io.InterruptedIOException", "java.nio.file.FileSystemException",
-			"java.util.concurrent.TimeoutException", "java.net.UnknownHostException",
-			"java.net.http.HttpTimeoutException", "java.nio.channels.ClosedChannelException",
-			"java.nio.channels.UnresolvedAddressException", "java.sql.SQLTransientException",
-			"java.sql.SQLRecoverableException", "java.sql.SQLNonTransientConnectionException",
-			"org.apache.kafka.common.errors.RetriableException", "org.springframework.dao.TransientDataAccessException",
+			"java.util.concurrent.TimeoutException", "java.util.concurrent.RejectedExecutionException",
+			"java.util.concurrent.CancellationException",
+			"org.springframework.web.reactive.function.client.WebClientResponseException$BadGateway",
+			"org.springframework.web.reactive.function.client.WebClientResponseException$ServiceUnavailable",
+			"org.springframework.web.reactive.function.client.WebClientResponseException$GatewayTimeout",
+			"org.springframework.web.reactive.function.client.WebClientResponseException$TooManyRequests",
+			"java.net.UnknownHostException", "java.net.http.HttpTimeoutException",
+			"java.nio.channels.ClosedChannelException", "java.nio.channels.UnresolvedAddressException",
+			"java.sql.SQLTransientException", "java.sql.SQLRecoverableException",
+			"java.sql.SQLNonTransientConnectionException", "org.apache.kafka.common.errors.RetriableException",
+			"org.springframework.dao.TransientDataAccessException",
 			"org.springframework.dao.RecoverableDataAccessException",
 			"org.springframework.dao.DataAccessResourceFailureException",
 			"org.springframework.transaction.CannotCreateTransactionException",
@@ -38,7 +44,13 @@ public final class Faults {
 
 	private static final Set<String> FATAL = Set.of(SluiceException.class.getName(), "java.lang.InterruptedException",
 			"java.lang.LinkageError", "java.lang.OutOfMemoryError", "java.lang.InternalError",
-			"javax.net.ssl.SSLException", "org.apache.kafka.common.errors.InterruptException",
+			"javax.net.ssl.SSLException", "org.springframework.beans.factory.BeanCreationException",
+			"org.springframework.beans.factory.NoSuchBeanDefinitionException",
+			"org.springframework.web.client.HttpClientErrorException$Unauthorized",
+			"org.springframework.web.client.HttpClientErrorException$Forbidden",
+			"org.springframework.web.reactive.function.client.WebClientResponseException$Unauthorized",
+			"org.springframework.web.reactive.function.client.WebClientResponseException$Forbidden",
+			"org.apache.kafka.common.errors.InterruptException",
 			"org.apache.kafka.common.errors.AuthenticationException",
 			"org.apache.kafka.common.errors.AuthorizationException",
 			"org.apache.kafka.common.errors.InvalidConfigurationException",
@@ -49,6 +61,9 @@ public final class Faults {
 	// Connection, rollback, resources and operator intervention, as SQL states class
 	// them.
 	private static final Set<String> SQL_OUTAGES = Set.of("08", "40", "53", "57", "58");
+
+	// A login, a statement, a database or a schema that is wrong.
+	private static final Set<String> SQL_MISTAKES = Set.of("28", "42", "3D", "3F");
 
 	private static final int MAX_CAUSES = 20;
 
@@ -71,12 +86,16 @@ public final class Faults {
 	}
 
 	public static Blame blame(Throwable thrown) {
-		for (Throwable cause : causes(thrown)) {
+		List<Throwable> causes = causes(thrown);
+		// Pools and Spring report a refused login as a failure to connect.
+		if (causes.stream().anyMatch(Faults::isSqlMistake)) {
+			return Blame.RUN;
+		}
+		for (Throwable cause : causes) {
 			if (cause instanceof JsonException json && json.isTypeAtFault()) {
 				return Blame.RUN;
 			}
-			if (cause instanceof SQLException sql && sql.getSQLState() != null
-					&& SQL_OUTAGES.stream().anyMatch(sql.getSQLState()::startsWith)) {
+			if (hasSqlState(cause, SQL_OUTAGES)) {
 				return Blame.OUTAGE;
 			}
 			// Parsers subclass IOException. The class itself is a full disk or a broken
@@ -87,6 +106,15 @@ public final class Faults {
 			}
 		}
 		return Blame.RECORD;
+	}
+
+	public static boolean isSqlMistake(Throwable thrown) {
+		return hasSqlState(thrown, SQL_MISTAKES);
+	}
+
+	private static boolean hasSqlState(Throwable thrown, Set<String> classes) {
+		return thrown instanceof SQLException sql && sql.getSQLState() != null
+				&& classes.stream().anyMatch(sql.getSQLState()::startsWith);
 	}
 
 	/**

@@ -84,13 +84,4 @@ final class Halt {
 		}
 	}
 
-	/** Work was left unfinished because the session is ending, which is no failure. */
-	static final class GivenUp extends SluiceException {
-
-		GivenUp() {
-			super("The run is ending");
-		}
-
-	}
-
 }

@@ -8,6 +8,7 @@ import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import dev.sluice.flow.Message;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.spi.Ack;
+import dev.sluice.flow.spi.JoinedOutput;
 import dev.sluice.flow.spi.Output;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +57,8 @@ final class Item implements Ack {
 
 	private @Nullable List<Output> moreOutputs;
 
+	private @Nullable List<JoinedOutput> joined;
+
 	int written;
 
 	int skipped;
@@ -100,6 +103,10 @@ final class Item implements Ack {
 	}
 
 	void stage(Output next) {
+		if (next instanceof JoinedOutput joinable) {
+			stageJoined(joinable);
+			return;
+		}
 		if (this.output == null) {
 			this.output = next;
 			return;
@@ -108,6 +115,18 @@ final class Item implements Ack {
 			this.moreOutputs = new ArrayList<>();
 		}
 		this.moreOutputs.add(next);
+	}
+
+	private void stageJoined(JoinedOutput next) {
+		if (this.joined == null) {
+			this.joined = new ArrayList<>(1);
+		}
+		for (JoinedOutput earlier : this.joined) {
+			if (earlier.join(next)) {
+				return;
+			}
+		}
+		this.joined.add(next);
 	}
 
 	void await(Continuation continuation) {
@@ -125,6 +144,7 @@ final class Item implements Ack {
 		this.continuations = null;
 		this.output = null;
 		this.moreOutputs = null;
+		this.joined = null;
 		this.skipped = 0;
 		this.filtered = 0;
 	}
@@ -132,21 +152,27 @@ final class Item implements Ack {
 	void writeOutputs() {
 		Output first = this.output;
 		List<Output> more = this.moreOutputs;
+		List<JoinedOutput> groups = this.joined;
 		this.output = null;
 		this.moreOutputs = null;
+		this.joined = null;
+		this.written = ((first != null) ? 1 : 0) + ((more != null) ? more.size() : 0);
+		if (groups != null) {
+			groups.forEach((group) -> this.written += group.rows());
+			groups.forEach((group) -> write(group, (group.rows() == 1) ? this : new RowsAck(this, group.rows())));
+		}
 		if (first != null) {
-			this.written = 1 + ((more != null) ? more.size() : 0);
-			write(first);
+			write(first, this);
 		}
 		if (more != null) {
-			more.forEach(this::write);
+			more.forEach((next) -> write(next, this));
 		}
 	}
 
-	private void write(Output next) {
+	private void write(Output next, Ack ack) {
 		hold();
 		try {
-			next.write(this);
+			next.write(ack);
 		}
 		catch (RuntimeException | Error ex) {
 			failed(Faults.asFailure(ex));
@@ -160,8 +186,12 @@ final class Item implements Ack {
 
 	@Override
 	public boolean rejected(Throwable cause) {
+		return rejected(cause, 1);
+	}
+
+	private boolean rejected(Throwable cause, int rows) {
 		synchronized (this) {
-			this.written--;
+			this.written -= rows;
 		}
 		boolean goesOn = this.slice.badRecords.handle(this, cause, false);
 		release();
@@ -174,15 +204,30 @@ final class Item implements Ack {
 		release();
 	}
 
-	@Override
-	public void abandoned() {
-		failed(new Halt.GivenUp());
-	}
-
 	/** Keeps the record from ever being committed, and ends the session. */
 	void spoil(SluiceException cause) {
 		this.spoiled = true;
 		this.slice.halt.fail(cause, this.sequence);
+	}
+
+	/** The outcome of several rows that are written together. */
+	private record RowsAck(Item item, int rows) implements Ack {
+
+		@Override
+		public void written() {
+			this.item.written();
+		}
+
+		@Override
+		public boolean rejected(Throwable cause) {
+			return this.item.rejected(cause, this.rows);
+		}
+
+		@Override
+		public void failed(SluiceException cause) {
+			this.item.failed(cause);
+		}
+
 	}
 
 	enum Stage {

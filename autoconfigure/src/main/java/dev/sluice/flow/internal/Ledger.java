@@ -159,6 +159,20 @@ final class Ledger {
 		}
 	}
 
+	/**
+	 * Gives back every record that is not begun. Finished ones after them will be read
+	 * again.
+	 */
+	void giveBackAll() {
+		List<Slice> open = new ArrayList<>(this.tracker.open());
+		// From the newest, so that none can begin once its predecessor is gone.
+		for (int s = open.size() - 1; s >= 0; s--) {
+			for (int i = open.get(s).items.length - 1; i >= 0; i--) {
+				open.get(s).items[i].giveBack();
+			}
+		}
+	}
+
 	/** Forgets all unfinished work, once what could be committed has been. */
 	void clear() {
 		this.finished = tally();

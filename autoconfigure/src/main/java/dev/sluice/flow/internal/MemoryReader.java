@@ -1,6 +1,5 @@
 package dev.sluice.flow.internal;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -14,7 +13,8 @@ import dev.sluice.serde.JsonMapping;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads messages from an iterator.
+ * Reads messages from an iterator. That is the user's code and may block, so it has a
+ * thread of its own.
  *
  * @param <T> the type of the rows
  */
@@ -26,38 +26,78 @@ public final class MemoryReader<T> implements Reader<Object, T> {
 	// An object's size cannot be known. This keeps some thousands of them in flight.
 	private static final int ASSUMED_SIZE = 4096;
 
-	private static final int BATCH_BYTES = 1 << 21;
-
-	private static final long LINGER = Duration.ofMillis(10).toNanos();
+	private static final int READ_AHEAD_BYTES = 1 << 21;
 
 	private final Partition partition;
 
-	private final Iterator<Message<Object>> messages;
+	private final Thread feeder;
+
+	private List<Message<Object>> rows = new ArrayList<>();
+
+	private long bytes;
 
 	private long next = 1;
+
+	private boolean exhausted;
+
+	private @Nullable Throwable failure;
 
 	private boolean ended;
 
 	public MemoryReader(String name, Iterator<Message<Object>> messages) {
 		this.partition = new Partition(name, Origin.ROWS);
-		this.messages = messages;
+		this.feeder = Threads.daemons(name, "rows").newThread(() -> feed(messages));
+		this.feeder.start();
+	}
+
+	private void feed(Iterator<Message<Object>> messages) {
+		Throwable thrown = null;
+		try {
+			while (!Thread.currentThread().isInterrupted() && messages.hasNext()) {
+				add(messages.next());
+			}
+		}
+		catch (InterruptedException | RuntimeException | Error ex) {
+			thrown = ex;
+		}
+		synchronized (this) {
+			this.failure = thrown;
+			this.exhausted = true;
+			notifyAll();
+		}
+	}
+
+	private synchronized void add(Message<Object> row) throws InterruptedException {
+		this.rows.add(row.at(this.partition.at(this.next++)));
+		this.bytes += sizeOf(row);
+		if (this.bytes >= READ_AHEAD_BYTES) {
+			notifyAll();
+		}
+		while (this.bytes >= READ_AHEAD_BYTES) {
+			wait();
+		}
 	}
 
 	@Override
-	public List<Batch<Object>> poll() {
-		List<Message<Object>> rows = new ArrayList<>();
-		long start = System.nanoTime();
-		long bytes = 0;
-		while (bytes < BATCH_BYTES && (rows.isEmpty() || System.nanoTime() - start < LINGER)) {
-			if (!this.messages.hasNext()) {
-				this.ended = true;
-				break;
+	@SuppressWarnings("WaitNotInLoop") // It only lets rows gather, and may find none.
+	public synchronized List<Batch<Object>> poll() {
+		try {
+			if (!this.exhausted && this.bytes < READ_AHEAD_BYTES) {
+				wait(10);
 			}
-			Message<Object> row = this.messages.next().at(this.partition.at(this.next++));
-			rows.add(row);
-			bytes += sizeOf(row);
 		}
-		return List.of(new Batch<>(this.partition, rows, this.next));
+		catch (InterruptedException ex) {
+			throw Faults.asFailure(ex);
+		}
+		if (this.failure != null) {
+			throw Faults.asFailure(this.failure);
+		}
+		List<Message<Object>> taken = this.rows;
+		this.rows = new ArrayList<>();
+		this.bytes = 0;
+		this.ended = this.exhausted;
+		notifyAll();
+		return List.of(new Batch<>(this.partition, taken, this.next));
 	}
 
 	@Override
@@ -68,8 +108,8 @@ public final class MemoryReader<T> implements Reader<Object, T> {
 	@Override
 	public int sizeOf(Message<Object> record) {
 		Object row = record.isTombstone() ? null : record.value();
-		if (row instanceof byte[] bytes) {
-			return bytes.length + 256;
+		if (row instanceof byte[] raw) {
+			return raw.length + 256;
 		}
 		return (row instanceof CharSequence text) ? text.length() + 256 : ASSUMED_SIZE;
 	}
@@ -87,7 +127,12 @@ public final class MemoryReader<T> implements Reader<Object, T> {
 
 	@Override
 	public byte[] bytesOf(Object value) {
-		return (value instanceof byte[] bytes) ? bytes : JsonMapping.standard().codec(Object.class).write(value);
+		return (value instanceof byte[] raw) ? raw : JsonMapping.standard().codec(Object.class).write(value);
+	}
+
+	@Override
+	public void close() {
+		this.feeder.interrupt();
 	}
 
 }

@@ -73,7 +73,7 @@ final class Retries {
 
 	private void pause(Duration wait) {
 		if (this.halt.awaitEnding(wait)) {
-			throw new Halt.GivenUp();
+			throw new GivenUp();
 		}
 	}
 

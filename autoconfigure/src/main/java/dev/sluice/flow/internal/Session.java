@@ -155,6 +155,9 @@ final class Session implements ReadContext {
 			return;
 		}
 		long start = System.nanoTime();
+		// The backlog of a slow key gets half the time, and what is begun by then the
+		// rest.
+		long backlogTime = Math.min(patience.toNanos(), this.plan.settings().shutdownTimeout.toNanos()) / 2;
 		try {
 			if (isDoomed(open)) {
 				this.halt.cutAt(-1);
@@ -162,6 +165,9 @@ final class Session implements ReadContext {
 			open.ledger.giveBackTails();
 			open.writers.flush();
 			while (!isDoomed(open) && !settle(open) && !isOutOfTime(start, patience)) {
+				if (!open.committer.isAtomic() && System.nanoTime() - start >= backlogTime) {
+					open.ledger.giveBackAll();
+				}
 				this.run.progress().update(open);
 				rest(open, keepAlive);
 			}

@@ -2,7 +2,6 @@ package dev.sluice.flow.internal;
 
 import java.time.Duration;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -11,6 +10,7 @@ import java.util.Set;
 import dev.sluice.flow.Delivery;
 import dev.sluice.flow.spi.Group;
 import dev.sluice.flow.spi.Partition;
+import dev.sluice.flow.spi.RecentCommits;
 import dev.sluice.flow.spi.Transaction;
 import dev.sluice.flow.spi.Writer;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +51,7 @@ final class TransactionCommitter implements Committer {
 
 	private boolean closing;
 
-	private Map<Partition, Long> committed = new HashMap<>();
+	private final RecentCommits recent = new RecentCommits();
 
 	private Tally kept = Tally.ZERO;
 
@@ -112,13 +112,12 @@ final class TransactionCommitter implements Committer {
 			return false;
 		}
 		Map<Partition, Long> offsets = this.ledger.committable();
-		Map<Partition, Long> moved = new HashMap<>(offsets);
-		moved.entrySet().removeAll(this.committed.entrySet());
+		Map<Partition, Long> moved = this.recent.due(offsets);
 		boolean holdsOffsets = this.last.offsets() != Transaction.Offsets.NONE;
 		for (Transaction transaction : this.transactions) {
 			transaction.commit((holdsOffsets && transaction.equals(this.last)) ? moved : Map.of());
 		}
-		this.committed = offsets;
+		this.recent.note(moved);
 		this.kept = this.ledger.tally();
 		this.firstRecord = this.ledger.admitted();
 		this.begun = System.nanoTime();
@@ -154,7 +153,7 @@ final class TransactionCommitter implements Committer {
 		for (Transaction transaction : this.transactions) {
 			stored = transaction.takeOver(partitions);
 		}
-		this.committed.keySet().removeAll(partitions);
+		this.recent.forgetAll();
 		return stored;
 	}
 

@@ -1,6 +1,7 @@
 package dev.sluice.flow.spi;
 
 import dev.sluice.flow.SluiceException;
+import dev.sluice.flow.internal.GivenUp;
 
 /**
  * Takes the outcome of writing one row. No method blocks.
@@ -25,6 +26,8 @@ public interface Ack {
 	/**
 	 * The row was not written, because the run has failed already.
 	 */
-	void abandoned();
+	default void abandoned() {
+		failed(new GivenUp());
+	}
 
 }

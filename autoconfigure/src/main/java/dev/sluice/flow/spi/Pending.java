@@ -3,7 +3,7 @@ package dev.sluice.flow.spi;
 import dev.sluice.flow.SluiceException;
 
 /**
- * A row that waits in a {@link BatchingWriter}. Only its first outcome counts.
+ * A row that waits in a {@link Batcher}. Only its first outcome counts.
  *
  * @param <E> what the row is encoded to
  */

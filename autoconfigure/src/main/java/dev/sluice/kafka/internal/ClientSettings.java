@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class ClientSettings {
 
+	/** Room for a dead letter of any record that a topic is likely to hold. */
+	static final int LARGE_REQUEST = 16 << 20;
+
 	private static final int TIMEOUT_MS = 30_000;
 
 	private static final List<String> CLASSIC_ONLY = List.of(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG,

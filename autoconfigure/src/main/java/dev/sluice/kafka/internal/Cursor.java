@@ -31,6 +31,9 @@ final class Cursor {
 	/** The end of the log when it was last heard of. */
 	long logEnd;
 
+	/** While no record of this time has come, earlier ones are passed over. */
+	long notBefore = Long.MIN_VALUE;
+
 	/** How many more records are this partition's share of the limit. */
 	long quota = Long.MAX_VALUE;
 
@@ -84,6 +87,10 @@ final class Cursor {
 				next = record.offset();
 				break;
 			}
+			if (record.timestamp() < this.notBefore) {
+				continue;
+			}
+			this.notBefore = Long.MIN_VALUE;
 			Message<byte[]> message = new Message<>(this.partition.at(record.offset()), record.timestamp(),
 					record.key(), record.value(), HeaderLists.fromKafka(record.headers()));
 			if (wanted.test(message)) {

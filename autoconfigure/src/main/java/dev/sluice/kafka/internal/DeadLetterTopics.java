@@ -2,7 +2,6 @@ package dev.sluice.kafka.internal;
 
 import java.util.List;
 
-import dev.sluice.flow.Message;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,13 +19,6 @@ public record DeadLetterTopics(List<String> topics, String groupId, @Nullable St
 
 	List<String> all() {
 		return this.topics.stream().map(this::of).distinct().toList();
-	}
-
-	/** Tells this source's letters from those of other groups or topics beside them. */
-	boolean isOwn(Message<?> letter) {
-		String group = letter.header(DeadLetterHeaders.GROUP);
-		String topic = letter.header(DeadLetterHeaders.TOPIC);
-		return (group == null || group.equals(this.groupId)) && (topic == null || this.topics.contains(topic));
 	}
 
 }

@@ -115,7 +115,7 @@ public final class DeadLetterWriter implements Writer<DeadLetter> {
 		if (current == null) {
 			Map<String, Object> settings = ClientSettings.connectionOf(this.source.settings());
 			settings.remove(ProducerConfig.CLIENT_ID_CONFIG);
-			settings.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, 16 << 20);
+			settings.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, ClientSettings.LARGE_REQUEST);
 			KafkaProducerBuilder<String, byte[]> builder = ClientSettings.producer(settings,
 					this.source.endpoint().timeout(), this.producerContext);
 			builder.withoutProperty(ProducerConfig.TRANSACTIONAL_ID_CONFIG);

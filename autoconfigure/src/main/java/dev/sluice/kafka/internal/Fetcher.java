@@ -4,15 +4,16 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
+import dev.sluice.flow.Message;
 import dev.sluice.flow.RunCancelledException;
 import dev.sluice.flow.spi.Batch;
 import dev.sluice.flow.spi.Partition;
@@ -21,6 +22,7 @@ import dev.sluice.flow.spi.Reader;
 import dev.sluice.kafka.GroupTimeoutException;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.LogTruncationException;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
@@ -58,6 +60,8 @@ final class Fetcher {
 
 	private final long until;
 
+	private final Predicate<Message<byte[]>> filter;
+
 	/** Where the run ends; {@code null} for a stream. */
 	private @Nullable Map<TopicPartition, Long> ends;
 
@@ -73,6 +77,7 @@ final class Fetcher {
 		this.assignment = new Assignment(consumer, context, group);
 		this.others = new OtherMembers(group, logs, spec.groupTimeout());
 		this.pulse = new Pulse(consumer, group.brokers(), partitions);
+		this.filter = (spec.replayed() != null) ? new ReplayFilter(spec.replayed()) : (record) -> true;
 		Instant until = spec.bounds().until();
 		this.until = (until != null) ? Bounds.timestampOf(until) : Long.MAX_VALUE;
 	}
@@ -135,17 +140,17 @@ final class Fetcher {
 			records = this.consumer.poll(POLL);
 		}
 		catch (OffsetOutOfRangeException ex) {
-			return passGaps(ex.offsetOutOfRangePartitions());
+			return passGaps(ex);
 		}
 		List<Batch<byte[]>> batches = new ArrayList<>();
 		long left = left();
-		DeadLetterTopics replayed = this.spec.replayed();
+
 		for (Map.Entry<TopicPartition, OffsetAndMetadata> polled : records.nextOffsets().entrySet()) {
 			Cursor cursor = this.assignment.cursors().get(polled.getKey());
 			if (cursor != null) {
 				long next = polled.getValue().offset();
 				Batch<byte[]> batch = cursor.take(records.records(polled.getKey()), next, left, this.until,
-						(replayed != null) ? replayed::isOwn : (record) -> true);
+						this.filter);
 				if (cursor.position < next && !cursor.hasEnded()) {
 					this.consumer.seek(cursor.topicPartition, cursor.position);
 				}
@@ -177,16 +182,21 @@ final class Fetcher {
 			// offsets.
 			Map<Partition, Long> stored = this.context
 				.takeOver(unplaced.stream().map(Cursor::partitionOf).collect(Collectors.toSet()));
-			Map<TopicPartition, Long> committed = this.group.acquire(unplaced);
-			Map<TopicPartition, Long> places = new HashMap<>(committed);
+			Map<TopicPartition, Long> places = this.group.acquire(unplaced).orElse(null);
+			if (places == null) {
+				return idle(Duration.ZERO);
+			}
 			Cursor.toKafka(stored).forEach((partition, offset) -> places.put(partition, offset.offset()));
+			Instant from = this.spec.bounds().from();
+			long notBefore = (from != null && from.isAfter(Instant.now())) ? Bounds.timestampOf(from) : Long.MIN_VALUE;
 			this.logs.starts(unplaced, places, fixed).forEach((partition, start) -> {
 				Cursor cursor = new Cursor(partition, start,
 						(this.ends != null) ? fixed.getOrDefault(partition, 0L) : Long.MAX_VALUE);
 				this.assignment.place(cursor);
-				if (!start.equals(committed.get(partition))) {
-					batches.add(new Batch<>(cursor.partition, List.of(), start));
-				}
+				cursor.notBefore = notBefore;
+				// Even if it has not moved: an offset expires some days after its last
+				// commit.
+				batches.add(new Batch<>(cursor.partition, List.of(), start));
 			});
 		}
 		this.assignment.acceptChange();
@@ -203,11 +213,12 @@ final class Fetcher {
 		return place();
 	}
 
-	private List<Batch<byte[]>> passGaps(Map<TopicPartition, Long> wanted) {
+	private List<Batch<byte[]>> passGaps(OffsetOutOfRangeException gaps) {
 		List<Batch<byte[]>> batches = new ArrayList<>();
-		wanted.forEach((partition, offset) -> {
+		gaps.offsetOutOfRangePartitions().forEach((partition, offset) -> {
 			Cursor cursor = Objects.requireNonNull(this.assignment.cursors().get(partition));
-			cursor.position = this.logs.afterGap(partition, offset);
+			cursor.position = this.logs.afterGap(partition, offset,
+					(gaps instanceof LogTruncationException cut) ? cut.divergentOffsets().get(partition) : null);
 			this.assignment.place(cursor);
 			batches.add(new Batch<>(cursor.partition, List.of(), cursor.position));
 		});

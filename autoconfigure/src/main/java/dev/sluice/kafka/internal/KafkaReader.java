@@ -55,7 +55,7 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 		this.action = "read " + spec.topics();
 		List<TopicPartition> partitions = brokers.call(this.action, this::findPartitions);
 		String groupId = String.valueOf(brokers.settings().get(ConsumerConfig.GROUP_ID_CONFIG));
-		LogOffsets logs = new LogOffsets(client.client(), groupId, spec.bounds(), reset, context::missed);
+		LogOffsets logs = new LogOffsets(client.client(), brokers, groupId, spec.bounds(), reset, context::missed);
 		this.group = new Membership(client.client(), brokers, groupId, partitions, logs, this.decoder::committed);
 		this.fetcher = new Fetcher(client.client(), spec, context, budget, this.group, logs, partitions);
 		this.empty = partitions.isEmpty();
@@ -94,6 +94,7 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 
 	private static void closeAfter(SluiceException failure, ByteConsumer<?, ?> client, Brokers brokers) {
 		try {
+			brokers.close();
 			client.close(brokers.closeTimeout());
 		}
 		catch (KafkaException ex) {

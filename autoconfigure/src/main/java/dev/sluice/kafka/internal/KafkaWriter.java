@@ -65,7 +65,8 @@ public final class KafkaWriter<T> implements Writer<T> {
 	}
 
 	public static <T> KafkaWriter<T> open(DestinationSpec<T> spec, WriteContext context) {
-		return open(spec, context, TRANSACTION_TIMEOUT);
+		// A stream commits often, and a killed one should not hold up readers for long.
+		return open(spec, context, context.bounded() ? TRANSACTION_TIMEOUT : TRANSACTION_TIMEOUT.dividedBy(3));
 	}
 
 	private static <T> KafkaWriter<T> open(DestinationSpec<T> spec, WriteContext context, Duration transactionTimeout) {
@@ -86,6 +87,12 @@ public final class KafkaWriter<T> implements Writer<T> {
 		}
 		Brokers brokers = new Brokers(spec.endpoint(), builder.propertiesWithLogin(),
 				ProducerConfig.MAX_BLOCK_MS_CONFIG);
+		if (spec.transactional()) {
+			// Dead letters and other destinations may join. Each row is checked against
+			// its own limit.
+			builder.withProperty(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, (int) Math.max(ClientSettings.LARGE_REQUEST,
+					ClientSettings.number(builder.properties(), ProducerConfig.MAX_REQUEST_SIZE_CONFIG, 0)));
+		}
 		ByteProducer<String, T> client = null;
 		try {
 			client = builder.buildForBytes();

@@ -11,8 +11,10 @@ import java.util.stream.Collectors;
 
 import dev.sluice.flow.SluiceException;
 import dev.sluice.kafka.OffsetGapException;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,6 +29,8 @@ final class LogOffsets {
 
 	private final KafkaConsumer<?, ?> consumer;
 
+	private final Brokers brokers;
+
 	private final String groupId;
 
 	private final Bounds bounds;
@@ -36,8 +40,10 @@ final class LogOffsets {
 	/** The user's {@code auto.offset.reset}. It applies to a new group alone. */
 	private final String reset;
 
-	LogOffsets(KafkaConsumer<?, ?> consumer, String groupId, Bounds bounds, String reset, LongConsumer onGap) {
+	LogOffsets(KafkaConsumer<?, ?> consumer, Brokers brokers, String groupId, Bounds bounds, String reset,
+			LongConsumer onGap) {
 		this.onGap = onGap;
+		this.brokers = brokers;
 		this.consumer = consumer;
 		this.groupId = groupId;
 		this.bounds = bounds;
@@ -98,19 +104,28 @@ final class LogOffsets {
 		}
 		// Where 'from' passes over records that still exist, the deleted ones were not
 		// wanted either.
-		if (place > end || (place < first && earliest == first)) {
+		if ((place > end && place > highWatermark(partition)) || (place < first && earliest == first)) {
 			return Math.max(earliest, afterGap(partition, place, first));
 		}
 		return Math.max(place, earliest);
+	}
+
+	// A consumer that read uncommitted records may have left the group past an open
+	// transaction.
+	private long highWatermark(TopicPartition partition) {
+		return this.brokers
+			.ask("ask for the end of " + partition,
+					(admin) -> admin.listOffsets(Map.of(partition, OffsetSpec.latest())).partitionResult(partition))
+			.offset();
 	}
 
 	/**
 	 * Gives the offset to go on at when the group's is not in the log, if that is
 	 * allowed.
 	 */
-	long afterGap(TopicPartition partition, long wanted) {
-		return afterGap(partition, wanted,
-				this.consumer.beginningOffsets(List.of(partition)).getOrDefault(partition, 0L));
+	long afterGap(TopicPartition partition, long wanted, @Nullable OffsetAndMetadata truncatedAt) {
+		return afterGap(partition, wanted, (truncatedAt != null) ? truncatedAt.offset()
+				: this.consumer.beginningOffsets(List.of(partition)).getOrDefault(partition, 0L));
 	}
 
 	private long afterGap(TopicPartition partition, long wanted, long first) {

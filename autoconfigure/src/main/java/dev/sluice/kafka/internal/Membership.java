@@ -6,12 +6,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 import dev.sluice.flow.spi.Group;
 import dev.sluice.flow.spi.Partition;
+import dev.sluice.flow.spi.RecentCommits;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -22,11 +24,14 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.RebalanceInProgressException;
+import org.apache.kafka.common.errors.TimeoutException;
 
 /**
  * A consumer as a member of its group: its commits, and what it knows of the others.
  */
 final class Membership implements Group {
+
+	private static final Duration ATTEMPT = Duration.ofSeconds(3);
 
 	private final KafkaConsumer<?, ?> consumer;
 
@@ -42,6 +47,10 @@ final class Membership implements Group {
 
 	/** The group's offsets of the partitions that this member holds. */
 	private final Map<TopicPartition, OffsetAndMetadata> known = new HashMap<>();
+
+	private final RecentCommits recent = new RecentCommits();
+
+	private Duration waited = Duration.ZERO;
 
 	Membership(KafkaConsumer<?, ?> consumer, Brokers brokers, String id, List<TopicPartition> partitions,
 			LogOffsets logs, Consumer<Map<TopicPartition, OffsetAndMetadata>> onCommit) {
@@ -99,24 +108,38 @@ final class Membership implements Group {
 		return offsets;
 	}
 
-	/** Asks for the offsets of partitions that this member is about to read. */
-	Map<TopicPartition, Long> acquire(Set<TopicPartition> acquired) {
-		Map<TopicPartition, Long> offsets = fetch(acquired, this.brokers.timeout());
-		offsets.forEach((partition, offset) -> this.known.put(partition, new OffsetAndMetadata(offset)));
-		return offsets;
+	/**
+	 * Asks for the offsets of partitions that this member is about to read. It gives none
+	 * while an open transaction hides them, so that the run can be stopped meanwhile.
+	 */
+	Optional<Map<TopicPartition, Long>> acquire(Set<TopicPartition> acquired) {
+		try {
+			Map<TopicPartition, Long> offsets = fetch(acquired, ATTEMPT);
+			offsets.forEach((partition, offset) -> this.known.put(partition, new OffsetAndMetadata(offset)));
+			this.waited = Duration.ZERO;
+			return Optional.of(offsets);
+		}
+		catch (TimeoutException ex) {
+			this.waited = this.waited.plus(ATTEMPT);
+			if (this.waited.compareTo(this.brokers.timeout()) >= 0) {
+				throw ex;
+			}
+			return Optional.empty();
+		}
 	}
 
 	void releaseAll() {
+		this.recent.forgetAll();
 		this.known.clear();
 	}
 
 	@Override
 	public boolean commit(Map<Partition, Long> offsets) {
-		Map<TopicPartition, OffsetAndMetadata> moved = moved(offsets);
+		Map<Partition, Long> moved = this.recent.due(offsets);
 		try {
 			if (!moved.isEmpty()) {
-				this.consumer.commitSync(moved);
-				noteCommit(moved);
+				this.consumer.commitSync(Cursor.toKafka(moved));
+				committed(moved);
 			}
 			return true;
 		}
@@ -131,11 +154,11 @@ final class Membership implements Group {
 
 	@Override
 	public void commitLater(Map<Partition, Long> offsets) {
-		Map<TopicPartition, OffsetAndMetadata> moved = moved(offsets);
+		Map<Partition, Long> moved = this.recent.due(offsets);
 		if (!moved.isEmpty()) {
-			this.consumer.commitAsync(moved, (sent, failure) -> {
+			this.consumer.commitAsync(Cursor.toKafka(moved), (sent, failure) -> {
 				if (failure == null) {
-					noteCommit(moved);
+					committed(moved);
 				}
 				else if (Brokers.isCausedBy(failure, AuthorizationException.class)) {
 					throw this.brokers.explain("commit the offsets of group " + this.id, failure);
@@ -147,19 +170,11 @@ final class Membership implements Group {
 	@Override
 	public void committed(Map<Partition, Long> offsets) {
 		if (!offsets.isEmpty()) {
-			noteCommit(Cursor.toKafka(offsets));
+			Map<TopicPartition, OffsetAndMetadata> converted = Cursor.toKafka(offsets);
+			this.recent.note(offsets);
+			this.known.putAll(converted);
+			this.onCommit.accept(converted);
 		}
-	}
-
-	private Map<TopicPartition, OffsetAndMetadata> moved(Map<Partition, Long> offsets) {
-		Map<TopicPartition, OffsetAndMetadata> moved = Cursor.toKafka(offsets);
-		moved.entrySet().removeAll(this.known.entrySet());
-		return moved;
-	}
-
-	private void noteCommit(Map<TopicPartition, OffsetAndMetadata> offsets) {
-		this.known.putAll(offsets);
-		this.onCommit.accept(offsets);
 	}
 
 	@Override
@@ -170,8 +185,7 @@ final class Membership implements Group {
 			Map<TopicPartition, Long> places = new HashMap<>();
 			if (!others.isEmpty()) {
 				places.putAll(this.logs.earliest(others));
-				fetch(others, Duration.ofSeconds(2))
-					.forEach((partition, offset) -> places.merge(partition, offset, Math::max));
+				fetch(others, ATTEMPT).forEach((partition, offset) -> places.merge(partition, offset, Math::max));
 			}
 			this.known.forEach((partition, offset) -> places.put(partition, offset.offset()));
 			return this.consumer.endOffsets(this.partitions, Duration.ofSeconds(3))
