@@ -1,5 +1,6 @@
 package dev.sluice.flow;
 
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -19,7 +20,10 @@ public final class MemorySource<T> extends Source<T> {
 
 	private final Supplier<Iterator<Message<Object>>> messages;
 
-	private MemorySource(Supplier<Iterator<Message<Object>>> messages) {
+	private final Iterable<?> elements;
+
+	private MemorySource(Iterable<?> elements, Supplier<Iterator<Message<Object>>> messages) {
+		this.elements = elements;
 		this.messages = messages;
 	}
 
@@ -47,7 +51,7 @@ public final class MemorySource<T> extends Source<T> {
 
 	private static <E extends @Nullable Object, T> MemorySource<T> over(Iterable<E> elements,
 			Function<E, Message<Object>> wrap) {
-		return new MemorySource<>(() -> new Iterator<>() {
+		return new MemorySource<>(elements, () -> new Iterator<>() {
 
 			private final Iterator<E> iterator = elements.iterator();
 
@@ -71,7 +75,8 @@ public final class MemorySource<T> extends Source<T> {
 
 	@Override
 	public Reader<?, T> open(ReadContext context) {
-		return new MemoryReader<>(name(), this.messages.get());
+		return new MemoryReader<>(name(), this.messages.get(),
+				(this.elements instanceof Collection<?> all) ? all.size() : -1);
 	}
 
 }

@@ -77,7 +77,7 @@ final class Jackson2Mapping extends JsonMapping {
 		if (cause instanceof JsonParseException) {
 			return new JsonFault((cause instanceof JsonEOFException) ? Kind.CUT_OFF : Kind.SYNTAX, path, position, "");
 		}
-		return new JsonFault(Kind.THROWN, path, position, cause.getClass().getName());
+		return JsonFault.thrown(path, position, cause);
 	}
 
 	private record Codec<T>(ObjectReader reader, ObjectWriter writer, String name) implements JsonCodec<T> {

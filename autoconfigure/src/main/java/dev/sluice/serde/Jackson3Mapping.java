@@ -3,6 +3,7 @@ package dev.sluice.serde;
 import java.lang.reflect.Type;
 import java.util.List;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.serde.JsonFault.Kind;
 import dev.sluice.serde.internal.DirectReader;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +57,7 @@ public final class Jackson3Mapping extends JsonMapping {
 
 	private static JsonFault describe(RuntimeException ex) {
 		if (!(ex instanceof JacksonException jackson)) {
-			return new JsonFault(Kind.THROWN, List.of(), -1, ex.getClass().getName());
+			return JsonFault.thrown(List.of(), -1, ex);
 		}
 		List<Object> path = jackson.getPath()
 			.stream()
@@ -82,8 +83,13 @@ public final class Jackson3Mapping extends JsonMapping {
 			return new JsonFault((ex instanceof UnexpectedEndOfInputException) ? Kind.CUT_OFF : Kind.SYNTAX, path,
 					position, "");
 		}
-		return new JsonFault(Kind.THROWN, path, position,
-				((ex.getCause() != null) ? ex.getCause() : ex).getClass().getName());
+		return JsonFault.thrown(path, position, (ex.getCause() != null) ? ex.getCause() : ex);
+	}
+
+	private static final class Trees {
+
+		static final JsonCodec<JsonNode> CODEC = standard().codec(JsonNode.class);
+
 	}
 
 	private record Codec<T>(ObjectReader reader, ObjectWriter writer, String name) implements JsonCodec<T> {
@@ -111,6 +117,10 @@ public final class Jackson3Mapping extends JsonMapping {
 
 		@Override
 		public byte[] write(T value) {
+			if (value instanceof JsonNode tree) {
+				// Jackson 3 would take it for a bean.
+				return Trees.CODEC.write(tree);
+			}
 			try {
 				return this.writer.writeValueAsBytes(value);
 			}

@@ -2,6 +2,8 @@ package dev.sluice.serde;
 
 import java.util.List;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * A value could not be read from JSON or written to it. The message says where and why,
  * and never quotes the data. Jackson's own exception does, so it is not the cause.
@@ -11,7 +13,11 @@ public class JsonException extends RuntimeException {
 	private final boolean typeAtFault;
 
 	JsonException(String message, boolean typeAtFault) {
-		super(message);
+		this(message, typeAtFault, null);
+	}
+
+	JsonException(String message, boolean typeAtFault, @Nullable Throwable cause) {
+		super(message, cause);
 		this.typeAtFault = typeAtFault;
 	}
 

@@ -11,8 +11,23 @@ import org.jspecify.annotations.Nullable;
  * @param path the names and indexes that lead to the value
  * @param position the byte at which reading stopped, or -1
  * @param detail what the kind's wording needs: a type, a property or a limit
+ * @param cause what the user's own code threw
  */
-record JsonFault(Kind kind, List<Object> path, long position, String detail) {
+record JsonFault(Kind kind, List<Object> path, long position, String detail, @Nullable Throwable cause) {
+
+	JsonFault(Kind kind, List<Object> path, long position, String detail) {
+		this(kind, path, position, detail, null);
+	}
+
+	/**
+	 * Keeps what the user's own code threw: it may be an outage, or say why the row is
+	 * invalid.
+	 */
+	static JsonFault thrown(List<Object> path, long position, Throwable cause) {
+		return new JsonFault(Kind.THROWN, path, position, cause.getClass().getName(),
+				cause.getClass().getName().matches(".*\\.jackson\\..*|java\\.io\\.CharConversionException") ? null
+						: cause);
+	}
 
 	static final JsonFault EMPTY = new JsonFault(Kind.EMPTY, List.of(), -1, "");
 
@@ -38,7 +53,7 @@ record JsonFault(Kind kind, List<Object> path, long position, String detail) {
 		else if (this.position >= 0) {
 			message.append(" near byte ").append(this.position);
 		}
-		return new JsonException(message.toString(), this.kind == Kind.DEFINITION);
+		return new JsonException(message.toString(), this.kind == Kind.DEFINITION, this.cause);
 	}
 
 	enum Kind {

@@ -56,6 +56,9 @@ class GuaranteeTests {
 				Waits.work(300 + random.nextInt(2000));
 				testbed.sample();
 				mayhem.cause(faults.get(i));
+				if ((i + 1) % 20 == 0) {
+					System.out.println((i + 1) + " of " + faults.size() + " faults");
+				}
 			}
 			testbed.stopFeeding();
 			testbed.awaitCaughtUp();

@@ -6,8 +6,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.flow.BadRecordException;
 import dev.sluice.flow.Destination;
 import dev.sluice.flow.ErrorPolicy;
+import dev.sluice.flow.InvalidRowException;
 import dev.sluice.flow.JsonLinesSource;
 import dev.sluice.flow.Network;
 import dev.sluice.flow.SluiceException;
@@ -55,6 +58,22 @@ class JsonMappingTests {
 		assertThat(mapping.codec(Base.class).write(new Derived())).asString().contains("\"more\":2");
 	}
 
+	@ParameterizedTest
+	@MethodSource("mappings")
+	void aTreeIsWrittenAsItsJsonWhateverTheDeclaredType(JsonMapping mapping) {
+		JsonNode tree = mapping.codec(JsonNode.class).read(TestCluster.bytes("{\"a\":[1]}"));
+		assertThat(mapping.codec(Object.class).write(tree)).asString().isEqualTo("{\"a\":[1]}");
+	}
+
+	@ParameterizedTest
+	@MethodSource("mappings")
+	void aConstructorCanSayWhyItRefusesARow(JsonMapping mapping) {
+		assertThatExceptionOfType(BadRecordException.class)
+			.isThrownBy(JsonLinesSource.of(Path.of("src/test/resources/one-object.jsonl"), Strict.class, mapping)
+				.linkTo(Destination.discard())::execute)
+			.withMessageContaining("It needs a name");
+	}
+
 	@Test
 	void aFractionIsNotSilentlyCutToAnInteger() {
 		assertThatExceptionOfType(JsonException.class)
@@ -77,6 +96,16 @@ class JsonMappingTests {
 	}
 
 	record Order(Instant at, List<Integer> counts, Map<String, Object> extra) {
+
+	}
+
+	record Strict(String name) {
+
+		Strict {
+			if (name == null) {
+				throw new InvalidRowException("It needs a name");
+			}
+		}
 
 	}
 

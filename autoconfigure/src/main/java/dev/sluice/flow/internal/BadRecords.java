@@ -60,7 +60,7 @@ final class BadRecords {
 	boolean handle(Item item, Throwable cause, boolean mayBlock) {
 		ErrorPolicy policy = this.settings.policy;
 		if (policy.action() == ErrorPolicy.Action.FAIL) {
-			return fail(item, cause, "Repair it, or choose the error policy skip or dead-letter.");
+			return fail(item, cause, "Repair it, or choose an error policy that skips it or writes a dead letter.");
 		}
 		synchronized (item) {
 			if (item.bad) {

@@ -123,13 +123,17 @@ public final class Faults {
 	 * @return its message, or else its class
 	 */
 	public static String describe(Throwable thrown) {
+		StringBuilder text = new StringBuilder();
 		for (Throwable cause : causes(thrown)) {
 			if (cause instanceof InvalidRowException || cause instanceof JsonException
 					|| cause instanceof SluiceException || cause instanceof StepTimeoutException) {
-				return String.valueOf(cause.getMessage());
+				String message = String.valueOf(cause.getMessage());
+				if (text.indexOf(message) < 0) {
+					text.append(text.isEmpty() ? "" : ": ").append(message);
+				}
 			}
 		}
-		return unwrap(thrown).getClass().getName();
+		return text.isEmpty() ? unwrap(thrown).getClass().getName() : text.toString();
 	}
 
 	public static SluiceException asFailure(Throwable thrown) {

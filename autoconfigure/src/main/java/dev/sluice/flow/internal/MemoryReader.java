@@ -3,6 +3,7 @@ package dev.sluice.flow.internal;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.OptionalLong;
 
 import dev.sluice.flow.Message;
 import dev.sluice.flow.Origin;
@@ -44,7 +45,11 @@ public final class MemoryReader<T> implements Reader<Object, T> {
 
 	private boolean ended;
 
-	public MemoryReader(String name, Iterator<Message<Object>> messages) {
+	/** How many rows are still to be polled; negative if that is unknown. */
+	private long unread;
+
+	public MemoryReader(String name, Iterator<Message<Object>> messages, long size) {
+		this.unread = size;
 		this.partition = new Partition(name, Origin.ROWS);
 		this.feeder = Threads.daemons(name, "rows").newThread(() -> feed(messages));
 		this.feeder.start();
@@ -95,6 +100,7 @@ public final class MemoryReader<T> implements Reader<Object, T> {
 		List<Message<Object>> taken = this.rows;
 		this.rows = new ArrayList<>();
 		this.bytes = 0;
+		this.unread -= taken.size();
 		this.ended = this.exhausted;
 		notifyAll();
 		return List.of(new Batch<>(this.partition, taken, this.next));
@@ -103,6 +109,11 @@ public final class MemoryReader<T> implements Reader<Object, T> {
 	@Override
 	public State state() {
 		return this.ended ? State.ENDED : State.READING;
+	}
+
+	@Override
+	public OptionalLong unread() {
+		return (this.unread >= 0) ? OptionalLong.of(this.unread) : OptionalLong.empty();
 	}
 
 	@Override

@@ -25,6 +25,8 @@ final class Pipeline implements AutoCloseable {
 
 	final Lanes lanes;
 
+	final long opened;
+
 	private final BadRecords badRecords;
 
 	private final Halt halt;
@@ -34,6 +36,7 @@ final class Pipeline implements AutoCloseable {
 		RunSettings settings = plan.settings();
 		this.halt = halt;
 		this.reader = (Reader<Object, Object>) plan.source().open(context);
+		this.opened = System.nanoTime();
 		this.writers = new Writers(plan, this.reader.group(), halt);
 		try {
 			Node steps = Router.wire(plan.links(), this.writers::forRows);

@@ -25,11 +25,16 @@ final class Progress {
 
 	private static final long INTERVAL = Duration.ofMillis(100).toNanos();
 
+	/** How long a new session may take to learn its lag. */
+	private static final long SETTLING = Duration.ofSeconds(10).toNanos();
+
 	private final boolean bounded;
 
 	private final long start = System.nanoTime();
 
 	private long lastUpdate = this.start - INTERVAL;
+
+	private @Nullable Origin lastOldest;
 
 	private Tally before = Tally.ZERO;
 
@@ -59,8 +64,11 @@ final class Progress {
 		long lag = unread.orElse(0) + inFlight;
 		Origin oldest = open.ledger.oldestUnfinished();
 		Snapshot last = this.latest;
-		boolean moved = (oldest != null) ? !oldest.equals(last.oldest())
-				: (lag == 0 || all.read() != last.tally().read());
+		boolean moved = (oldest != null) ? !oldest.equals(this.lastOldest)
+				: ((lag == 0 && (this.lastOldest == null || System.nanoTime() - open.opened > SETTLING))
+						|| all.read() != last.tally().read());
+		// Kept over sessions, because meeting the same record again is no progress.
+		this.lastOldest = (oldest != null || moved) ? oldest : this.lastOldest;
 		this.latest = new Snapshot(all, lag,
 				(this.bounded && unread.isPresent()) ? OptionalLong.of(all.read() + lag) : OptionalLong.empty(),
 				inFlight, oldest, moved ? Instant.now() : last.moved(), open.committer.delivery());

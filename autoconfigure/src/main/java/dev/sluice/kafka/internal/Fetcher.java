@@ -165,7 +165,13 @@ final class Fetcher {
 	/** Stays in the group, and reads nothing. */
 	List<Batch<byte[]>> idle(Duration wait) {
 		this.assignment.fetchOnly(Set.of());
-		this.consumer.poll(wait);
+		try {
+			this.consumer.poll(wait);
+		}
+		catch (OffsetOutOfRangeException ex) {
+			// The answer to a fetch from before the pause.
+			passGaps(ex);
+		}
 		this.pulse.check(cursors());
 		return List.of();
 	}
