@@ -56,6 +56,16 @@ class ArchitectureTests {
 	}
 
 	@Test
+	void theMainAutoConfigurationKnowsNoneOfTheOthers() {
+		noClasses().that()
+			.resideInAPackage("dev.sluice.autoconfigure")
+			.should()
+			.dependOnClassesThat()
+			.haveNameMatching("dev\\.sluice\\.autoconfigure\\.(?!internal)\\w+\\..*")
+			.check(classes);
+	}
+
+	@Test
 	void mostOfTheLibraryWorksWithoutSpring() {
 		noClasses().that()
 			.resideOutsideOfPackages(tree("autoconfigure"), tree("jdbc"), tree("batch"))

@@ -7,8 +7,6 @@ import org.apache.kafka.common.security.auth.SecurityProtocol;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
-import dev.sluice.autoconfigure.schema.SchemaRegistryProperties;
-
 /**
  * A further cluster. It inherits nothing from {@code spring.kafka.*}.
  *

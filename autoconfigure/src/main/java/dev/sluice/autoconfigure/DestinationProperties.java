@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
-import dev.sluice.autoconfigure.schema.SchemaProperties;
 import dev.sluice.kafka.KafkaDestination;
 
 /**

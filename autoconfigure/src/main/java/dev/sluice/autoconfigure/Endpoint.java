@@ -37,10 +37,6 @@ public record Endpoint(String name, @Nullable String cluster, Map<String, ?> pro
 		return new Endpoint(this.name, this.cluster, this.properties, format, formatOptions, this.beans);
 	}
 
-	public Endpoint withBeans(Beans beans) {
-		return new Endpoint(this.name, this.cluster, this.properties, this.format, this.formatOptions, beans);
-	}
-
 	// Messages begin with this, so it leaves out the properties and their secrets.
 	@Override
 	public String toString() {

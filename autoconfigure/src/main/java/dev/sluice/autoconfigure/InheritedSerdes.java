@@ -7,6 +7,7 @@ import org.springframework.kafka.support.serializer.ErrorHandlingDeserializer;
 import org.springframework.util.ClassUtils;
 
 import dev.sluice.client.internal.Slot;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the serde classes in settings that were written with spring-kafka in mind.
@@ -37,11 +38,16 @@ final class InheritedSerdes {
 	static void adaptToSource(Map<String, Object> settings, Slot slot, Endpoint endpoint) {
 		Object inner = settings.get(innerKey(settings, slot));
 		settings.compute(slot.key(), (key, outer) -> inner);
-		if (!endpoint.properties().containsKey(slot.key()) && classIn(settings, slot.key())
-			.filter((named) -> named.getPackageName().equals(SPRING_KAFKA) && named.getSimpleName().contains("Json"))
-			.isPresent()) {
+		if (!endpoint.properties().containsKey(slot.key())
+				&& classIn(settings, slot.key()).filter(InheritedSerdes::isSpringJson).isPresent()) {
 			settings.remove(slot.key());
 		}
+	}
+
+	/** Tells whether a class is one of spring-kafka's JSON serdes, or extends one. */
+	static boolean isSpringJson(@Nullable Class<?> serde) {
+		return serde != null && ((serde.getPackageName().equals(SPRING_KAFKA) && serde.getSimpleName().contains("Json"))
+				|| isSpringJson(serde.getSuperclass()));
 	}
 
 	static Optional<Class<?>> classIn(Map<String, Object> settings, String key) {

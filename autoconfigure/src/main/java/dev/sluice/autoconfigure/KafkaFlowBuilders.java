@@ -1,6 +1,7 @@
 package dev.sluice.autoconfigure;
 
 import java.lang.reflect.Type;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
@@ -17,6 +18,7 @@ import dev.sluice.kafka.EndpointBuilder;
 import dev.sluice.kafka.KafkaDestination;
 import dev.sluice.kafka.KafkaSource;
 import dev.sluice.serde.JsonMapping;
+import org.apache.kafka.clients.producer.ProducerConfig;
 
 /**
  * Starts sources and destinations in Java with all that a declared one gets: the
@@ -86,6 +88,10 @@ public final class KafkaFlowBuilders {
 	 */
 	public <T> KafkaDestination.Builder<T> destination(Type type, Endpoint endpoint) {
 		Map<String, Object> settings = this.clusters.producer(endpoint);
+		if (!endpoint.properties().containsKey(ProducerConfig.TRANSACTIONAL_ID_CONFIG)) {
+			// It is another producer's, which each run would fence.
+			settings.remove(ProducerConfig.TRANSACTIONAL_ID_CONFIG);
+		}
 		KafkaDestination.Builder<T> builder = KafkaDestination.<T>builder(type)
 			.builderContext(this.clients.producer(SerdeChooser.Use.FLOW, Generics.TEXT, ResolvableType.forType(type),
 					endpoint, settings));
@@ -104,9 +110,12 @@ public final class KafkaFlowBuilders {
 
 	private <B extends EndpointBuilder<B>> B connect(B builder, Endpoint endpoint, Map<String, Object> settings) {
 		Optional.ofNullable(this.clusters.clusterId(endpoint)).ifPresent(builder::clusterId);
-		if (!endpoint.properties().containsKey(CommonClientConfigs.CLIENT_ID_CONFIG)) {
-			// Clients with one id collide in JMX. spring-kafka also takes it as a prefix.
-			settings.computeIfPresent(CommonClientConfigs.CLIENT_ID_CONFIG, (key, id) -> id + "-" + endpoint.name());
+		// Clients that share one of these collide in JMX, or fence each other.
+		for (String identity : List.of(CommonClientConfigs.CLIENT_ID_CONFIG, ConsumerConfig.GROUP_INSTANCE_ID_CONFIG)) {
+			if (!endpoint.properties().containsKey(identity)) {
+				settings.computeIfPresent(identity,
+						(key, id) -> id + "-" + endpoint.name().replaceAll("[^\\w.-]", "-"));
+			}
 		}
 		return builder.config(settings).mapping(this.mapping.getObject()).adminContext(this.clients.admin(endpoint));
 	}

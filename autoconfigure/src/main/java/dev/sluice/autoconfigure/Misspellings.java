@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
+import dev.sluice.autoconfigure.internal.RelaxedNames;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -28,7 +29,8 @@ import org.springframework.core.ResolvableType;
 import org.springframework.core.env.Environment;
 
 /**
- * Refuses properties under {@code sluice} that nothing would read.
+ * Refuses properties under {@code sluice} that nothing would read. Public for the other
+ * auto-configurations, and not API.
  */
 public final class Misspellings {
 

@@ -11,6 +11,7 @@ import org.springframework.core.ResolvableType;
 import org.springframework.core.annotation.Order;
 
 import dev.sluice.client.internal.Plugin;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A bean that can be plugged into a client. Describing it does not create it.
@@ -40,6 +41,10 @@ record PluginBean(ConfigurableListableBeanFactory beanFactory, String name, Reso
 
 	ResolvableType argument(int index) {
 		return Generics.argument(this.type, index);
+	}
+
+	@Nullable Class<?> beanClass() {
+		return this.beanFactory.getType(this.name);
 	}
 
 	boolean isPrimary() {

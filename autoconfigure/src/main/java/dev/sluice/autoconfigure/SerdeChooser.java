@@ -11,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.serialization.Serializer;
@@ -142,7 +143,7 @@ final class SerdeChooser {
 			}
 			List<PluginBean> all = SerdeChooser.this.beans.automatic(this.slot.type())
 				.stream()
-				.filter((bean) -> handled.test(bean.argument(0)))
+				.filter((bean) -> handled.test(bean.argument(0)) && !garbles(bean.beanClass()))
 				.toList();
 			return PluginBeans.single(all.stream()
 				.filter((bean) -> all.stream()
@@ -163,6 +164,16 @@ final class SerdeChooser {
 					: this.type.isAssignableFrom(handled) || handled.toClass() == Object.class;
 		}
 
+		/**
+		 * spring-kafka's JSON serializer writes a tree's getters in place of its content,
+		 * and puts quotes around a row that is the record's text already.
+		 */
+		private boolean garbles(@Nullable Class<?> serde) {
+			Class<?> rows = this.type.toClass();
+			return this.writes && InheritedSerdes.isSpringJson(serde) && (JsonNode.class.isAssignableFrom(rows)
+					|| (this.use == Use.FLOW && !this.slot.isForKeys() && rows == String.class));
+		}
+
 		private boolean keepsClass() {
 			Object value = this.settings.get(this.slot.key());
 			if (value == null || value.toString().contains("${")) {
@@ -177,7 +188,7 @@ final class SerdeChooser {
 			ResolvableType handled = Generics.argument(ResolvableType.forClass(named).as(this.slot.type()), 0);
 			// Sluice's own serdes must be told the type, and a serde for any type would
 			// encode bytes a second time.
-			return fits(handled) && named != JsonSerializer.class && named != JsonDeserializer.class
+			return fits(handled) && !garbles(named) && named != JsonSerializer.class && named != JsonDeserializer.class
 					&& (this.type.toClass() != byte[].class || isExactly(handled));
 		}
 

@@ -131,7 +131,7 @@ final class OpenSource<R, T> implements ReadContext, AutoCloseable {
 
 	@Override
 	public Map<Partition, Long> takeOver(Set<Partition> partitions) {
-		return this.place.hold(partitions);
+		return Map.of();
 	}
 
 	@Override

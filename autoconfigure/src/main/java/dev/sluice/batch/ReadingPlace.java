@@ -2,10 +2,8 @@ package dev.sluice.batch;
 
 import java.util.ArrayDeque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Queue;
-import java.util.Set;
 
 import dev.sluice.flow.Message;
 import dev.sluice.flow.spi.Batch;
@@ -28,18 +26,23 @@ final class ReadingPlace<R> {
 
 	private final Map<Partition, Long> finished = new HashMap<>();
 
-	private final Set<Partition> held = new HashSet<>();
+	/** The position at the last rebalance. */
+	private long released;
 
 	private long position;
 
 	private long taken;
 
 	void add(Batch<R> batch) {
-		batch.records()
-			.forEach(
-					(record) -> this.waiting.add(new Entry<>(batch.partition(), record, record.origin().offset() + 1)));
+		long unseen = this.afterGiven.getOrDefault(batch.partition(), 0L);
+		for (Message<R> record : batch.records()) {
+			// After a rebalance the reader repeats what the open chunk has had.
+			if (record.origin().offset() >= unseen) {
+				this.waiting.add(new Entry<>(batch.partition(), record, record.origin().offset() + 1));
+				this.taken++;
+			}
+		}
 		this.waiting.add(new Entry<>(batch.partition(), null, batch.nextOffset()));
-		this.taken += batch.records().size();
 	}
 
 	/** Gives the next record without passing it, or null if none is waiting. */
@@ -53,7 +56,7 @@ final class ReadingPlace<R> {
 	void advance() {
 		Entry<R> entry = this.waiting.remove();
 		this.given.add(entry);
-		this.afterGiven.put(entry.partition(), entry.nextOffset());
+		this.afterGiven.merge(entry.partition(), entry.nextOffset(), Math::max);
 		this.position++;
 	}
 
@@ -73,36 +76,26 @@ final class ReadingPlace<R> {
 	void finishUpTo(long position) {
 		while (this.position - this.given.size() < position) {
 			Entry<R> entry = this.given.remove();
-			this.finished.put(entry.partition(), entry.nextOffset());
+			if (this.position - this.given.size() > this.released) {
+				this.finished.put(entry.partition(), entry.nextOffset());
+			}
 		}
 	}
 
 	Map<Partition, Long> committable() {
-		return only(this.held, this.finished);
+		return Map.copyOf(this.finished);
 	}
 
 	/**
-	 * In a rebalance, all partitions are given up, and those that stay are taken again.
+	 * Forgets every offset in a rebalance: another member may move a partition on before
+	 * it comes back, and an old offset would then rewind the group. The reader starts
+	 * again from the group's offsets.
 	 */
 	void release() {
 		this.taken -= this.waiting.stream().filter((entry) -> entry.record() != null).count();
 		this.waiting.clear();
-		this.held.clear();
-	}
-
-	/** Says where to go on, so that the open chunk does not get its records twice. */
-	Map<Partition, Long> hold(Set<Partition> partitions) {
-		this.held.addAll(partitions);
-		// Another member moves the rest on, past what is known here.
-		this.afterGiven.keySet().retainAll(this.held);
-		this.finished.keySet().retainAll(this.held);
-		return only(partitions, this.afterGiven);
-	}
-
-	private static Map<Partition, Long> only(Set<Partition> partitions, Map<Partition, Long> offsets) {
-		Map<Partition, Long> kept = new HashMap<>(offsets);
-		kept.keySet().retainAll(partitions);
-		return kept;
+		this.finished.clear();
+		this.released = this.position;
 	}
 
 	/** A record, or the end of a batch, which may lie beyond transaction markers. */

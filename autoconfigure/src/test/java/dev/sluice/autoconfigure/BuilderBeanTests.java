@@ -48,6 +48,7 @@ import dev.sluice.client.Stamp;
 import dev.sluice.client.internal.ByteConsumer;
 import dev.sluice.client.internal.ByteProducer;
 import dev.sluice.testing.TestCluster;
+import org.apache.kafka.streams.KafkaStreams;
 
 import static dev.sluice.autoconfigure.Apps.app;
 import static dev.sluice.autoconfigure.Apps.assertRefused;
@@ -176,17 +177,23 @@ class BuilderBeanTests {
 	}
 
 	@Test
-	void theStreamsBuilderCarriesTheTopologyAndPlugInBeans(@TempDir Path state) {
+	void theStreamsBuilderCarriesTheTopologyPlugInBeansAndMeters(@TempDir Path state) {
 		StreamsBuilder topology = new StreamsBuilder();
 		topology.stream("in").to("out");
 		Probe<?, ?> reporter = new Probe<>();
+		MeterRegistry registry = new SimpleMeterRegistry();
 		app().withBean(Topology.class, topology::build)
 			.withBean(MetricsReporter.class, () -> reporter)
+			.withBean(MeterRegistry.class, () -> registry)
 			.withPropertyValues("spring.application.name=shop", "spring.kafka.streams.state-dir=" + state)
 			.run((context) -> {
 				KafkaStreamsBuilder builder = context.getBean(KafkaStreamsBuilder.class);
 				assertThat(builder.properties()).containsEntry("application.id", "shop");
-				builder.build().close();
+				KafkaStreams streams = builder.build();
+				await().atMost(Duration.ofMinutes(1))
+					.until(() -> registry.find("kafka.stream.alive.stream.threads").meter() != null);
+				streams.close();
+				assertThat(registry.getMeters()).noneMatch((meter) -> meter.getId().getName().startsWith("kafka."));
 				assertThat(reporter.metricGroups).contains("stream-metrics");
 				assertThat(reporter.closes).hasValue(0);
 			});

@@ -10,10 +10,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.Appender;
+import ch.qos.logback.core.AppenderBase;
 import javax.management.ObjectName;
 
 import org.apache.kafka.clients.admin.AdminClientConfig;
@@ -36,10 +43,12 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.springframework.kafka.support.serializer.JacksonJsonSerializer;
 
+import dev.sluice.client.internal.Bridge;
 import dev.sluice.client.internal.ByteProducer;
 import dev.sluice.serde.ConcurrentSerde;
 import dev.sluice.serde.JsonSerializer;
 import dev.sluice.testing.TestCluster;
+import org.slf4j.LoggerFactory;
 
 import static dev.sluice.client.Clients.nowhere;
 import static dev.sluice.client.Clients.read;
@@ -137,12 +146,23 @@ class ClientBuilderTests {
 	}
 
 	@Test
-	void anInterceptorThatThrowsDoesNotStopTheNext() {
+	void anInterceptorThatThrowsDoesNotStopTheNextAndIsLoggedWithoutItsMessage() {
+		Logger logger = (Logger) LoggerFactory.getLogger(Bridge.class);
+		Queue<ILoggingEvent> log = new ConcurrentLinkedQueue<>();
+		Appender<ILoggingEvent> appender = new AppenderBase<>() {
+			@Override
+			protected void append(ILoggingEvent event) {
+				log.add(event);
+			}
+		};
+		appender.start();
+		logger.addAppender(appender);
+		logger.setLevel(Level.WARN);
 		String topic = this.kafka.topic(1);
 		Stamp broken = new Stamp() {
 			@Override
 			public ProducerRecord<String, String> onSend(ProducerRecord<String, String> record) {
-				throw new IllegalStateException("expected");
+				throw new IllegalStateException("card 4111");
 			}
 		};
 		try (KafkaProducer<String, String> producer = textProducer(this.kafka.config())
@@ -150,7 +170,15 @@ class ClientBuilderTests {
 			.build()) {
 			send(producer, topic, "v");
 		}
+		finally {
+			logger.setLevel(null);
+			logger.detachAppender(appender);
+		}
 		assertThat(this.kafka.values(topic)).containsExactly("v next");
+		assertThat(log).allMatch((event) -> event.getThrowableProxy() == null)
+			.extracting(ILoggingEvent::getFormattedMessage)
+			.anyMatch((line) -> line.contains("onSend threw java.lang.IllegalStateException"))
+			.noneMatch((line) -> line.contains("card"));
 	}
 
 	@Test

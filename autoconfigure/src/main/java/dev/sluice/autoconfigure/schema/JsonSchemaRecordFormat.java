@@ -10,6 +10,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 import dev.sluice.autoconfigure.RecordFormat;
+import dev.sluice.autoconfigure.SchemaProperties;
 import dev.sluice.schema.JsonSchemaFormat;
 import dev.sluice.schema.SchemaReference;
 import org.apache.kafka.common.config.ConfigException;
@@ -68,7 +69,7 @@ final class JsonSchemaRecordFormat implements RecordFormat {
 	@Override
 	public <T> Supplier<Deserializer<T>> deserializers(Request request) {
 		return checked(request, (options) -> {
-			if (options.choosesASchema()) {
+			if (options.location() != null || options.id() != null || options.useLatest()) {
 				throw new ConfigException("Each record names the schema that it is read with: "
 						+ "remove location, id and use-latest, which are for writing");
 			}

@@ -6,6 +6,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 import javax.net.ssl.SSLParameters;
 
+import dev.sluice.autoconfigure.SchemaRegistryProperties;
 import dev.sluice.autoconfigure.SluiceConfigurationException;
 import dev.sluice.schema.RegistryClient;
 import org.apache.kafka.common.config.ConfigException;

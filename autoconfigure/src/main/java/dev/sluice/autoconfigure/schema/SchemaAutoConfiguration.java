@@ -1,6 +1,8 @@
 package dev.sluice.autoconfigure.schema;
 
 import dev.sluice.autoconfigure.RecordFormat;
+import dev.sluice.autoconfigure.SchemaProperties;
+import dev.sluice.autoconfigure.SchemaRegistryProperties;
 import dev.sluice.schema.RegistryClient;
 import dev.sluice.schema.SchemaReference;
 

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-import dev.sluice.autoconfigure.RelaxedNames;
+import dev.sluice.autoconfigure.internal.RelaxedNames;
 import dev.sluice.autoconfigure.streams.StreamProperties.KeySource;
 import dev.sluice.json.Generator;
 import dev.sluice.json.JsonChain;

@@ -13,6 +13,9 @@ import dev.sluice.autoconfigure.KafkaFlowBuilders;
 import dev.sluice.autoconfigure.SluiceConfigurationException;
 import dev.sluice.flow.ErrorPolicy;
 import dev.sluice.flow.Network;
+import dev.sluice.flow.internal.RunSettings;
+import dev.sluice.json.TemplateException;
+import dev.sluice.json.TopicNames;
 import dev.sluice.json.template.ProcessorProperties;
 import dev.sluice.kafka.KafkaSource;
 import org.apache.kafka.clients.CommonClientConfigs;
@@ -35,9 +38,8 @@ final class StreamNetworks {
 
 	private static final String GROUP_ID = ConsumerConfig.GROUP_ID_CONFIG;
 
+	/** What one unit of {@code processor.channel.capacity} stands for. */
 	private static final int RECORDS_PER_BATCH = 500;
-
-	private static final int BUFFER_BYTES = 32 << 20;
 
 	private final List<DeclaredStream> streams;
 
@@ -82,7 +84,8 @@ final class StreamNetworks {
 						.build())
 			.onError(policy(declared));
 		if (this.file != null) {
-			network = network.workers(this.file.workers()).buffer(this.file.queueSize(), BUFFER_BYTES);
+			network = network.workers(this.file.workers())
+				.buffer(this.file.queueSize(), new RunSettings(source).bufferBytes);
 			if (this.file.channelCapacity().isPresent()) {
 				long records = (long) this.file.channelCapacity().getAsInt() * RECORDS_PER_BATCH;
 				network = network.readAhead((int) Math.min(records, this.file.queueSize()));
@@ -107,7 +110,8 @@ final class StreamNetworks {
 		}
 		if (this.streams.size() > 1) {
 			// The file was written for one client, and two must not share an identity.
-			for (String id : List.of(CommonClientConfigs.CLIENT_ID_CONFIG, ConsumerConfig.GROUP_INSTANCE_ID_CONFIG)) {
+			for (String id : List.of(CommonClientConfigs.CLIENT_ID_CONFIG, ConsumerConfig.GROUP_INSTANCE_ID_CONFIG,
+					ProducerConfig.TRANSACTIONAL_ID_CONFIG)) {
 				settings.computeIfPresent(id, (key, value) -> value + "-" + declared.name());
 			}
 		}
@@ -151,6 +155,11 @@ final class StreamNetworks {
 		if (own.deadLetterTopic() != null && declared.onError() != ErrorPolicy.Action.DEAD_LETTER) {
 			throw mistake(declared, "has a dead-letter-topic, but would never write to it", "Set %s to dead-letter.",
 					"on-error");
+		}
+		String deadLetters = own.deadLetterTopic();
+		if (deadLetters != null && topic.equals(
+				TemplateException.at(declared.property("dead-letter-topic"), () -> TopicNames.checked(deadLetters)))) {
+			throw mistake(declared, "would read its own dead letters", "Set %s to another topic.", "dead-letter-topic");
 		}
 		if (!declared.once() && declared.stream().outputTopics().contains(topic)
 				&& Objects.equals(own.inputCluster(), own.outputCluster())) {

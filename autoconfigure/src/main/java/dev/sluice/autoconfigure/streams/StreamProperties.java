@@ -3,7 +3,7 @@ package dev.sluice.autoconfigure.streams;
 import java.util.List;
 import java.util.Map;
 
-import dev.sluice.autoconfigure.schema.SchemaProperties;
+import dev.sluice.autoconfigure.SchemaProperties;
 import dev.sluice.flow.ErrorPolicy;
 import org.jspecify.annotations.Nullable;
 

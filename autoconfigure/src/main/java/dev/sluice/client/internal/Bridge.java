@@ -1,5 +1,6 @@
 package dev.sluice.client.internal;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -81,7 +82,9 @@ public abstract class Bridge<T> implements ClusterResourceListener, Monitorable,
 	}
 
 	static void failed(Object delegate, String method, Exception ex) {
-		logger.warn("{}.{} failed", delegate.getClass().getName(), method, ex);
+		// The exception's own message may quote a record.
+		logger.warn("{}.{} threw {} at {}", delegate.getClass().getName(), method, ex.getClass().getName(),
+				Arrays.stream(ex.getStackTrace()).limit(3).toList());
 	}
 
 	@Override

@@ -1,6 +1,7 @@
 package dev.sluice.json.simulation;
 
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,6 +20,7 @@ import dev.sluice.flow.MemoryDestination;
 import dev.sluice.flow.MemorySource;
 import dev.sluice.flow.Message;
 import dev.sluice.flow.Origin;
+import dev.sluice.flow.SluiceException;
 import dev.sluice.json.JsonStream;
 import dev.sluice.json.TemplateException;
 import dev.sluice.json.simulation.CaseFile.Section;
@@ -44,10 +46,15 @@ final class CaseRun {
 			.mapMessage((message) -> message.at(first).withTimestamp(0));
 		try {
 			stream.network(input, (topic) -> topics.computeIfAbsent(topic, (name) -> new MemoryDestination<>()))
+				.outageTimeout(Duration.ZERO)
 				.execute();
 		}
 		catch (BadRecordException ex) {
 			return compareError(file, Objects.requireNonNullElse(ex.getCause(), ex));
+		}
+		catch (SluiceException ex) {
+			// It is not the record's fault, so no case can expect it.
+			return otherOutcome(file, "a failure of the stream: " + Objects.requireNonNullElse(ex.getCause(), ex));
 		}
 		topics.values().removeIf((destination) -> destination.messages().isEmpty());
 		if (topics.isEmpty()) {

@@ -153,6 +153,15 @@ class StreamDefinitionTests {
 				.hasMessageContaining(words));
 	}
 
+	@ParameterizedTest
+	@CsvSource({ "a, would read its own dead letters", "bad rows, cannot be the name of a topic" })
+	void aDeadLetterTopicThatCannotWorkStopsStartUp(String topic, String words) {
+		StreamApps.idle(this.folder, "sluice.streams.s: { input-topic: a, output-topic: b, on-error: dead-letter }")
+			.withPropertyValues("sluice.streams.s.dead-letter-topic=" + topic)
+			.run((context) -> assertThat(context.getStartupFailure()).rootCause()
+				.hasMessageContainingAll("sluice.streams.s.dead-letter-topic", words));
+	}
+
 	@Test
 	void aNamedProcessorPropertiesFileMustExist() {
 		StreamApps.idle(this.folder, "sluice.streams.s: { input-topic: a, output-topic: b }")

@@ -1,6 +1,8 @@
 package dev.sluice.json.simulation;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.ConnectException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -90,6 +92,18 @@ class SimulatorTests {
 		tests.get(0).getExecutable().execute();
 		assertThatExceptionOfType(AssertionError.class).isThrownBy(tests.get(1).getExecutable()::execute)
 			.withMessageContainingAll("in_outt", "The streams are [in_out]");
+	}
+
+	@Test
+	void aProcessorWhoseServiceIsDownFailsEachCaseAndEndsNone() throws IOException {
+		write("in_out/first", PASSING);
+		write("in_out/second", "[Input]~{}~[Error]");
+		JsonChain chain = JsonChain.builder().add((setup) -> (record) -> {
+			throw new UncheckedIOException(new ConnectException("no rates"));
+		}).build();
+		assertThat(new Simulator(List.of(new JsonStream("in_out", "in", "out", chain))).run(this.folder).text())
+			.contains("a failure of the stream", "no rates")
+			.endsWith("0 passed, 2 failed");
 	}
 
 	private Path write(String name, String text) throws IOException {

@@ -1,9 +1,8 @@
-package dev.sluice.autoconfigure.schema;
+package dev.sluice.autoconfigure;
 
 import java.time.Duration;
 import java.util.List;
 
-import dev.sluice.autoconfigure.ClusterProperties;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -28,7 +27,8 @@ public record SchemaRegistryProperties(@DefaultValue List<String> url, @Nullable
 		@NestedConfigurationProperty @DefaultValue ClusterProperties.Ssl ssl, @DefaultValue("10s") Duration timeout,
 		@DefaultValue("3") int retries, @DefaultValue("250ms") Duration retryWait) {
 
-	static final String PREFIX = "sluice.schema-registry";
+	/** Where the registry that all clusters share is set. */
+	public static final String PREFIX = "sluice.schema-registry";
 
 	// Even the addresses may hold credentials.
 	@Override

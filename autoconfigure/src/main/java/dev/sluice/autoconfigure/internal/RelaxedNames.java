@@ -1,4 +1,4 @@
-package dev.sluice.autoconfigure;
+package dev.sluice.autoconfigure.internal;
 
 import java.util.LinkedHashMap;
 import java.util.Locale;

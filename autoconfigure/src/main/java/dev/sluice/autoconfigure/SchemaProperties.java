@@ -1,4 +1,4 @@
-package dev.sluice.autoconfigure.schema;
+package dev.sluice.autoconfigure;
 
 import java.util.List;
 
@@ -32,9 +32,5 @@ public record SchemaProperties(@Nullable String location, @DefaultValue List<Sch
 		@Nullable Integer id, boolean useLatest, @DefaultValue("true") boolean register, boolean normalize,
 		boolean idInHeader, @Nullable Boolean validate, @DefaultValue("associated") SubjectStrategy subjectStrategy,
 		@DefaultValue("topic") SubjectStrategy subjectFallback, @Nullable String clusterId) {
-
-	boolean choosesASchema() {
-		return this.location != null || this.id != null || this.useLatest;
-	}
 
 }
