@@ -57,32 +57,34 @@ final class PeerSuite {
 	}
 
 	private static Workload typed() {
-		return new Workload("typed", "Typed: topic to object to object to topic", 0, 5,
-				List.of(sluice("sluice", "Sluice", INVOICES, Networks.typed(false)),
-						tuned("batch-tuned", "Spring Batch, tuned", INVOICES, TUNED_BATCH.toTopic(TYPED)),
-						tuned("listener-tuned", "Batch listener, tuned", INVOICES, Listener.pipelined(TYPED)),
-						tuned("streams-tuned", "Kafka Streams, tuned", INVOICES, TUNED_STREAMS.toTopic(TYPED))
-							.atMost(3),
-						onDefaults("batch", "Spring Batch", INVOICES, BATCH.toTopic(TYPED)),
-						onDefaults("listener", "Batch listener", INVOICES, Listener.flushing(DEFAULTS, TYPED)),
-						onDefaults("streams", "Kafka Streams", INVOICES, STREAMS.toTopic(TYPED))),
+		return new Workload("typed", "Typed: topic to object to object to topic", 0, 5, List.of(
+				sluice("sluice", "Sluice", INVOICES, Networks.typed(false)),
+				tuned("batch-tuned", "Spring Batch, tuned", INVOICES, TUNED_BATCH.toTopic(TYPED)),
+				tuned("listener-tuned", "Batch listener, tuned", INVOICES, Listener.flushing(TUNED, TYPED)),
+				tuned("listener-threads", "Batch listener, tuned, a consumer a core", INVOICES,
+						Listener.pipelined(TYPED)),
+				tuned("streams-tuned", "Kafka Streams, tuned", INVOICES, TUNED_STREAMS.toTopic(TYPED)).atMost(3),
+				onDefaults("batch", "Spring Batch", INVOICES, BATCH.toTopic(TYPED)),
+				onDefaults("listener", "Batch listener", INVOICES, Listener.flushing(DEFAULTS, TYPED)),
+				onDefaults("streams", "Kafka Streams", INVOICES, STREAMS.toTopic(TYPED))),
 				List.of(atLeast(2, AGAINST_BEST, bestTunedTime().over(time("sluice")))));
 	}
 
 	private static Workload reshape() {
 		Work work = Work.toTopic(MILLION, Orders::summary);
-		return new Workload("reshape", "Reshape: copy four JSON fields and add one", 0, 5,
-				List.of(sluice("sluice", "Sluice, from YAML", work, Application.stream("reshape")),
-						reference("copy", "Bare clients, copying bytes", Work.toTopic(MILLION, Orders::order),
-								BareClients.copyBytes()),
-						tuned("batch-tuned", "Spring Batch, tuned", work, TUNED_BATCH.toTopic(CLASSES)),
-						tuned("listener-tuned", "Batch listener, tuned", work, Listener.pipelined(CLASSES)),
-						tuned("listener-trees", "Batch listener, tuned, with JSON trees", work,
-								Listener.pipelined(TREES))
-							.atMost(3),
-						tuned("streams-tuned", "Kafka Streams, tuned", work, TUNED_STREAMS.toTopic(CLASSES)).atMost(3),
-						onDefaults("listener", "Batch listener", work, Listener.flushing(DEFAULTS, CLASSES)),
-						onDefaults("streams", "Kafka Streams", work, STREAMS.toTopic(CLASSES))),
+		return new Workload("reshape", "Reshape: copy four JSON fields and add one", 0, 5, List.of(
+				sluice("sluice", "Sluice, from YAML", work, Application.stream("reshape")),
+				reference("copy", "Bare clients, copying bytes", Work.toTopic(MILLION, Orders::order),
+						BareClients.copyBytes()),
+				tuned("batch-tuned", "Spring Batch, tuned", work, TUNED_BATCH.toTopic(CLASSES)),
+				tuned("listener-tuned", "Batch listener, tuned", work, Listener.flushing(TUNED, CLASSES)),
+				tuned("listener-threads", "Batch listener, tuned, a consumer a core", work,
+						Listener.pipelined(CLASSES)),
+				tuned("listener-trees", "Batch listener, tuned, with JSON trees", work, Listener.flushing(TUNED, TREES))
+					.atMost(3),
+				tuned("streams-tuned", "Kafka Streams, tuned", work, TUNED_STREAMS.toTopic(CLASSES)).atMost(3),
+				onDefaults("listener", "Batch listener", work, Listener.flushing(DEFAULTS, CLASSES)),
+				onDefaults("streams", "Kafka Streams", work, STREAMS.toTopic(CLASSES))),
 				List.of(atLeast(2.5, AGAINST_BEST, bestTunedTime().over(time("sluice"))),
 						atLeast(0.8, "speed against a plain byte copy", time("copy").over(time("sluice")))));
 	}
@@ -124,11 +126,11 @@ final class PeerSuite {
 		Work work = Work.toCalls(Input.of(300_000, Orders::order), String::valueOf);
 		return new Workload("async", "Slow step: 5 ms a record, many at once, order kept per key", 0, 3,
 				List.of(sluice("sluice", "Sluice, mapAsync", work, Networks::asyncStep),
-						tuned("parallel-threads", "parallel-consumer, tuned, 1,024 threads", work,
-								new ParallelConsumer(TUNED, 1024).blocking())
+						tuned("parallel-threads", "parallel-consumer, tuned, 512 threads", work,
+								new ParallelConsumer(TUNED, 512).blocking())
 							.withOlderClient(),
-						tuned("parallel-reactor", "parallel-consumer, tuned, with Reactor", work,
-								new ParallelConsumer(TUNED, 1024).reactive())
+						tuned("parallel-reactor", "parallel-consumer, tuned, Reactor, 4,000 at once", work,
+								new ParallelConsumer(TUNED, 4000).reactive())
 							.withOlderClient()),
 				List.of(atLeast(2, "speed against parallel-consumer's best", bestTunedTime().over(time("sluice")))));
 	}

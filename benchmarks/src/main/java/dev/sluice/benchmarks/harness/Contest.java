@@ -50,8 +50,8 @@ public final class Contest {
 		}
 		String summary = Report.summary(results, this.failures);
 		Path folder = Files.createDirectories(this.options.out());
-		Path table = Files.writeString(folder.resolve(this.options.suite() + ".md"), report.append(summary));
-		Path chart = Files.writeString(folder.resolve(this.options.suite() + ".svg"), Chart.of(results));
+		Path table = Files.writeString(folder.resolve(this.options.reportName() + ".md"), report.append(summary));
+		Path chart = Files.writeString(folder.resolve(this.options.reportName() + ".svg"), Chart.of(results));
 		System.out.printf("%s%nWrote %s and %s%n", summary, table, chart);
 		return this.failures.isEmpty();
 	}

@@ -83,6 +83,11 @@ public final class Options {
 		return value("jdbc-url");
 	}
 
+	/** A part of a suite does not overwrite the report on the whole. */
+	String reportName() {
+		return (workloads().isEmpty() && contenders().isEmpty()) ? suite() : "chosen";
+	}
+
 	Path out() {
 		return value("out").map(Path::of).orElse(TARGET);
 	}

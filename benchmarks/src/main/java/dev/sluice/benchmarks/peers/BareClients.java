@@ -72,8 +72,7 @@ public final class BareClients {
 			consumer.subscribe(List.of(job.input()));
 			long left = job.records();
 			while (left > 0) {
-				for (ConsumerRecord<K, I> record : consumer
-					.poll(Duration.ofMillis(Integer.getInteger("peer.wait", 10)))) {
+				for (ConsumerRecord<K, I> record : consumer.poll(Duration.ofMillis(10))) {
 					producer.send(new ProducerRecord<>(job.output(), record.key(), function.apply(record.value())));
 					left--;
 				}

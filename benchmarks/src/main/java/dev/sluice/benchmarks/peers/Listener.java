@@ -8,6 +8,7 @@ import java.util.stream.IntStream;
 import dev.sluice.benchmarks.harness.Contender.Task;
 import dev.sluice.benchmarks.harness.Job;
 import dev.sluice.benchmarks.harness.Trial;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.serialization.StringDeserializer;
 
@@ -48,9 +49,10 @@ public final class Listener {
 	}
 
 	/**
-	 * The fastest form for many records: a consumer for each core, with partitions
-	 * assigned by hand so that none waits for a rebalance. It never flushes, and
-	 * acknowledges each poll once it and those before it are written.
+	 * A consumer for each core, with partitions assigned by hand so that none waits for a
+	 * rebalance. It never flushes, and acknowledges each poll once it and those before it
+	 * are written. Its polls are small, as large ones on several threads keep the garbage
+	 * collector busy.
 	 */
 	public static <I, O> Task pipelined(Mapping<I, O> mapping) {
 		return (trial) -> {
@@ -64,6 +66,7 @@ public final class Listener {
 					.toArray(TopicPartitionOffset[]::new));
 				properties.setAckMode(ContainerProperties.AckMode.MANUAL);
 				properties.setSyncCommits(false);
+				properties.getKafkaConsumerProperties().setProperty(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, "500");
 				properties.setMessageListener((BatchAcknowledgingMessageListener<String, I>) (records, poll) -> earlier
 					.set(earlier.get().runAfterBoth(send(records, mapping, sender.template()), () -> {
 						Objects.requireNonNull(poll).acknowledge();
@@ -71,7 +74,7 @@ public final class Listener {
 					})));
 				ConcurrentMessageListenerContainer<String, I> container = container(job, Tuning.TUNED, mapping.from(),
 						properties);
-				container.setConcurrency(Tuning.TUNED.threads(job));
+				container.setConcurrency(Math.min(Runtime.getRuntime().availableProcessors(), job.ends().size()));
 				run(trial, container, left);
 			}
 		};

@@ -18,6 +18,7 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 /**
  * Confluent's parallel-consumer, with order kept per key. Its client is too old for the
@@ -50,8 +51,7 @@ public record ParallelConsumer(Tuning tuning, int inFlight) {
 			try (SlowService service = new SlowService(trial)) {
 				AtomicBoolean begun = new AtomicBoolean();
 				ReactorProcessor<String, Order> processor = new ReactorProcessor<>(options(trial.job()),
-						Boolean.getBoolean("peer.elastic") ? reactor.core.scheduler.Schedulers::boundedElastic
-								: reactor.core.scheduler.Schedulers::immediate);
+						Schedulers::immediate);
 				processor.subscribe(List.of(trial.job().input()));
 				processor.react((context) -> Mono.fromFuture(service.callAsync(take(context, trial, begun))));
 				service.awaitLastCall();
@@ -74,9 +74,9 @@ public record ParallelConsumer(Tuning tuning, int inFlight) {
 		ParallelConsumerOptionsBuilder<String, Order> options = ParallelConsumerOptions.<String, Order>builder()
 			.consumer(new KafkaConsumer<>(settings, new StringDeserializer(), this.tuning.deserializer(Order.class)))
 			.ordering(ParallelConsumerOptions.ProcessingOrder.KEY)
-			.maxConcurrency(Integer.getInteger("peer.flight", this.inFlight));
+			.maxConcurrency(this.inFlight);
 		if (this.tuning == Tuning.TUNED) {
-			options.messageBufferSize(Integer.getInteger("peer.buffer", 10_000));
+			options.messageBufferSize(10_000);
 		}
 		return options.build();
 	}

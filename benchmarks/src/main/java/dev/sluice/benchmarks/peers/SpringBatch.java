@@ -15,6 +15,7 @@ import dev.sluice.benchmarks.harness.Contender.Task;
 import dev.sluice.benchmarks.harness.Job;
 import dev.sluice.benchmarks.orders.Order;
 import dev.sluice.benchmarks.orders.OrderTable;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.JobExecution;
@@ -38,7 +39,8 @@ import org.springframework.transaction.PlatformTransactionManager;
 
 /**
  * Spring Batch with its Kafka reader. It keeps its job repository in memory and joins no
- * group. Tuned, each thread runs a job of its own on a share of the partitions.
+ * group. Its numbers of threads and its chunk sizes are the fastest that were found for
+ * each kind of output; a chunk has no default size.
  *
  * @param tuning how it is set up
  * @param toldTheCount whether it stops at the last record; otherwise it ends, as it does
@@ -46,21 +48,26 @@ import org.springframework.transaction.PlatformTransactionManager;
  */
 public record SpringBatch(Tuning tuning, boolean toldTheCount) {
 
+	/** A second thread does not help here, as the producer has one of its own. */
 	public <I, O> Task toTopic(Mapping<I, O> mapping) {
-		return (trial) -> inThreads(trial.job(), (partitions) -> () -> {
+		int chunk = (this.tuning == Tuning.TUNED) ? 10_000 : 1000;
+		return (trial) -> inThreads(trial.job(), 1, (partitions) -> () -> {
 			try (Sender<O> sender = Sender.of(trial.job(), this.tuning, mapping.to())) {
-				return run(trial.job(), partitions, mapping.from(), mapping.function(),
+				return run(trial.job(), partitions, chunk, mapping.from(), mapping.function(),
 						new KafkaItemWriter<>(mapping.key()::apply, sender.template()),
 						new ResourcelessTransactionManager());
 			}
 		});
 	}
 
+	/** Tuned, each core runs a job of its own on a share of the partitions. */
 	public Task toTable() {
+		int threads = (this.tuning == Tuning.TUNED) ? Runtime.getRuntime().availableProcessors() : 1;
+		int chunk = (this.tuning == Tuning.TUNED) ? 2000 : 1000;
 		return (trial) -> {
 			try (HikariDataSource pool = OrderTable.pool(trial.job(), this.tuning == Tuning.TUNED)) {
 				trial.startClock();
-				inThreads(trial.job(), (partitions) -> () -> run(trial.job(), partitions, Order.class,
+				inThreads(trial.job(), threads, (partitions) -> () -> run(trial.job(), partitions, chunk, Order.class,
 						Function.identity(), inserts(trial.job(), pool), new DataSourceTransactionManager(pool)));
 				trial.stopClock();
 			}
@@ -90,8 +97,9 @@ public record SpringBatch(Tuning tuning, boolean toldTheCount) {
 		return writer;
 	}
 
-	private void inThreads(Job job, Function<List<Integer>, Callable<JobExecution>> share) throws Exception {
-		int threads = this.tuning.threads(job);
+	private static void inThreads(Job job, int wanted, Function<List<Integer>, Callable<JobExecution>> share)
+			throws Exception {
+		int threads = Math.min(wanted, job.ends().size());
 		List<Callable<JobExecution>> shares = IntStream.range(0, threads)
 			.mapToObj((thread) -> IntStream.range(0, job.ends().size())
 				.filter((partition) -> partition % threads == thread)
@@ -112,31 +120,24 @@ public record SpringBatch(Tuning tuning, boolean toldTheCount) {
 		}
 	}
 
-	@SuppressWarnings("removal")
-	private <I, O> JobExecution run(Job job, List<Integer> partitions, Class<I> type, Function<I, O> function,
-			ItemWriter<O> writer, PlatformTransactionManager transactions) throws JobInterruptedException {
+	private <I, O> JobExecution run(Job job, List<Integer> partitions, int chunk, Class<I> type,
+			Function<I, O> function, ItemWriter<O> writer, PlatformTransactionManager transactions)
+			throws JobInterruptedException {
 		Properties settings = new Properties();
 		settings.putAll(this.tuning.consumer(job, type));
+		// Rows that wait for a later chunk only burden the garbage collector.
+		settings.computeIfPresent(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, (name, poll) -> Math.min((int) poll, chunk));
 		KafkaItemReader<String, I> kafka = new KafkaItemReader<>(settings, job.input(), partitions);
 		AtomicLong left = new AtomicLong(partitions.stream().mapToLong(job.ends()::get).sum());
 		ItemReader<I> reader = () -> (this.toldTheCount && left.getAndDecrement() <= 0) ? null : kafka.read();
 		JobRepository repository = new ResourcelessJobRepository();
-		// A chunk has no default size.
-		int chunk = (this.tuning == Tuning.TUNED) ? Integer.getInteger("peer.chunk", 10_000) : 1000;
-		Step step = Boolean.getBoolean("peer.legacy")
-				? new StepBuilder("step", repository).<I, O>chunk(chunk, transactions)
-					.reader(reader)
-					.stream(kafka)
-					.processor(function::apply)
-					.writer(writer)
-					.build()
-				: new StepBuilder("step", repository).<I, O>chunk(chunk)
-					.transactionManager(transactions)
-					.reader(reader)
-					.stream(kafka)
-					.processor(function::apply)
-					.writer(writer)
-					.build();
+		Step step = new StepBuilder("step", repository).<I, O>chunk(chunk)
+			.transactionManager(transactions)
+			.reader(reader)
+			.stream(kafka)
+			.processor(function::apply)
+			.writer(writer)
+			.build();
 		JobParameters none = new JobParameters();
 		JobExecution execution = repository.createJobExecution(repository.createJobInstance("job", none), none,
 				new ExecutionContext());

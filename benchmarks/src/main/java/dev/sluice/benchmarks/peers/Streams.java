@@ -22,7 +22,8 @@ import org.springframework.util.FileSystemUtils;
 /**
  * Kafka Streams, told how many records there are. Like any new group of its kind, it
  * first waits out the broker's initial rebalance delay: the report's "first output" shows
- * how much of its time that is.
+ * how much of its time that is. It keeps one thread and the classic protocol, as a second
+ * thread or the streams protocol makes that wait longer.
  *
  * @param tuning how it is set up
  * @param exactlyOnce whether it uses {@code exactly_once_v2}
@@ -69,10 +70,8 @@ public record Streams(Tuning tuning, boolean exactlyOnce) {
 			settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
 		}
 		if (this.tuning == Tuning.TUNED) {
-			settings.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, Integer.getInteger("peer.sthreads", 1));
-			settings.put(StreamsConfig.GROUP_PROTOCOL_CONFIG, System.getProperty("peer.sp", "classic"));
 			// A buffer smaller than a poll would pause its partition again and again.
-			settings.put("buffered.records.per.partition", Integer.getInteger("peer.buf", 20_000));
+			settings.put("buffered.records.per.partition", 20_000);
 			settings.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, -1);
 			settings.put(StreamsConfig.POLL_MS_CONFIG, 10);
 			// Sluice commits a bounded run's transaction once, so Streams may too.

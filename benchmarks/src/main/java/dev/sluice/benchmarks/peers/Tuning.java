@@ -21,15 +21,10 @@ public enum Tuning {
 	DEFAULTS,
 
 	/**
-	 * Every client setting that makes Sluice faster, a thread for each core, and serdes
-	 * that reuse one Jackson reader or writer and add no headers.
+	 * Every client setting that makes Sluice faster, and serdes that reuse one Jackson
+	 * reader or writer and add no headers.
 	 */
 	TUNED;
-
-	int threads(Job job) {
-		int cores = Runtime.getRuntime().availableProcessors();
-		return (this == TUNED) ? Math.min(Integer.getInteger("peer.threads", cores), job.ends().size()) : 1;
-	}
 
 	Map<String, Object> consumer(Job job) {
 		Map<String, Object> settings = common(job);
@@ -37,8 +32,8 @@ public enum Tuning {
 		settings.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
 		settings.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
 		if (this == TUNED) {
-			settings.put(ConsumerConfig.GROUP_PROTOCOL_CONFIG, System.getProperty("peer.protocol", "consumer"));
-			settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, Integer.getInteger("peer.poll", 5000));
+			settings.put(ConsumerConfig.GROUP_PROTOCOL_CONFIG, "consumer");
+			settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 5000);
 			settings.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 16 << 20);
 			settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 5);
 		}
