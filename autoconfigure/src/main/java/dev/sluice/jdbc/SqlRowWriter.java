@@ -32,6 +32,8 @@ final class SqlRowWriter<T> implements RowWriter<T, @Nullable Object[]> {
 
 	private final List<Parameter> parameters;
 
+	private final @Nullable ArrayInsert arrays;
+
 	private final @Nullable Function<? super T, ?> holderOf;
 
 	SqlRowWriter(DataSource dataSource, String sql, @Nullable Function<? super T, ?> holderOf) {
@@ -44,6 +46,7 @@ final class SqlRowWriter<T> implements RowWriter<T, @Nullable Object[]> {
 			.map((name) -> new Parameter(Objects.requireNonNull(name)))
 			.toList();
 		this.holderOf = holderOf;
+		this.arrays = ArrayInsert.of(this.sql);
 		if (this.parameters.isEmpty()) {
 			throw new IllegalArgumentException(
 					"The SQL has no named parameter. Write :total, not ?, for a row's total");
@@ -68,6 +71,17 @@ final class SqlRowWriter<T> implements RowWriter<T, @Nullable Object[]> {
 	@Override
 	public void write(List<@Nullable Object[]> rows) throws SQLException {
 		Connection connection = DataSourceUtils.getConnection(this.dataSource);
+		try {
+			if (this.arrays == null || !this.arrays.write(connection, rows)) {
+				writeEach(connection, rows);
+			}
+		}
+		finally {
+			DataSourceUtils.releaseConnection(connection, this.dataSource);
+		}
+	}
+
+	private void writeEach(Connection connection, List<@Nullable Object[]> rows) throws SQLException {
 		try (PreparedStatement statement = connection.prepareStatement(this.sql)) {
 			for (@Nullable
 			Object[] values : rows) {
@@ -77,9 +91,6 @@ final class SqlRowWriter<T> implements RowWriter<T, @Nullable Object[]> {
 				statement.addBatch();
 			}
 			statement.executeBatch();
-		}
-		finally {
-			DataSourceUtils.releaseConnection(connection, this.dataSource);
 		}
 	}
 

@@ -3,10 +3,16 @@ package dev.sluice.jdbc;
 import java.math.BigDecimal;
 import java.time.DayOfWeek;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 
 import javax.sql.DataSource;
 
@@ -41,6 +47,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.orm.jpa.JpaTransactionManager;
 import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
 import org.springframework.orm.jpa.SharedEntityManagerCreator;
@@ -258,6 +265,50 @@ class JdbcDestinationTests {
 		assertThat(
 				this.jdbc.queryForObject("select at from wide where kind = 'MONDAY'", OffsetDateTime.class).toInstant())
 			.isEqualTo(at);
+	}
+
+	@Test
+	void aLargeBatchStoresWhatSmallOnesDoInTheSameOrder() {
+		record Wide(String t, Long l, int i, double d, boolean b, BigDecimal m, UUID u, Instant at, LocalDateTime stamp,
+				LocalDate born, String nothing) {
+		}
+		List<String> texts = Arrays.asList("", "NULL", null, "a,\"b\"\\{}' żółw 😀\n");
+		List<Wide> rows = IntStream.range(0, 40)
+			.mapToObj((n) -> new Wide(texts.get(n % 4), (n % 3 == 0) ? null : -1L << n, n, n / 7.0, n % 2 == 0,
+					BigDecimal.valueOf(n, n % 12), new UUID(n, n), Instant.ofEpochSecond(n * 60_000_000L, n * 1000L),
+					LocalDateTime.of(2026, 1, 1, 0, n), LocalDate.of(1 + n * 200, 2, 3), null))
+			.toList();
+		List<List<String>> tables = new ArrayList<>();
+		for (int batchSize : List.of(40, 5)) {
+			String table = "wide" + batchSize;
+			this.jdbc.execute("create table " + table
+					+ " (t varchar(99), l bigint, i integer, d double precision, b boolean, m numeric(30, 12), u uuid, at timestamp with time zone, stamp timestamp, born date, nothing date, id integer generated always as identity)");
+			MemorySource.of(rows)
+				.linkTo(this.<Wide>builder()
+					.sql("insert into " + table
+							+ " (t, l, i, d, b, m, u, at, stamp, born, nothing) values (:t, :l, :i, :d, :b, :m, :u, :at, :stamp, :born, :nothing)")
+					.batchSize(batchSize)
+					.build())
+				.execute();
+			tables.add(this.jdbc.queryForList("select * from " + table + " order by id")
+				.stream()
+				.map(Object::toString)
+				.toList());
+		}
+		assertThat(tables.get(0)).hasSize(40).isEqualTo(tables.get(1));
+	}
+
+	@Test
+	void textGoesIntoOtherTypesWhereTheDriverIsToldToLetIt() {
+		DataSource untyped = new DriverManagerDataSource(
+				this.database.url() + (this.database.isH2() ? "" : "&stringtype=unspecified"));
+		MemorySource.of(Row.range(0, 40))
+			.linkTo(JdbcDestination.<Row>builder(untyped)
+				.sql("insert into numbers values (:n)")
+				.parameters((row) -> Map.of("n", String.valueOf(row.n())))
+				.build())
+			.execute();
+		assertThat(rows()).isEqualTo(Row.range(0, 40));
 	}
 
 	@Test
