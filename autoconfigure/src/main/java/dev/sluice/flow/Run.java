@@ -27,8 +27,8 @@ public interface Run extends AutoCloseable {
 	RunStatus status();
 
 	/**
-	 * Stops reading. What was read is finished and committed, and the run keeps its
-	 * partitions.
+	 * Stops reading. What the workers have is finished and committed, and the run keeps
+	 * its partitions.
 	 */
 	void pause();
 

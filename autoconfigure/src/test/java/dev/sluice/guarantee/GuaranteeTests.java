@@ -33,14 +33,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "It has no SIGSTOP")
 class GuaranteeTests {
 
+	/** Each fault once, and then the quick ones again. */
+	private static final List<Fault> ROUND = Stream
+		.concat(Stream.of(Fault.values()), Stream.of(Fault.INSTANCE_KILLED, Fault.DATABASE_CUT,
+				Fault.INSTANCE_LEAVES_AND_JOINS, Fault.INSTANCE_KILLED, Fault.DATABASE_CUT))
+		.toList();
+
 	private static final Map<Scenario, Guarantees> evidence = new HashMap<>();
 
 	@BeforeAll
 	@Timeout(value = 3, unit = TimeUnit.HOURS)
 	static void breakThings() throws Exception {
 		Random random = new Random(Long.getLong("sluice.seed", 1));
-		List<Fault> faults = Stream.generate(Fault::values)
-			.flatMap(Stream::of)
+		List<Fault> faults = Stream.generate(() -> ROUND)
+			.flatMap(List::stream)
 			.limit(Integer.getInteger("sluice.faults", 6))
 			.collect(Collectors.toCollection(ArrayList::new));
 		Collections.shuffle(faults, random);

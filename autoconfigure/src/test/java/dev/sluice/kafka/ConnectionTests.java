@@ -22,6 +22,7 @@ import dev.sluice.testing.Waits;
 import org.apache.kafka.common.security.auth.AuthenticateCallbackHandler;
 import org.junit.jupiter.api.Test;
 
+import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
@@ -90,6 +91,23 @@ class ConnectionTests extends BrokerTests {
 		Waits.work(300);
 		run.close();
 		assertThat(run.status().state()).isEqualTo(RunStatus.State.COMPLETED);
+	}
+
+	@Test
+	void aStreamCanBeClosedAtAnyMomentOfItsStart() {
+		Network network = source(topicOf(1, 3)).name(this.group)
+			.build()
+			.linkTo(destination(this.kafka.topic(1), "client.id", this.group).transactional(true).build());
+		for (int millis = 0; millis < 150; millis += 10) {
+			Run run = network.start();
+			Waits.work(millis);
+			run.close();
+			assertThat(run.status().state()).isEqualTo(RunStatus.State.COMPLETED);
+		}
+		eventually().until(() -> Thread.getAllStackTraces()
+			.keySet()
+			.stream()
+			.noneMatch((thread) -> thread.getName().contains(this.group)));
 	}
 
 	@Test

@@ -57,7 +57,7 @@ final class PeerSuite {
 	}
 
 	private static Workload typed() {
-		return new Workload("typed", "Typed: topic to object to object to topic", 0, 5, List.of(
+		return new Workload("typed", "Typed: topic to object to object to topic", 2, 5, List.of(
 				sluice("sluice", "Sluice", INVOICES, Networks.typed(false)),
 				tuned("batch-tuned", "Spring Batch, tuned", INVOICES, TUNED_BATCH.toTopic(TYPED)),
 				tuned("listener-tuned", "Batch listener, tuned", INVOICES, Listener.flushing(TUNED, TYPED)),
@@ -72,7 +72,7 @@ final class PeerSuite {
 
 	private static Workload reshape() {
 		Work work = Work.toTopic(MILLION, Orders::summary);
-		return new Workload("reshape", "Reshape: copy four JSON fields and add one", 0, 5, List.of(
+		return new Workload("reshape", "Reshape: copy four JSON fields and add one", 2, 5, List.of(
 				sluice("sluice", "Sluice, from YAML", work, Application.stream("reshape")),
 				reference("copy", "Bare clients, copying bytes", Work.toTopic(MILLION, Orders::order),
 						BareClients.copyBytes()),
@@ -136,7 +136,7 @@ final class PeerSuite {
 	}
 
 	private static Workload exactlyOnce() {
-		return new Workload("exactly-once", "Exactly once: typed, in transactions", 0, 5,
+		return new Workload("exactly-once", "Exactly once: typed, in transactions", 2, 5,
 				List.of(sluice("sluice", "Sluice, transactional", INVOICES, Networks.typed(true)),
 						reference("plain", "Sluice, not transactional", INVOICES, Networks.typed(false)),
 						tuned("streams-tuned", "Kafka Streams, tuned", INVOICES,
@@ -149,7 +149,7 @@ final class PeerSuite {
 
 	private static Workload database() {
 		Work work = new Work(MILLION, Work.Output.TABLE, Orders::row);
-		return new Workload("database", "Into PostgreSQL", 0, 3,
+		return new Workload("database", "Into PostgreSQL", 1, 3,
 				List.of(sluice("sluice", "Sluice, exactly once", work, Networks.toTable(false)),
 						sluice("sluice-rewrite", "Sluice, exactly once, reWriteBatchedInserts", work,
 								Networks.toTable(true)),

@@ -118,7 +118,8 @@ public final class ActiveRun implements Run {
 				this.session = next;
 				return next.work();
 			}
-			catch (SluiceException ex) {
+			catch (RuntimeException thrown) {
+				SluiceException ex = Faults.asFailure(thrown);
 				if (isStopping() && (this.phase.state() != State.RUNNING
 						|| Faults.causes(ex).stream().anyMatch(InterruptedException.class::isInstance))) {
 					return false;

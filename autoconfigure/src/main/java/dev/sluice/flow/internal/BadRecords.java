@@ -52,6 +52,10 @@ final class BadRecords {
 		this.lateLetters = Executors.newSingleThreadExecutor(Threads.daemons(settings.name, "dead-letters"));
 	}
 
+	boolean needsRecords() {
+		return this.deadLetters != null;
+	}
+
 	/**
 	 * Deals with a bad record, once however many of its rows are refused.
 	 * @param mayBlock false on a thread that belongs to a client
@@ -89,7 +93,7 @@ final class BadRecords {
 	}
 
 	private boolean fail(Item item, Throwable cause, String advice) {
-		Origin origin = item.record.origin();
+		Origin origin = item.origin;
 		item.spoil(new BadRecordException(
 				"Bad record at " + origin + ": " + Faults.describe(cause).replaceFirst("\\.$", "") + ". " + advice,
 				origin, cause));
@@ -100,10 +104,10 @@ final class BadRecords {
 	private void log(Item item, Throwable cause, long number) {
 		if (number <= LOGGED_IN_FULL || Long.bitCount(number) == 1) {
 			logger.warn("{}: bad record {} is {}, at {}: {}", this.settings.name, number,
-					item.deadLettered ? "dead-lettered" : "skipped", item.record.origin(), Faults.describe(cause));
+					item.deadLettered ? "dead-lettered" : "skipped", item.origin, Faults.describe(cause));
 		}
 		else if (logger.isDebugEnabled()) {
-			logger.debug("{}: bad record at {}: {}", this.settings.name, item.record.origin(), Faults.describe(cause));
+			logger.debug("{}: bad record at {}: {}", this.settings.name, item.origin, Faults.describe(cause));
 		}
 	}
 
@@ -123,7 +127,7 @@ final class BadRecords {
 		Ack ack = new LetterAck(item);
 		this.writing.lock();
 		try {
-			Message<Object> record = this.reader.original(item.record);
+			Message<Object> record = this.reader.original(item.record());
 			DeadLetter letter = new DeadLetter(record.origin(), record.timestamp(), record.keyBytes(),
 					record.isTombstone() ? null : this.reader.bytesOf(record.value()), record.headers(),
 					cause.getClass().getName(), Faults.describe(cause));
@@ -154,7 +158,7 @@ final class BadRecords {
 		@Override
 		public boolean rejected(Throwable cause) {
 			this.item.failed(new SluiceException(
-					"The dead letter for " + this.item.record.origin()
+					"The dead letter for " + this.item.origin
 							+ " could not be written, so the record stays uncommitted: " + Faults.describe(cause),
 					cause));
 			return false;

@@ -2,10 +2,12 @@ package dev.sluice.flow.internal;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
 import dev.sluice.flow.Message;
+import dev.sluice.flow.Origin;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.spi.Ack;
 import dev.sluice.flow.spi.JoinedOutput;
@@ -27,7 +29,9 @@ final class Item implements Ack {
 
 	final Slice slice;
 
-	final Message<Object> record;
+	final Origin origin;
+
+	private @Nullable Message<Object> record;
 
 	/** The record's place among all that the session has read. */
 	final long sequence;
@@ -71,8 +75,13 @@ final class Item implements Ack {
 
 	Item(Slice slice, Message<Object> record, long sequence) {
 		this.slice = slice;
+		this.origin = record.origin();
 		this.record = record;
 		this.sequence = sequence;
+	}
+
+	Message<Object> record() {
+		return Objects.requireNonNull(this.record);
 	}
 
 	/** Claims the record for a lane, unless it was given back. */
@@ -156,6 +165,11 @@ final class Item implements Ack {
 		this.output = null;
 		this.moreOutputs = null;
 		this.joined = null;
+		if (!this.slice.badRecords.needsRecords()) {
+			// Most records in flight only wait for their acknowledgement, and the
+			// collector would copy them all.
+			this.record = null;
+		}
 		this.written = ((first != null) ? 1 : 0) + ((more != null) ? more.size() : 0);
 		if (groups != null) {
 			groups.forEach((group) -> this.written += group.rows());

@@ -60,7 +60,7 @@ final class KeyedLanes extends Lanes {
 	}
 
 	private @Nullable Object orderKey(Item item) {
-		byte[] key = item.record.keyBytes();
+		byte[] key = item.record().keyBytes();
 		return switch (this.ordering) {
 			// Latin-1 maps bytes to characters one to one, and a String keeps its hash.
 			case KEY -> (key != null) ? new String(key, StandardCharsets.ISO_8859_1) : item.slice.partition();

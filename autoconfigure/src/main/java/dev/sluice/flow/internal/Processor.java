@@ -83,7 +83,7 @@ final class Processor {
 
 	private void decode(Item item) {
 		if (item.stage == Item.Stage.READ) {
-			item.decoded = this.reader.decode(item.record);
+			item.decoded = this.reader.decode(item.record());
 			item.stage = Item.Stage.DECODED;
 		}
 	}
@@ -120,7 +120,7 @@ final class Processor {
 			item.retries = new Retries(this.settings, this.halt);
 		}
 		try {
-			if (item.retries.awaitNext(fault, inSteps, item.record.origin())) {
+			if (item.retries.awaitNext(fault, inSteps, item.origin)) {
 				return true;
 			}
 			item.slice.badRecords.handle(item, fault, true);

@@ -64,7 +64,7 @@ final class Router {
 		}
 		Writer<Object> writer = this.writers.apply(destination);
 		return (message, item) -> {
-			Output output = writer.prepare(message, item.record);
+			Output output = writer.prepare(message, item.record());
 			if (output == null) {
 				item.skipped++;
 			}

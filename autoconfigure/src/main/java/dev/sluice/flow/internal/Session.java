@@ -99,7 +99,7 @@ final class Session implements ReadContext {
 				return false;
 			}
 			open.committer.commitIfDue(this.caughtUp);
-			open.lanes.submit(ledger.admit(open.committer.room()));
+			open.lanes.submit(ledger.admit(this.run.isPaused() ? 0 : open.committer.room()));
 			this.run.progress().update(open);
 			Reader.State state = open.reader.state();
 			boolean room = !ledger.hasPolled() && ledger.hasRoom();

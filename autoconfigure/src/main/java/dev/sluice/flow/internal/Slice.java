@@ -72,7 +72,7 @@ final class Slice implements OffsetTracker.Work {
 			this.finishedPrefix++;
 		}
 		return (this.finishedPrefix < this.items.length)
-				? OptionalLong.of(this.items[this.finishedPrefix].record.origin().offset()) : OptionalLong.empty();
+				? OptionalLong.of(this.items[this.finishedPrefix].origin.offset()) : OptionalLong.empty();
 	}
 
 	Tally tally() {

@@ -12,6 +12,23 @@ public final class Threads {
 	}
 
 	/**
+	 * Closes clients, which refuse to close on an interrupted thread. The interrupt
+	 * stays.
+	 * @param closing what closes them
+	 */
+	public static void despiteInterrupt(Runnable closing) {
+		boolean interrupted = Thread.interrupted();
+		try {
+			closing.run();
+		}
+		finally {
+			if (interrupted) {
+				Thread.currentThread().interrupt();
+			}
+		}
+	}
+
+	/**
 	 * Makes daemons, so that a step that blocks for good cannot keep the JVM alive.
 	 * @param run the run's name
 	 * @param job what the threads do

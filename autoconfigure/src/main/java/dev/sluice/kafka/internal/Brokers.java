@@ -16,6 +16,8 @@ import dev.sluice.client.SharedSerdeException;
 import dev.sluice.flow.ConnectionLostException;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.internal.Faults;
+import dev.sluice.flow.internal.GivenUp;
+import dev.sluice.flow.internal.Threads;
 import dev.sluice.kafka.AccessDeniedException;
 import dev.sluice.kafka.BrokerLostException;
 import dev.sluice.kafka.BrokerUnreachableException;
@@ -57,6 +59,8 @@ final class Brokers {
 	private volatile @Nullable String clusterId;
 
 	private volatile boolean lost;
+
+	private boolean closed;
 
 	/**
 	 * @param settings the client's final settings
@@ -156,6 +160,9 @@ final class Brokers {
 	}
 
 	private synchronized Admin admin() {
+		if (this.closed) {
+			throw new GivenUp();
+		}
 		if (this.admin == null) {
 			int millis = ClientSettings.millis(this.timeout);
 			KafkaAdminClientBuilder builder = new KafkaAdminClientBuilder(ClientSettings.connectionOf(this.settings))
@@ -236,9 +243,20 @@ final class Brokers {
 		return Faults.causes(thrown).stream().anyMatch(type::isInstance);
 	}
 
-	synchronized void close() {
-		if (this.admin != null) {
-			this.admin.close(Duration.ZERO);
+	/**
+	 * Closes the admin client, if there is one, and then the client whose login it may
+	 * share.
+	 */
+	synchronized void closeWith(Runnable client) {
+		this.closed = true;
+		Admin made = this.admin;
+		try {
+			if (made != null) {
+				Threads.despiteInterrupt(() -> made.close(Duration.ZERO));
+			}
+		}
+		finally {
+			Threads.despiteInterrupt(client);
 		}
 	}
 

@@ -47,6 +47,10 @@ final class ClientSettings {
 			// A fetch that waits at the end of a log holds up all else on its connection.
 			settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 5);
 		}
+		else {
+			// A waiting consumer wakes up this often, and a stream mostly waits.
+			settings.remove(ConsumerConfig.RETRY_BACKOFF_MS_CONFIG);
+		}
 		settings.putAll(spec.endpoint().config());
 		settings.put(ConsumerConfig.GROUP_ID_CONFIG, spec.groupId());
 		Duration timeout = spec.endpoint().timeout();

@@ -35,8 +35,9 @@ final class Fetcher {
 
 	private static final Duration POLL = Duration.ofMillis(100);
 
-	// A poll does not return early for an assignment.
-	private static final Duration GROUP_POLL = Duration.ofMillis(2);
+	private final long opened = System.nanoTime();
+
+	private static final Duration QUIET_POLL = Duration.ofMillis(500);
 
 	private final KafkaConsumer<byte[], byte[]> consumer;
 
@@ -100,7 +101,7 @@ final class Fetcher {
 						+ this.group.id() + " has not let the run join. A member may be stuck or newly dead: "
 						+ "run again, or raise the source's group-timeout.", null);
 			}
-			idle((waited < POLL.toNanos()) ? GROUP_POLL : POLL.dividedBy(4));
+			idle(groupPoll());
 		}
 		return this;
 	}
@@ -114,8 +115,8 @@ final class Fetcher {
 		}
 		Map<TopicPartition, Long> fixed = this.ends;
 		if (fixed != null && state() != Reader.State.READING) {
-			idle(POLL.dividedBy(10));
-			if (!this.assignment.hasChanged()) {
+			idle(groupPoll());
+			if (!this.assignment.hasChanged() && !(cursors().isEmpty() && isJoining())) {
 				this.others.check(fixed, this.context.taken() > 0);
 			}
 			return List.of();
@@ -137,7 +138,8 @@ final class Fetcher {
 		this.budget.renew();
 		ConsumerRecords<byte[], byte[]> records;
 		try {
-			records = this.consumer.poll(POLL);
+			records = this.consumer
+				.poll((cursors().isEmpty() && isJoining()) ? groupPoll() : this.pulse.isQuiet() ? QUIET_POLL : POLL);
 		}
 		catch (OffsetOutOfRangeException ex) {
 			return passGaps(ex);
@@ -156,10 +158,22 @@ final class Fetcher {
 				}
 				left -= batch.records().size();
 				batches.add(batch);
-				this.pulse.heard();
+				this.pulse.gotRecords();
 			}
 		}
 		return batches;
+	}
+
+	/**
+	 * A poll does not return early for an assignment, so it is short while one is likely
+	 * to come.
+	 */
+	private Duration groupPoll() {
+		return Duration.ofMillis(isJoining() ? 1 : 20);
+	}
+
+	private boolean isJoining() {
+		return System.nanoTime() - this.opened < 2 * POLL.toNanos();
 	}
 
 	/** Stays in the group, and reads nothing. */

@@ -94,8 +94,7 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 
 	private static void closeAfter(SluiceException failure, ByteConsumer<?, ?> client, Brokers brokers) {
 		try {
-			brokers.close();
-			client.close(brokers.closeTimeout());
+			brokers.closeWith(() -> client.close(brokers.closeTimeout()));
 		}
 		catch (KafkaException ex) {
 			failure.addSuppressed(ex);
@@ -175,8 +174,7 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 	@Override
 	public void close() {
 		this.fetcher.leave();
-		this.brokers.close();
-		this.client.close(this.brokers.closeTimeout());
+		this.brokers.closeWith(() -> this.client.close(this.brokers.closeTimeout()));
 	}
 
 }

@@ -4,11 +4,13 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 
 import dev.sluice.client.KafkaProducerBuilder;
 import dev.sluice.client.internal.ByteProducer;
 import dev.sluice.flow.InvalidRowException;
 import dev.sluice.flow.Message;
+import dev.sluice.flow.internal.Threads;
 import dev.sluice.flow.spi.Output;
 import dev.sluice.flow.spi.Transaction;
 import dev.sluice.flow.spi.WriteContext;
@@ -37,7 +39,7 @@ public final class KafkaWriter<T> implements Writer<T> {
 
 	private final DestinationSpec<T> spec;
 
-	private volatile TopicLimits limits;
+	private volatile CompletableFuture<TopicLimits> limits;
 
 	private volatile boolean limitsInherited;
 
@@ -51,8 +53,11 @@ public final class KafkaWriter<T> implements Writer<T> {
 		this.encoder = new RecordEncoder<>(spec, client, brokers.clusterId());
 		this.spec = spec;
 		TopicLimits known = spec.knownLimits().get();
-		this.limits = (known != null && known.isFresh()) ? known : askForLimits(spec, brokers);
-		this.limitsInherited = this.limits.equals(known);
+		this.limitsInherited = known != null && known.isFresh();
+		// Asked while the reader gets its partitions.
+		this.limits = this.limitsInherited ? CompletableFuture.completedFuture(known)
+				: CompletableFuture.supplyAsync(() -> askForLimits(spec, brokers),
+						(ask) -> Threads.daemons(context.runName(), "limits").newThread(ask).start());
 		if (spec.transactional()) {
 			KafkaTransaction transaction = KafkaTransaction.find(context, this::isSameLogin)
 				.orElseGet(() -> new KafkaTransaction(client.client(), brokers, context, ids));
@@ -99,9 +104,8 @@ public final class KafkaWriter<T> implements Writer<T> {
 			return new KafkaWriter<>(spec, context, client, brokers, ids);
 		}
 		catch (RuntimeException ex) {
-			brokers.close();
 			if (client != null) {
-				client.close(Duration.ZERO);
+				close(client, brokers);
 			}
 			// Kafka has no exception type for a broker whose own maximum is lower.
 			if (ownTimeout && transactionTimeout.toSeconds() > 10
@@ -164,7 +168,7 @@ public final class KafkaWriter<T> implements Writer<T> {
 
 	private boolean fits(ProducerRecord<byte[], byte[]> record) {
 		boolean inherited = this.limitsInherited;
-		TopicLimits current = this.limits;
+		TopicLimits current = limits();
 		try {
 			return current.check(record);
 		}
@@ -173,9 +177,20 @@ public final class KafkaWriter<T> implements Writer<T> {
 				throw ex;
 			}
 			// The limit may have been raised since, perhaps for this very row.
-			this.limits = askForLimits(this.spec, this.brokers);
+			this.limits = CompletableFuture.completedFuture(askForLimits(this.spec, this.brokers));
 			this.limitsInherited = false;
-			return this.limits.check(record);
+			return limits().check(record);
+		}
+	}
+
+	private TopicLimits limits() {
+		try {
+			return this.limits.join();
+		}
+		catch (CompletionException ex) {
+			TopicLimits asked = askForLimits(this.spec, this.brokers);
+			this.limits = CompletableFuture.completedFuture(asked);
+			return asked;
 		}
 	}
 
@@ -208,9 +223,12 @@ public final class KafkaWriter<T> implements Writer<T> {
 	@Override
 	public void close() {
 		this.outlet.close();
-		this.brokers.close();
+		close(this.client, this.brokers);
+	}
+
+	private static void close(ByteProducer<?, ?> client, Brokers brokers) {
 		// What is still unacknowledged is uncommitted too, and will be read again.
-		this.client.close(Duration.ZERO);
+		brokers.closeWith(() -> client.close(Duration.ZERO));
 	}
 
 }

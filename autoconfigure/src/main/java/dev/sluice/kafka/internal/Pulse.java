@@ -34,6 +34,8 @@ final class Pulse {
 
 	private long lastLag = this.lastHeard;
 
+	private long lastRecords = this.lastHeard;
+
 	private boolean unanswered;
 
 	Pulse(KafkaConsumer<?, ?> consumer, Brokers brokers, List<TopicPartition> partitions) {
@@ -46,14 +48,24 @@ final class Pulse {
 				1000 + 2 * ClientSettings.number(brokers.settings(), ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 500));
 	}
 
-	void heard() {
+	void gotRecords() {
+		heard();
+		this.lastRecords = this.lastAsked;
+	}
+
+	/** Whether no record has come for a while, so that there is little to look after. */
+	boolean isQuiet() {
+		return System.nanoTime() - this.lastRecords >= 2 * LAG_INTERVAL;
+	}
+
+	private void heard() {
 		this.lastAsked = System.nanoTime();
 		this.unanswered = false;
 	}
 
 	void check(Collection<Cursor> cursors) {
 		long now = System.nanoTime();
-		if (now - this.lastLag >= LAG_INTERVAL) {
+		if (now - this.lastLag >= LAG_INTERVAL && !isQuiet()) {
 			this.lastLag = now;
 			cursors.stream().filter((cursor) -> cursor.end == Long.MAX_VALUE).forEach(this::refreshLag);
 		}

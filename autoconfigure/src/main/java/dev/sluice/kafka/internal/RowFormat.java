@@ -39,7 +39,9 @@ public record RowFormat<T>(Class<?> rowClass, Function<byte[], @Nullable T> deco
 		JsonDeserializer<T> deserializer = new JsonDeserializer<>(codec);
 		return new RowFormat<>(MethodType.methodType(TypeFactory.rawClass(type)).wrap().returnType(), (bytes) -> {
 			try {
-				return deserializer.deserialize("", bytes);
+				// Only the deserializer explains a Schema Registry id, but its wrapping
+				// slows bad records.
+				return (bytes.length > 0 && bytes[0] == 0) ? deserializer.deserialize("", bytes) : codec.read(bytes);
 			}
 			catch (SerializationException ex) {
 				throw explained(deserializer, ex);
