@@ -21,7 +21,7 @@ import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import dev.sluice.serde.JsonFault.Kind;
-import dev.sluice.serde.internal.DirectReader;
+import dev.sluice.serde.internal.DirectCodec;
 import org.jspecify.annotations.Nullable;
 
 final class Jackson2Mapping extends JsonMapping {
@@ -34,7 +34,7 @@ final class Jackson2Mapping extends JsonMapping {
 
 	@Override
 	<T> JsonCodec<T> create(Type type) {
-		return new DirectReader<>(mapperCodec(type), new Jackson2View(this.mapper, this::mapperCodec), type);
+		return new DirectCodec<>(mapperCodec(type), new Jackson2View(this.mapper, this::mapperCodec), type);
 	}
 
 	private <T> JsonCodec<T> mapperCodec(Type type) {

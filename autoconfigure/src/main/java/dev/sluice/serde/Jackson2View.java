@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.DeserializationConfig;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.deser.BeanDeserializer;
 import com.fasterxml.jackson.databind.deser.CreatorProperty;
@@ -23,12 +24,14 @@ import com.fasterxml.jackson.databind.deser.impl.FieldProperty;
 import com.fasterxml.jackson.databind.deser.impl.MethodProperty;
 import com.fasterxml.jackson.databind.deser.std.StdValueInstantiator;
 import com.fasterxml.jackson.databind.introspect.AnnotatedWithParams;
+import com.fasterxml.jackson.databind.ser.BeanPropertyWriter;
+import com.fasterxml.jackson.databind.ser.PropertyWriter;
 import dev.sluice.serde.internal.MapperView;
 import dev.sluice.serde.internal.PlainClasses;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shows how a Jackson 2 mapper reads types.
+ * Shows how a Jackson 2 mapper reads and writes types.
  */
 record Jackson2View(ObjectMapper mapper, Function<Type, JsonCodec<Object>> codecs) implements MapperView {
 
@@ -98,6 +101,37 @@ record Jackson2View(ObjectMapper mapper, Function<Type, JsonCodec<Object>> codec
 					parameter ? property.getCreatorIndex() : -1, property.getValueDeserializer().getClass()));
 		}
 		return new Layout(constructor, properties);
+	}
+
+	@Override
+	public Class<?> serializerOf(Type type) {
+		return findSerializer(type).getClass();
+	}
+
+	private JsonSerializer<?> findSerializer(Type type) {
+		try {
+			return this.mapper.getSerializerProviderInstance()
+				.findPrimaryPropertySerializer(this.mapper.constructType(type), null);
+		}
+		catch (JsonMappingException ex) {
+			throw new IllegalArgumentException(ex);
+		}
+	}
+
+	@Override
+	public @Nullable List<Getter> gettersOf(Class<?> type) {
+		List<Getter> getters = new ArrayList<>();
+		for (PropertyWriter property : (Iterable<PropertyWriter>) findSerializer(type)::properties) {
+			if (!(property instanceof BeanPropertyWriter writer) || writer.getClass() != BeanPropertyWriter.class
+					|| !PlainClasses.omitsOnlyNull(this.mapper.getSerializationConfig()
+						.getDefaultInclusion(type, writer.getType().getRawClass(),
+								this.mapper.getSerializationConfig().getDefaultPropertyInclusion()))) {
+				return null;
+			}
+			getters.add(new Getter(writer.getName(), writer.getMember().getMember(), writer.willSuppressNulls(),
+					writer.hasSerializer() ? writer.getSerializer().getClass() : null));
+		}
+		return getters;
 	}
 
 	@Override

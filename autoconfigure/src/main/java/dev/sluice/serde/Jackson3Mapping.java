@@ -5,7 +5,7 @@ import java.util.List;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.serde.JsonFault.Kind;
-import dev.sluice.serde.internal.DirectReader;
+import dev.sluice.serde.internal.DirectCodec;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -36,7 +36,7 @@ public final class Jackson3Mapping extends JsonMapping {
 
 	@Override
 	<T> JsonCodec<T> create(Type type) {
-		return new DirectReader<>(mapperCodec(type), new Jackson3View(this.mapper, this::mapperCodec), type);
+		return new DirectCodec<>(mapperCodec(type), new Jackson3View(this.mapper, this::mapperCodec), type);
 	}
 
 	private <T> JsonCodec<T> mapperCodec(Type type) {

@@ -16,6 +16,7 @@ import tools.jackson.databind.DeserializationConfig;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.ObjectMapper;
 import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.ValueSerializer;
 import tools.jackson.databind.deser.CreatorProperty;
 import tools.jackson.databind.deser.SettableBeanProperty;
 import tools.jackson.databind.deser.ValueInstantiator;
@@ -23,9 +24,11 @@ import tools.jackson.databind.deser.bean.BeanDeserializer;
 import tools.jackson.databind.deser.impl.MethodProperty;
 import tools.jackson.databind.deser.std.StdValueInstantiator;
 import tools.jackson.databind.introspect.AnnotatedWithParams;
+import tools.jackson.databind.ser.BeanPropertyWriter;
+import tools.jackson.databind.ser.PropertyWriter;
 
 /**
- * Shows how a Jackson 3 mapper reads types.
+ * Shows how a Jackson 3 mapper reads and writes types.
  */
 record Jackson3View(ObjectMapper mapper, Function<Type, JsonCodec<Object>> codecs) implements MapperView {
 
@@ -87,6 +90,31 @@ record Jackson3View(ObjectMapper mapper, Function<Type, JsonCodec<Object>> codec
 					parameter ? property.getCreatorIndex() : -1, property.getValueDeserializer().getClass()));
 		}
 		return new Layout(constructor, properties);
+	}
+
+	@Override
+	public Class<?> serializerOf(Type type) {
+		return findSerializer(type).getClass();
+	}
+
+	private ValueSerializer<?> findSerializer(Type type) {
+		return this.mapper._serializationContext().findPrimaryPropertySerializer(this.mapper.constructType(type), null);
+	}
+
+	@Override
+	public @Nullable List<Getter> gettersOf(Class<?> type) {
+		List<Getter> getters = new ArrayList<>();
+		for (PropertyWriter property : (Iterable<PropertyWriter>) findSerializer(type)::properties) {
+			if (!(property instanceof BeanPropertyWriter writer) || writer.getClass() != BeanPropertyWriter.class
+					|| !PlainClasses.omitsOnlyNull(this.mapper.serializationConfig()
+						.getDefaultInclusion(type, writer.getType().getRawClass(),
+								this.mapper.serializationConfig().getDefaultPropertyInclusion()))) {
+				return null;
+			}
+			getters.add(new Getter(writer.getName(), writer.getMember().getMember(), writer.willSuppressNulls(),
+					writer.hasSerializer() ? writer.getSerializer().getClass() : null));
+		}
+		return getters;
 	}
 
 	@Override

@@ -9,12 +9,12 @@ import dev.sluice.serde.JsonCodec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a mapper of either Jackson has decided about how to read types.
+ * What a mapper of either Jackson has decided about how to read and write types.
  */
 public interface MapperView {
 
 	/**
-	 * Says how far the mapper's own settings let {@link DirectReader} stand in for it.
+	 * Says how far the mapper's own settings let {@link DirectCodec} stand in for it.
 	 * @return the size of the longest text that meets none of its limits, or zero if it
 	 * has a setting that changes how any object is read
 	 */
@@ -37,7 +37,28 @@ public interface MapperView {
 	 */
 	@Nullable Layout layoutOf(Class<?> type);
 
+	Class<?> serializerOf(Type type);
+
+	/**
+	 * Describes a class that the mapper writes with its bean serializer.
+	 * @param type the class
+	 * @return its properties in order, or {@code null} if any is customized
+	 */
+	@Nullable List<Getter> gettersOf(Class<?> type);
+
 	JsonCodec<Object> codecOf(Type type);
+
+	/**
+	 * One property that is written.
+	 *
+	 * @param name its name in JSON
+	 * @param member its getter or field
+	 * @param omitsNull whether it is left out when it is null
+	 * @param serializer what the mapper writes it with, if that is fixed
+	 */
+	record Getter(String name, Member member, boolean omitsNull, @Nullable Class<?> serializer) {
+
+	}
 
 	/**
 	 * How an object is made.

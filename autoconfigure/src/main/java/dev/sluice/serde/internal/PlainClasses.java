@@ -18,7 +18,8 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 
 /**
- * Tells classes on which nothing changes how they are read, but for properties' names.
+ * Tells classes on which nothing changes how they are read and written, but for
+ * properties' names.
  */
 public final class PlainClasses {
 
@@ -62,10 +63,18 @@ public final class PlainClasses {
 		if (annotation instanceof JsonIgnoreProperties ignored) {
 			return ignored.value().length == 0;
 		}
+		if (annotation instanceof JsonInclude include) {
+			return omitsOnlyNull(JsonInclude.Value.from(include));
+		}
 		Class<?> type = annotation.annotationType();
-		return annotation instanceof JsonCreator || annotation instanceof JsonInclude
-				|| annotation instanceof JsonPropertyOrder
+		return annotation instanceof JsonCreator || annotation instanceof JsonPropertyOrder
 				|| !(isJacksons(type) || type.isAnnotationPresent(JacksonAnnotationsInside.class));
+	}
+
+	public static boolean omitsOnlyNull(JsonInclude.Value inclusion) {
+		Set<JsonInclude.Include> plain = Set.of(JsonInclude.Include.USE_DEFAULTS, JsonInclude.Include.ALWAYS,
+				JsonInclude.Include.NON_NULL);
+		return plain.contains(inclusion.getValueInclusion()) && plain.contains(inclusion.getContentInclusion());
 	}
 
 	static boolean isJacksons(Class<?> type) {

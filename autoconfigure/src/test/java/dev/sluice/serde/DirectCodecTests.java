@@ -10,17 +10,19 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonAnySetter;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.sluice.serde.internal.DirectReader;
+import dev.sluice.serde.internal.DirectCodec;
 import dev.sluice.testing.TestCluster;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -28,10 +30,13 @@ import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.StreamReadFeature;
+import tools.jackson.core.StreamWriteFeature;
+import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.PropertyNamingStrategies;
+import tools.jackson.databind.SerializationFeature;
 import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.cfg.CoercionAction;
 import tools.jackson.databind.cfg.CoercionInputShape;
@@ -41,10 +46,10 @@ import tools.jackson.databind.module.SimpleModule;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
- * Whatever the mapper, the class and the text, reading directly must give what the mapper
- * alone gives.
+ * Whatever the mapper, the class and the text, reading and writing directly must give
+ * what the mapper alone gives.
  */
-class DirectReaderTests {
+class DirectCodecTests {
 
 	private static final List<JsonMapper> JACKSON_3 = Stream.<UnaryOperator<JsonMapper.Builder>>of((builder) -> builder,
 			(builder) -> builder.propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
@@ -61,6 +66,14 @@ class DirectReaderTests {
 					(list) -> list.setNullHandling(JsonSetter.Value.forContentNulls(Nulls.SKIP))),
 			(builder) -> builder.withCoercionConfigDefaults(
 					(rules) -> rules.setCoercion(CoercionInputShape.Integer, CoercionAction.Fail)),
+			(builder) -> builder
+				.changeDefaultPropertyInclusion((all) -> all.withValueInclusion(JsonInclude.Include.NON_NULL))
+				.enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN),
+			(builder) -> builder
+				.changeDefaultPropertyInclusion((all) -> all.withValueInclusion(JsonInclude.Include.NON_DEFAULT)),
+			(builder) -> builder.enable(SerializationFeature.WRITE_SINGLE_ELEM_ARRAYS_UNWRAPPED),
+			(builder) -> builder.enable(JsonWriteFeature.WRITE_NUMBERS_AS_STRINGS),
+			(builder) -> builder.enable(JsonWriteFeature.ESCAPE_FORWARD_SLASHES),
 			(builder) -> builder.addMixIn(Part.class, Aliased.class),
 			(builder) -> builder.addModule(new SimpleModule().addDeserializer(String.class, new Trimming())))
 		.map((change) -> change.apply(JsonMapper.builder()).build())
@@ -71,9 +84,13 @@ class DirectReaderTests {
 				JACKSON_3.stream().map(Jackson3Mapping::new))
 		.toList();
 
-	private static final List<DirectReader<Object>> READERS = MAPPINGS.stream()
+	private static final List<DirectCodec<Object>> READERS = MAPPINGS.stream()
 		.flatMap((mapping) -> Stream.of(Everything.class, Bean.class, Part.class, Holder.class)
-			.map((type) -> (DirectReader<Object>) mapping.<Object>codecFor(type)))
+			.map((type) -> (DirectCodec<Object>) mapping.<Object>codecFor(type)))
+		.toList();
+
+	private static final List<DirectCodec<Plain>> WRITERS = MAPPINGS.stream()
+		.map((mapping) -> (DirectCodec<Plain>) mapping.codec(Plain.class))
 		.toList();
 
 	private static final Map<String, List<String>> VALUES = Map.of("someText",
@@ -100,10 +117,37 @@ class DirectReaderTests {
 			json[random.nextInt(json.length)] = random.nextBoolean() ? (byte) random.nextInt(256)
 					: (byte) "{}[]\",:.-0e \\".charAt(random.nextInt(13));
 		}
-		for (DirectReader<Object> reader : READERS) {
+		for (DirectCodec<Object> reader : READERS) {
 			assertThat(outcome(reader, json)).as("%s by reader %d", TestCluster.text(json), READERS.indexOf(reader))
 				.isEqualTo(outcome(reader.mapper(), json));
 		}
+	}
+
+	@Property(tries = 500, seed = "17")
+	void theTextIsTheMappers(@ForAll long seed) {
+		Plain plain = plain(new Random(seed), 0);
+		for (DirectCodec<Plain> writer : WRITERS) {
+			assertThat(TestCluster.text(writer.write(plain))).isEqualTo(TestCluster.text(writer.mapper().write(plain)));
+		}
+		assertThat(List.of(WRITERS.get(0), WRITERS.get(2), WRITERS.get(3))).allMatch(DirectCodec::writesDirectly);
+	}
+
+	private static Plain plain(Random random, int depth) {
+		List<Plain> children = IntStream.range(0, (depth < 2) ? random.nextInt(3) : 0)
+			.mapToObj((child) -> pick(random, plain(random, depth + 1)))
+			.toList();
+		return new Plain(pick(random, "", "a/b <c>", "żółw 😀", "\"\n"), random.nextInt(3) - 1,
+				pick(random, 0L, Long.MIN_VALUE), random.nextBoolean(),
+				pick(random, new BigDecimal("1.10"), new BigDecimal("1e3"), new BigDecimal("0.00000001")),
+				pick(random, DayOfWeek.MONDAY, DayOfWeek.FRIDAY), pick(random, Instant.EPOCH),
+				pick(random, List.<String>of(), List.of("a"), List.of("a", "b")), children,
+				pick(random, new Bean(), new Open()));
+	}
+
+	@SafeVarargs
+	private static <T> T pick(Random random, T... choices) {
+		int choice = random.nextInt(choices.length + 1);
+		return (choice < choices.length) ? choices[choice] : null;
 	}
 
 	@Property(tries = 2000, seed = "17")
@@ -116,7 +160,7 @@ class DirectReaderTests {
 	@Test
 	void plainRecordsAndBeansAreReadDirectlyWithBothJacksons() {
 		assertThat(List.of(READERS.subList(0, 4), READERS.subList(8, 16)))
-			.allSatisfy((readers) -> assertThat(readers).allMatch(DirectReader::isDirect));
+			.allSatisfy((readers) -> assertThat(readers).allMatch(DirectCodec::readsDirectly));
 	}
 
 	private static String outcome(JsonCodec<Object> codec, byte[] json) {
@@ -164,6 +208,11 @@ class DirectReaderTests {
 				throw new IllegalArgumentException();
 			}
 		}
+
+	}
+
+	record Plain(String someText, int count, Long id, boolean open, BigDecimal price, DayOfWeek day, Instant at,
+			List<String> tags, List<Plain> children, Bean bean) {
 
 	}
 

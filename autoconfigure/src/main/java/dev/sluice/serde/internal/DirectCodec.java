@@ -10,10 +10,11 @@ import org.jspecify.annotations.Nullable;
  * that a mapper takes. It never decides anything itself: the mapper has named the
  * properties, reads every value that is not in its commonest form, and reads the whole
  * text again if anything at all goes wrong. So results and errors are the mapper's.
+ * {@link DirectWriter} does the like for writing.
  *
  * @param <T> the type
  */
-public final class DirectReader<T> implements JsonCodec<T> {
+public final class DirectCodec<T> implements JsonCodec<T> {
 
 	private final JsonCodec<T> mapper;
 
@@ -23,7 +24,9 @@ public final class DirectReader<T> implements JsonCodec<T> {
 
 	private volatile @Nullable Plan plan;
 
-	public DirectReader(JsonCodec<T> mapper, MapperView view, Type type) {
+	private volatile @Nullable DirectWriter<T> writer;
+
+	public DirectCodec(JsonCodec<T> mapper, MapperView view, Type type) {
 		this.mapper = mapper;
 		this.view = view;
 		this.type = type;
@@ -50,10 +53,10 @@ public final class DirectReader<T> implements JsonCodec<T> {
 	}
 
 	/**
-	 * Tells whether this reader does any work itself.
+	 * Tells whether this codec reads any text itself.
 	 * @return false if the mapper reads every text
 	 */
-	public boolean isDirect() {
+	public boolean readsDirectly() {
 		return plan().root() != null;
 	}
 
@@ -86,7 +89,24 @@ public final class DirectReader<T> implements JsonCodec<T> {
 
 	@Override
 	public byte[] write(T value) {
-		return this.mapper.write(value);
+		return writer().write(value);
+	}
+
+	/**
+	 * Tells whether this codec writes any value itself.
+	 * @return false if the mapper writes every value
+	 */
+	public boolean writesDirectly() {
+		return writer().isDirect();
+	}
+
+	private DirectWriter<T> writer() {
+		DirectWriter<T> known = this.writer;
+		if (known == null) {
+			known = new DirectWriter<>(this.mapper, this.view, this.type);
+			this.writer = known;
+		}
+		return known;
 	}
 
 	private record Plan(@Nullable ValueReader root, long longestText) {

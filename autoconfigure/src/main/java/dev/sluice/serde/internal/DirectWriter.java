@@ -1,0 +1,90 @@
+package dev.sluice.serde.internal;
+
+import java.lang.reflect.Type;
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+import dev.sluice.serde.JsonCodec;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes plain records and beans straight to bytes. The first time that a property meets
+ * a new case, such as null, the text is compared with the mapper's; if they ever differ,
+ * the mapper writes from then on.
+ *
+ * @param <T> the type
+ */
+final class DirectWriter<T> {
+
+	/** Every character that {@link Draft} copies without an escape. */
+	private static final String PLAIN = IntStream.rangeClosed(' ', '~')
+		.filter((c) -> c != '"' && c != '\\')
+		.mapToObj(Character::toString)
+		.collect(Collectors.joining());
+
+	private final JsonCodec<T> mapper;
+
+	private volatile @Nullable ValueWriter root;
+
+	/** A guess, which threads may overwrite at will. */
+	private int expectedSize = 256;
+
+	DirectWriter(JsonCodec<T> mapper, MapperView view, Type type) {
+		this.mapper = mapper;
+		this.root = plan(view, type);
+	}
+
+	private static @Nullable ValueWriter plan(MapperView view, Type type) {
+		try {
+			if (view.longestText() == 0 || view.codecOf(String.class).write(PLAIN).length != PLAIN.length() + 2) {
+				return null;
+			}
+			ValueWriter writer = new ValueWriters(view).of(type);
+			// Each call of the mapper has a price of its own.
+			long delegated = writer.parts.stream()
+				.filter((part) -> part.values.kind() == ValueWriter.Kind.OTHER)
+				.count();
+			return (writer.kind() == ValueWriter.Kind.OBJECT && 4 * delegated <= writer.parts.size()) ? writer : null;
+		}
+		catch (IllegalAccessException | RuntimeException ex) {
+			// A class that is out of reach, or that the mapper will refuse in its own
+			// words.
+			return null;
+		}
+	}
+
+	boolean isDirect() {
+		return this.root != null;
+	}
+
+	byte[] write(T value) {
+		ValueWriter writer = this.root;
+		if (writer == null) {
+			return this.mapper.write(value);
+		}
+		Draft draft = new Draft(this.expectedSize);
+		try {
+			writer.write(value, draft);
+		}
+		catch (Throwable ex) {
+			return this.mapper.write(value);
+		}
+		byte[] json = draft.toBytes();
+		if (json.length > this.expectedSize || json.length < this.expectedSize / 4) {
+			this.expectedSize = json.length + json.length / 2;
+		}
+		if (draft.novelties == null) {
+			return json;
+		}
+		byte[] mappers = this.mapper.write(value);
+		if (Arrays.equals(json, mappers)) {
+			draft.novelties.forEach(Runnable::run);
+		}
+		else {
+			this.root = null;
+		}
+		return mappers;
+	}
+
+}
