@@ -57,7 +57,7 @@ final class PeerSuite {
 	}
 
 	private static Workload typed() {
-		return new Workload("typed", "Typed: topic to object to object to topic", 2, 5, List.of(
+		return new Workload("typed", "Typed: topic to object to object to topic", 3, 5, List.of(
 				sluice("sluice", "Sluice", INVOICES, Networks.typed(false)),
 				tuned("batch-tuned", "Spring Batch, tuned", INVOICES, TUNED_BATCH.toTopic(TYPED)),
 				tuned("listener-tuned", "Batch listener, tuned", INVOICES, Listener.flushing(TUNED, TYPED)),
@@ -72,7 +72,7 @@ final class PeerSuite {
 
 	private static Workload reshape() {
 		Work work = Work.toTopic(MILLION, Orders::summary);
-		return new Workload("reshape", "Reshape: copy four JSON fields and add one", 2, 5, List.of(
+		return new Workload("reshape", "Reshape: copy four JSON fields and add one", 3, 5, List.of(
 				sluice("sluice", "Sluice, from YAML", work, Application.stream("reshape")),
 				reference("copy", "Bare clients, copying bytes", Work.toTopic(MILLION, Orders::order),
 						BareClients.copyBytes()),
@@ -136,7 +136,7 @@ final class PeerSuite {
 	}
 
 	private static Workload exactlyOnce() {
-		return new Workload("exactly-once", "Exactly once: typed, in transactions", 2, 5,
+		return new Workload("exactly-once", "Exactly once: typed, in transactions", 3, 5,
 				List.of(sluice("sluice", "Sluice, transactional", INVOICES, Networks.typed(true)),
 						reference("plain", "Sluice, not transactional", INVOICES, Networks.typed(false)),
 						tuned("streams-tuned", "Kafka Streams, tuned", INVOICES,
