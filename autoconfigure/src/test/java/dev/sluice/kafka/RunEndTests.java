@@ -249,6 +249,22 @@ class RunEndTests extends BrokerTests {
 	}
 
 	@Test
+	void whatCompactionHasRemovedIsNoGap() {
+		String topic = this.kafka.topic(TestCluster.uniqueName(), 1,
+				Map.of("cleanup.policy", "compact", "segment.ms", "100", "min.cleanable.dirty.ratio", "0"));
+		this.kafka.send(Row.range(0, 20).stream().map((row) -> record(topic, "same", row.json())).toList());
+		source(topic).limit(5).build().linkTo(Destination.discard()).execute();
+		// Only a segment that has been rolled is compacted, and only a new record rolls
+		// it.
+		eventually().pollInterval(Duration.ofMillis(300)).until(() -> {
+			this.kafka.send(List.of(record(topic, "other", new Row(99).json())));
+			return this.kafka.read(topic).get(0).offset() == 19;
+		});
+		source(topic).build().linkTo(this.memory).execute();
+		assertThat(this.memory.rows()).startsWith(new Row(19), new Row(99));
+	}
+
+	@Test
 	void anOffsetPastTheEndOfARecreatedTopicIsAnError() {
 		String topic = topicOf(1, 3);
 		TestCluster.get(this.kafka.admin()

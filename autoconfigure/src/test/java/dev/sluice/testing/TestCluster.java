@@ -107,6 +107,7 @@ public final class TestCluster implements AutoCloseable {
 		all.put("offsets.topic.num.partitions", "2");
 		all.put("transaction.state.log.num.partitions", "2");
 		all.put("log.cleaner.dedupe.buffer.size", "4000000");
+		all.put("log.cleaner.backoff.ms", "500");
 		all.put("log.index.size.max.bytes", "1000000");
 		// Short, so that tests of dead members and rebalances take seconds.
 		all.put("group.initial.rebalance.delay.ms", "0");
