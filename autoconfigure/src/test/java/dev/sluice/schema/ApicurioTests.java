@@ -108,7 +108,9 @@ class ApicurioTests {
 	}
 
 	private static int put(String path, String json) throws IOException, InterruptedException {
-		return HttpClient.newHttpClient()
+		return HttpClient.newBuilder()
+			.version(HttpClient.Version.HTTP_1_1)
+			.build()
 			.send(HttpRequest.newBuilder(URI.create(url + path))
 				.header("Content-Type", "application/json")
 				.PUT(HttpRequest.BodyPublishers.ofString(json))
