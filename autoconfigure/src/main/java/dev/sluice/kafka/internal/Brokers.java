@@ -10,6 +10,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 import dev.sluice.client.KafkaAdminClientBuilder;
 import dev.sluice.client.SharedSerdeException;
@@ -27,9 +28,13 @@ import dev.sluice.kafka.WrongClusterException;
 import dev.sluice.serde.ClusterIdResolver;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.PartitionInfo;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.AuthenticationException;
@@ -157,6 +162,24 @@ final class Brokers {
 			Thread.currentThread().interrupt();
 			throw explain(action, ex);
 		}
+	}
+
+	/**
+	 * Waits a moment for the leaders of a topic that may be new. One that refuses a
+	 * producer's first batch and then takes its second would refuse the first for ever,
+	 * as out of order.
+	 */
+	void awaitLeaders(List<PartitionInfo> partitions) {
+		Map<TopicPartition, OffsetSpec> ends = partitions.stream()
+			.collect(Collectors.toMap((each) -> new TopicPartition(each.topic(), each.partition()),
+					(each) -> OffsetSpec.latest()));
+		// A partition that stays without a leader is the producer's to report.
+		ask("wait for the leaders of a topic",
+				(admin) -> admin.listOffsets(ends, new ListOffsetsOptions().timeoutMs(5000))
+					.all()
+					.toCompletionStage()
+					.handle((all, failure) -> failure == null)
+					.toCompletableFuture());
 	}
 
 	private synchronized Admin admin() {

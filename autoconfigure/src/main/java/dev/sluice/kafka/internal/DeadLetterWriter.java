@@ -20,6 +20,7 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -94,14 +95,16 @@ public final class DeadLetterWriter implements Writer<DeadLetter> {
 					String.valueOf(Math.min(largest + ROOM_FOR_HEADERS, Integer.MAX_VALUE))));
 		try {
 			this.source.ask("create topic " + topic, (admin) -> admin.createTopics(List.of(created)).all());
-			return partitions;
 		}
 		catch (SluiceException ex) {
 			if (!Brokers.isCausedBy(ex, TopicExistsException.class)) {
 				throw ex;
 			}
-			return outlet().producer.partitionsFor(topic).size();
 		}
+		List<PartitionInfo> made = this.source.call("write to topic " + topic,
+				() -> outlet().producer.partitionsFor(topic));
+		this.source.awaitLeaders(made);
+		return made.size();
 	}
 
 	private int partitionsOf(String topic) {

@@ -56,8 +56,10 @@ public final class KafkaWriter<T> implements Writer<T> {
 		this.limitsInherited = known != null && known.isFresh();
 		// Asked while the reader gets its partitions.
 		this.limits = this.limitsInherited ? CompletableFuture.completedFuture(known)
-				: CompletableFuture.supplyAsync(() -> askForLimits(spec, brokers),
-						(ask) -> Threads.daemons(context.runName(), "limits").newThread(ask).start());
+				: CompletableFuture.supplyAsync(() -> {
+					brokers.awaitLeaders(client.client().partitionsFor(spec.topic()));
+					return askForLimits(spec, brokers);
+				}, (ask) -> Threads.daemons(context.runName(), "limits").newThread(ask).start());
 		if (spec.transactional()) {
 			KafkaTransaction transaction = KafkaTransaction.find(context, this::isSameLogin)
 				.orElseGet(() -> new KafkaTransaction(client.client(), brokers, context, ids));
