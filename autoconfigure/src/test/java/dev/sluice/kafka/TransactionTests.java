@@ -1,10 +1,14 @@
 package dev.sluice.kafka;
 
+import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 
 import dev.sluice.flow.BadRecordException;
+import dev.sluice.flow.ConnectionLostException;
 import dev.sluice.flow.Delivery;
+import dev.sluice.flow.Destination;
 import dev.sluice.flow.MemorySource;
 import dev.sluice.flow.Network;
 import dev.sluice.flow.Run;
@@ -13,6 +17,9 @@ import dev.sluice.flow.RunResult;
 import dev.sluice.testing.Row;
 import dev.sluice.testing.TestCluster;
 import dev.sluice.testing.Waits;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.KafkaProducer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -146,6 +153,51 @@ class TransactionTests extends BrokerTests {
 			.withMessageContaining("timed out after 500 ms");
 		source.linkTo(transactional().build()).execute();
 		assertThat(this.kafka.values(this.out)).containsExactlyInAnyOrderElementsOf(Row.json(0, 2));
+	}
+
+	@Test
+	void offsetsThatAStrangersTransactionHoldsAreNamedAndNotTakenForAnOutageOfTheBrokers() {
+		String in = topicOf(1, 5);
+		Network network = source(in).timeout(Duration.ofSeconds(3)).build().linkTo(transactional().build());
+		try (KafkaProducer<byte[], byte[]> stranger = this.kafka.producer("transactional.id", this.group)) {
+			holdOffsets(stranger, in);
+			assertThatExceptionOfType(ConnectionLostException.class).isThrownBy(network::execute)
+				.withMessageContainingAll("an open transaction", this.group, in + "-0");
+			stranger.abortTransaction();
+		}
+		assertThat(network.execute().written()).isEqualTo(5);
+	}
+
+	@Test
+	void whatRemainsIsExactWhileAnotherMembersOffsetsAreInATransaction() {
+		String in = topicOf(2, 0);
+		try (Run other = source(in).build().linkTo(this.memory).start();
+				KafkaProducer<byte[], byte[]> stranger = this.kafka.producer("transactional.id", this.group)) {
+			eventually().until(() -> this.kafka.committed(this.group).size() == 2);
+			other.pause();
+			eventually().until(() -> {
+				this.kafka.write(in, Row.json(0, 10));
+				return this.kafka.lag(this.group, in) >= 30;
+			});
+			long lag = this.kafka.lag(this.group, in);
+			RunResult result = source(in).limit(1).build().map((row) -> {
+				holdOffsets(stranger, in);
+				return row;
+			}).linkTo(Destination.discard()).execute();
+			stranger.abortTransaction();
+			assertThat(result.remaining()).isEqualTo(this.kafka.lag(this.group, in)).isLessThan(lag);
+		}
+	}
+
+	@SuppressWarnings("removal") // Nothing else stands for a producer that is no member.
+	private void holdOffsets(KafkaProducer<byte[], byte[]> producer, String topic) {
+		producer.initTransactions();
+		producer.beginTransaction();
+		producer.sendOffsetsToTransaction(
+				this.kafka.partitions(topic)
+					.stream()
+					.collect(Collectors.toMap((each) -> each, (each) -> new OffsetAndMetadata(3))),
+				new ConsumerGroupMetadata(this.group));
 	}
 
 	@Test

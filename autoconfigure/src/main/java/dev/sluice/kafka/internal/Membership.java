@@ -11,10 +11,13 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
+import dev.sluice.flow.ConnectionLostException;
 import dev.sluice.flow.spi.Group;
 import dev.sluice.flow.spi.Partition;
 import dev.sluice.flow.spi.RecentCommits;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
+import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
+import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
@@ -99,8 +102,12 @@ final class Membership implements Group {
 
 	/** Asks for the group's offsets. A partition that has none is left out. */
 	Map<TopicPartition, Long> fetch(Set<TopicPartition> wanted, Duration timeout) {
+		return offsetsOf(this.consumer.committed(wanted, timeout));
+	}
+
+	private static Map<TopicPartition, Long> offsetsOf(Map<TopicPartition, OffsetAndMetadata> committed) {
 		Map<TopicPartition, Long> offsets = new HashMap<>();
-		this.consumer.committed(wanted, timeout).forEach((partition, offset) -> {
+		committed.forEach((partition, offset) -> {
 			if (offset != null) {
 				offsets.put(partition, offset.offset());
 			}
@@ -121,11 +128,23 @@ final class Membership implements Group {
 		}
 		catch (TimeoutException ex) {
 			this.waited = this.waited.plus(ATTEMPT);
-			if (this.waited.compareTo(this.brokers.timeout()) >= 0) {
-				throw ex;
+			if (this.waited.compareTo(this.brokers.timeout()) < 0) {
+				return Optional.empty();
 			}
-			return Optional.empty();
+			// This throws if it is the brokers that are silent.
+			lastCommitted(acquired);
+			throw new ConnectionLostException("Cannot read the offsets of group " + this.id + ": for "
+					+ this.waited.toMillis() + " ms an open transaction of another producer has held offsets for "
+					+ acquired + ". Wait for it to time out, or find and abort it with kafka-transactions.sh.", ex);
 		}
+	}
+
+	/** Asks for the group's offsets, whatever open transactions may make of them. */
+	private Map<TopicPartition, Long> lastCommitted(Set<TopicPartition> wanted) {
+		return offsetsOf(this.brokers.ask("read the offsets of group " + this.id, (admin) -> admin
+			.listConsumerGroupOffsets(Map.of(this.id, new ListConsumerGroupOffsetsSpec().topicPartitions(wanted)),
+					new ListConsumerGroupOffsetsOptions().timeoutMs(ClientSettings.millis(ATTEMPT)))
+			.partitionsToOffsetAndMetadata()));
 	}
 
 	void releaseAll() {
@@ -185,7 +204,7 @@ final class Membership implements Group {
 			Map<TopicPartition, Long> places = new HashMap<>();
 			if (!others.isEmpty()) {
 				places.putAll(this.logs.earliest(others));
-				fetch(others, ATTEMPT).forEach((partition, offset) -> places.merge(partition, offset, Math::max));
+				lastCommitted(others).forEach((partition, offset) -> places.merge(partition, offset, Math::max));
 			}
 			this.known.forEach((partition, offset) -> places.put(partition, offset.offset()));
 			return this.consumer.endOffsets(this.partitions, Duration.ofSeconds(3))
