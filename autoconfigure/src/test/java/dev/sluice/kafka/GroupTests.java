@@ -3,6 +3,7 @@ package dev.sluice.kafka;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -15,7 +16,9 @@ import dev.sluice.flow.RunResult;
 import dev.sluice.flow.RunStatus;
 import dev.sluice.testing.ChildJvm;
 import dev.sluice.testing.Row;
+import dev.sluice.testing.TestCluster;
 import dev.sluice.testing.Waits;
+import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -39,6 +42,23 @@ class GroupTests extends BrokerTests {
 		RunResult result = source(in).build().linkTo(destination(out).transactional(true).build()).execute();
 		assertThat(result.read()).isEqualTo(100);
 		assertThat(this.kafka.values(out)).containsExactlyInAnyOrderElementsOf(Row.json(0, 200));
+	}
+
+	@Test
+	void aStreamWhoseGroupIsGoneJoinsAgain() {
+		String topic = topicOf(1, 5);
+		try (Run run = source(topic, "group.instance.id", "only").build().linkTo(this.memory).start()) {
+			eventually().until(() -> committed(topic) == 5);
+			eventually().ignoreExceptions().until(() -> {
+				TestCluster.get(this.kafka.admin()
+					.removeMembersFromConsumerGroup(this.group, new RemoveMembersFromConsumerGroupOptions())
+					.all());
+				return TestCluster.get(this.kafka.admin().deleteConsumerGroups(List.of(this.group)).all()) == null;
+			});
+			this.kafka.write(topic, Row.json(5, 6));
+			eventually().ignoreExceptions().until(() -> run.status().state().hasEnded() || committed(topic) == 6);
+			assertThat(run.status().state()).isEqualTo(RunStatus.State.RUNNING);
+		}
 	}
 
 	@Test

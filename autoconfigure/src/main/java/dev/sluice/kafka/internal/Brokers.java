@@ -40,6 +40,7 @@ import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.FencedMemberEpochException;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.IllegalGenerationException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.StaleMemberEpochException;
@@ -64,6 +65,8 @@ final class Brokers {
 	private volatile @Nullable String clusterId;
 
 	private volatile boolean lost;
+
+	private volatile boolean joined;
 
 	private boolean closed;
 
@@ -106,6 +109,11 @@ final class Brokers {
 			throw new WrongClusterException("The brokers at " + address() + " belong to cluster " + id
 					+ ", but cluster-id is " + pinned + ". Nothing was read or written: correct one of the two.", null);
 		}
+	}
+
+	/** From now on, a group that is not found has forgotten this member. */
+	void joined() {
+		this.joined = true;
 	}
 
 	boolean isLost() {
@@ -219,7 +227,8 @@ final class Brokers {
 			}
 			if (cause instanceof UnknownMemberIdException || cause instanceof StaleMemberEpochException
 					|| cause instanceof FencedMemberEpochException || cause instanceof IllegalGenerationException
-					|| cause instanceof CommitFailedException) {
+					|| cause instanceof CommitFailedException
+					|| (cause instanceof GroupIdNotFoundException && this.joined)) {
 				return evicted(action, thrown);
 			}
 			if (cause instanceof UnknownTopicOrPartitionException) {

@@ -61,6 +61,7 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 		this.empty = partitions.isEmpty();
 		if (!this.empty) {
 			brokers.call(this.action, this.fetcher::join);
+			brokers.joined();
 		}
 	}
 
