@@ -27,8 +27,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * Breaks things at seeded random moments while every scenario runs, and then checks each
- * guarantee. The properties {@code sluice.faults}, {@code sluice.brokers} and
- * {@code sluice.seed} size it.
+ * guarantee. The properties {@code sluice.faults} and {@code sluice.seed} size it.
  */
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "It has no SIGSTOP")
 class GuaranteeTests {
@@ -51,8 +50,7 @@ class GuaranteeTests {
 			.collect(Collectors.toCollection(ArrayList::new));
 		Collections.shuffle(faults, random);
 		Path folder = Files.createTempDirectory(Path.of("target"), "guarantees");
-		try (Testbed testbed = new Testbed(Integer.getInteger("sluice.brokers", 1));
-				Mayhem mayhem = new Mayhem(testbed, folder, random)) {
+		try (Testbed testbed = new Testbed(); Mayhem mayhem = new Mayhem(testbed, folder, random)) {
 			for (int i = 0; i < faults.size(); i++) {
 				// Mostly a fault strikes during the recovery from the last, but not for
 				// ever.

@@ -32,6 +32,12 @@ import static dev.sluice.testing.Waits.eventually;
  */
 final class Testbed implements AutoCloseable {
 
+	/**
+	 * A lone broker is elected twice as it restarts. Kafka 4.4 can then serve groups from
+	 * offsets that it has half loaded, which no client can mend.
+	 */
+	private static final int BROKERS = 3;
+
 	final TestCluster kafka;
 
 	final TestDatabase database = TestDatabase.served();
@@ -44,8 +50,8 @@ final class Testbed implements AutoCloseable {
 
 	private volatile boolean feeding = true;
 
-	Testbed(int brokers) throws SQLException {
-		this.kafka = new TestCluster(brokers, ChildJvm.ownClassPath(), ChildJvm.LIGHT, Map.of());
+	Testbed() throws SQLException {
+		this.kafka = new TestCluster(BROKERS, ChildJvm.ownClassPath(), ChildJvm.LIGHT, Map.of());
 		this.kafka.topic(Application.INPUT, 4, Map.of());
 		JdbcDestination.createOffsetsTable(this.database.dataSource(), "sluice_offsets");
 		for (Scenario scenario : Scenario.all()) {
