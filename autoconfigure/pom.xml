@@ -83,6 +83,18 @@
 			<optional>true</optional>
 		</dependency>
 		<dependency>
+			<groupId>org.postgresql</groupId>
+			<artifactId>postgresql</artifactId>
+			<optional>true</optional>
+		</dependency>
+		<dependency>
+			<!-- The compiler reads the annotations of PostgreSQL's driver. -->
+			<groupId>org.checkerframework</groupId>
+			<artifactId>checker-qual</artifactId>
+			<version>3.55.1</version>
+			<scope>provided</scope>
+		</dependency>
+		<dependency>
 			<groupId>org.springframework.batch</groupId>
 			<artifactId>spring-batch-core</artifactId>
 			<optional>true</optional>
@@ -165,11 +177,6 @@
 		<dependency>
 			<groupId>org.hibernate.orm</groupId>
 			<artifactId>hibernate-core</artifactId>
-			<scope>test</scope>
-		</dependency>
-		<dependency>
-			<groupId>org.postgresql</groupId>
-			<artifactId>postgresql</artifactId>
 			<scope>test</scope>
 		</dependency>
 	</dependencies>
@@ -294,7 +301,6 @@
 						<configuration>
 							<systemPropertyVariables>
 								<sluice.faults>200</sluice.faults>
-								<sluice.brokers>3</sluice.brokers>
 							</systemPropertyVariables>
 						</configuration>
 					</plugin>

@@ -1,9 +1,7 @@
 package dev.sluice.jdbc;
 
-import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.time.LocalDate;
@@ -11,7 +9,7 @@ import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,49 +17,53 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 import dev.sluice.flow.internal.Faults;
 import org.jspecify.annotations.Nullable;
 
+import org.springframework.util.ClassUtils;
+
 /**
- * Sends a batch to PostgreSQL as one array for each column, which it inserts about twice
- * as fast as row by row. Only for an insert whose values are all bare parameters: that
- * means the same with {@code unnest}, casts, defaults and triggers included.
+ * Sends a batch to PostgreSQL in the fastest form that means the same as the user's
+ * insert, row by row. Only for an insert whose values are all bare parameters.
  */
-final class ArrayInsert {
+final class PostgresInsert {
 
 	private static final int WORTHWHILE = 16;
 
+	private static final String NOT_SUPPORTED = "0A000";
+
 	private static final Pattern PLAIN_INSERT = Pattern.compile(
-			"\\s*(insert\\s+into\\s+[\\w.\"]+\\s*(?:\\([\\w\",\\s]+\\))?)\\s*values\\s*(\\([?,\\s]+\\))"
+			"\\s*(insert\\s+into\\s+([\\w.\"]+)\\s*(?:\\(([\\w\",\\s]+)\\))?)\\s*values\\s*\\([?,\\s]+\\)"
 					+ "(\\s*on\\s+conflict\\s*(?:\\([\\w\",\\s]+\\))?\\s*do\\s+nothing)?[\\s;]*",
 			Pattern.CASE_INSENSITIVE);
 
 	/** The types that the driver gives single values of these classes. */
-	private static final Map<Class<?>, String> TYPES = Map.of(String.class, "varchar", Long.class, "int8",
-			Integer.class, "int4", Double.class, "float8", Boolean.class, "bool", BigDecimal.class, "numeric",
-			UUID.class, "uuid", OffsetDateTime.class, "timestamptz", LocalDateTime.class, "timestamp", LocalDate.class,
-			"date");
+	static final Map<Class<?>, String> TYPES = Map.of(String.class, "varchar", Long.class, "int8", Integer.class,
+			"int4", Double.class, "float8", Boolean.class, "bool", BigDecimal.class, "numeric", UUID.class, "uuid",
+			OffsetDateTime.class, "timestamptz", LocalDateTime.class, "timestamp", LocalDate.class, "date");
 
-	private final String head;
+	/** The fastest first. */
+	private final List<Form> forms;
 
-	private final String tail;
+	/** Whether the server has taken a form with columns of these classes. */
+	private final Map<Attempt, Boolean> accepted = new ConcurrentHashMap<>();
 
-	/**
-	 * Whether the server has taken arrays of these classes. Void is a column of nulls.
-	 */
-	private final Map<List<Class<?>>, Boolean> accepted = new ConcurrentHashMap<>();
-
-	private ArrayInsert(String head, String tail) {
-		this.head = head;
-		this.tail = tail;
+	private PostgresInsert(List<Form> forms) {
+		this.forms = forms;
 	}
 
-	static @Nullable ArrayInsert of(String sql) {
+	static @Nullable PostgresInsert of(String sql) {
 		Matcher insert = PLAIN_INSERT.matcher(sql);
-		return insert.matches() ? new ArrayInsert(insert.group(1), Objects.requireNonNullElse(insert.group(3), ""))
-				: null;
+		if (!insert.matches()) {
+			return null;
+		}
+		String onConflict = Objects.requireNonNullElse(insert.group(4), "");
+		Form arrays = new ArrayInsert(insert.group(1), onConflict);
+		boolean copies = onConflict.isEmpty()
+				&& ClassUtils.isPresent("org.postgresql.PGConnection", PostgresInsert.class.getClassLoader());
+		return new PostgresInsert(
+				copies ? List.of(new CopyInsert(insert.group(2), insert.group(3)), arrays) : List.of(arrays));
 	}
 
 	/** Writes the rows, or says that they must go one by one. */
@@ -69,81 +71,89 @@ final class ArrayInsert {
 		if (rows.size() < WORTHWHILE || !connection.getMetaData().getDatabaseProductName().equals("PostgreSQL")) {
 			return false;
 		}
-		List<Class<?>> classes = new ArrayList<>();
-		for (int column = 0; column < rows.get(0).length; column++) {
-			classes.add(classOf(rows, column));
-		}
-		Boolean known = this.accepted.get(classes);
-		if (classes.contains(Object.class) || classes.stream().allMatch(Void.class::equals)
-				|| Boolean.FALSE.equals(known)) {
+		List<Class<?>> classes = classesOf(rows);
+		if (classes.contains(Object.class) || classes.stream().allMatch(Void.class::equals)) {
 			return false;
 		}
-		// A driver that is told to leave strings untyped can put them where arrays cannot
-		// go.
-		Savepoint firstTry = (known == null) ? connection.setSavepoint() : null;
+		for (Form form : this.forms) {
+			if (write(new Attempt(form, classes), connection, rows)) {
+				return true;
+			}
+		}
+		return false;
+	}
+
+	// A driver that is told to leave strings untyped can put them where arrays cannot go,
+	// and a server that only speaks PostgreSQL's protocol may lack a form.
+	private boolean write(Attempt attempt, Connection connection, List<@Nullable Object[]> rows) throws SQLException {
+		Boolean known = this.accepted.get(attempt);
+		if (known != null) {
+			return known && attempt.form().write(connection, rows, attempt.classes());
+		}
+		Savepoint firstTry = connection.setSavepoint();
 		try {
-			insert(connection, rows, classes);
+			boolean written = attempt.form().write(connection, rows, attempt.classes());
+			if (written) {
+				this.accepted.put(attempt, true);
+			}
+			return written;
 		}
 		catch (SQLException ex) {
-			if (firstTry == null || !Faults.isSqlMistake(ex)) {
+			if (!Faults.isSqlMistake(ex) && !NOT_SUPPORTED.equals(ex.getSQLState())) {
 				throw ex;
 			}
 			connection.rollback(firstTry);
-			this.accepted.put(classes, false);
+			this.accepted.put(attempt, false);
 			return false;
 		}
-		this.accepted.put(classes, true);
-		return true;
 	}
 
-	/** Gives the class of a column's values, or Object if they do not fit one array. */
-	private static Class<?> classOf(List<@Nullable Object[]> rows, int column) {
-		Class<?> found = Void.class;
+	/**
+	 * Gives each column's class: Void for nulls alone, and Object if no one type fits.
+	 */
+	private static List<Class<?>> classesOf(List<@Nullable Object[]> rows) {
+		Class<?>[] found = new Class<?>[rows.get(0).length];
+		Arrays.fill(found, Void.class);
 		for (@Nullable
 		Object[] row : rows) {
-			Object value = row[column];
-			if (value == null) {
-				continue;
+			for (int column = 0; column < found.length; column++) {
+				Object value = row[column];
+				if (value != null && found[column] != value.getClass()) {
+					found[column] = (found[column] == Void.class && TYPES.containsKey(value.getClass()))
+							? value.getClass() : Object.class;
+				}
+				if (!printsAsSql(value)) {
+					found[column] = Object.class;
+				}
 			}
-			if ((found != value.getClass() && (found != Void.class || !TYPES.containsKey(value.getClass())))
-					|| !printsAsSql(value)) {
-				return Object.class;
-			}
-			found = value.getClass();
 		}
-		return found;
+		return List.of(found);
 	}
 
 	// Times travel as ISO text, which the server reads otherwise in years that are not of
 	// four digits, and rounds otherwise.
-	private static boolean printsAsSql(Object value) {
-		if (!(value instanceof TemporalAccessor time)) {
+	private static boolean printsAsSql(@Nullable Object value) {
+		if (!(value instanceof OffsetDateTime || value instanceof LocalDateTime || value instanceof LocalDate)) {
 			return true;
 		}
+		TemporalAccessor time = (TemporalAccessor) value;
 		int year = time.get(ChronoField.YEAR);
 		return year >= 1 && year <= 9999
 				&& (!time.isSupported(ChronoField.NANO_OF_SECOND) || time.get(ChronoField.NANO_OF_SECOND) % 1000 == 0);
 	}
 
-	private void insert(Connection connection, List<@Nullable Object[]> rows, List<Class<?>> classes)
-			throws SQLException {
-		String columns = classes.stream()
-			.map((type) -> (type != Void.class) ? "unnest(?)" : "null")
-			.collect(Collectors.joining(", "));
-		try (PreparedStatement statement = connection.prepareStatement(this.head + " select " + columns + this.tail)) {
-			int parameter = 0;
-			for (int column = 0; column < classes.size(); column++) {
-				Class<?> type = classes.get(column);
-				if (type != Void.class) {
-					@Nullable Object[] values = (Object[]) Array.newInstance(type, rows.size());
-					for (int row = 0; row < values.length; row++) {
-						values[row] = rows.get(row)[column];
-					}
-					statement.setArray(++parameter, connection.createArrayOf(TYPES.get(type), values));
-				}
-			}
-			statement.executeUpdate();
-		}
+	/** One way of sending many rows. */
+	interface Form {
+
+		/**
+		 * Writes the rows, unless this form does not suit them.
+		 * @param classes each column's class: a key of {@link #TYPES}, or Void
+		 */
+		boolean write(Connection connection, List<@Nullable Object[]> rows, List<Class<?>> classes) throws SQLException;
+
+	}
+
+	private record Attempt(Form form, List<Class<?>> classes) {
 	}
 
 }

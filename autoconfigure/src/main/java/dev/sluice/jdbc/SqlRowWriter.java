@@ -32,7 +32,7 @@ final class SqlRowWriter<T> implements RowWriter<T, @Nullable Object[]> {
 
 	private final List<Parameter> parameters;
 
-	private final @Nullable ArrayInsert arrays;
+	private final @Nullable PostgresInsert bulk;
 
 	private final @Nullable Function<? super T, ?> holderOf;
 
@@ -46,7 +46,7 @@ final class SqlRowWriter<T> implements RowWriter<T, @Nullable Object[]> {
 			.map((name) -> new Parameter(Objects.requireNonNull(name)))
 			.toList();
 		this.holderOf = holderOf;
-		this.arrays = ArrayInsert.of(this.sql);
+		this.bulk = PostgresInsert.of(this.sql);
 		if (this.parameters.isEmpty()) {
 			throw new IllegalArgumentException(
 					"The SQL has no named parameter. Write :total, not ?, for a row's total");
@@ -72,7 +72,7 @@ final class SqlRowWriter<T> implements RowWriter<T, @Nullable Object[]> {
 	public void write(List<@Nullable Object[]> rows) throws SQLException {
 		Connection connection = DataSourceUtils.getConnection(this.dataSource);
 		try {
-			if (this.arrays == null || !this.arrays.write(connection, rows)) {
+			if (this.bulk == null || !this.bulk.write(connection, rows)) {
 				writeEach(connection, rows);
 			}
 		}

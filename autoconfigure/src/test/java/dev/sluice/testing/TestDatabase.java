@@ -41,7 +41,7 @@ public record TestDatabase(String url, String name) {
 		return new TestDatabase("jdbc:h2:" + place + name + ";DB_CLOSE_DELAY=-1", name);
 	}
 
-	private static TestDatabase postgres() {
+	public static TestDatabase postgres() {
 		String name = newName();
 		new JdbcTemplate(new DriverManagerDataSource(POSTGRES)).execute("create schema " + name);
 		return new TestDatabase(
