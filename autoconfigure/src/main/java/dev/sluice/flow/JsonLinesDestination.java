@@ -5,7 +5,6 @@ import java.nio.file.Path;
 import dev.sluice.flow.internal.JsonLinesWriter;
 import dev.sluice.flow.spi.WriteContext;
 import dev.sluice.flow.spi.Writer;
-import dev.sluice.serde.JsonCodec;
 import dev.sluice.serde.JsonMapping;
 
 /**
@@ -19,11 +18,11 @@ public final class JsonLinesDestination<T> implements Destination<T> {
 
 	private final Path file;
 
-	private final JsonCodec<Object> codec;
+	private final JsonMapping mapping;
 
 	private JsonLinesDestination(Path file, JsonMapping mapping) {
 		this.file = file;
-		this.codec = mapping.codec(Object.class);
+		this.mapping = mapping;
 	}
 
 	public static <T> JsonLinesDestination<T> of(Path file) {
@@ -36,7 +35,7 @@ public final class JsonLinesDestination<T> implements Destination<T> {
 
 	@Override
 	public Writer<T> open(WriteContext context) {
-		return new JsonLinesWriter<>(this.file, this.codec, context);
+		return new JsonLinesWriter<>(this.file, this.mapping, context);
 	}
 
 }

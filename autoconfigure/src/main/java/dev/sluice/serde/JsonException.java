@@ -1,6 +1,7 @@
 package dev.sluice.serde;
 
 import java.util.List;
+import java.util.regex.Pattern;
 
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * and never quotes the data. Jackson's own exception does, so it is not the cause.
  */
 public class JsonException extends RuntimeException {
+
+	private static final Pattern FIELD_NAME = Pattern.compile("[\\p{L}_$][\\p{L}\\p{N}_$-]{0,63}");
 
 	private final boolean typeAtFault;
 
@@ -44,7 +47,7 @@ public class JsonException extends RuntimeException {
 
 	// A map's keys are data: one that does not look like a field name stays out.
 	private static String printable(String name) {
-		return name.matches("[\\p{L}_$][\\p{L}\\p{N}_$-]{0,63}") ? name : "*";
+		return FIELD_NAME.matcher(name).matches() ? name : "*";
 	}
 
 }

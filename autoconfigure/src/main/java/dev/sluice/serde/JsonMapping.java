@@ -1,6 +1,8 @@
 package dev.sluice.serde;
 
 import java.lang.reflect.Type;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
@@ -25,6 +27,8 @@ public abstract class JsonMapping {
 	/** How deeply the default mapper lets objects and arrays nest. */
 	public static final int MAX_DEPTH = 500;
 
+	private final Map<Type, JsonCodec<?>> codecs = new ConcurrentHashMap<>();
+
 	JsonMapping() {
 	}
 
@@ -45,14 +49,17 @@ public abstract class JsonMapping {
 	}
 
 	/**
-	 * Makes a codec for a type that may be generic. Keep it: making one is slow.
+	 * Gives the codec of a type that may be generic. It is made once.
 	 * @param <T> the type, which the caller vouches for
 	 * @param type the type
 	 * @return its codec
 	 */
+	@SuppressWarnings("unchecked") // Each codec is kept under its type.
 	public final <T> JsonCodec<T> codecFor(Type type) {
 		boolean tree = type instanceof Class<?> raw && JsonNode.class.isAssignableFrom(raw);
-		return (tree ? standard() : this).create(type);
+		JsonMapping owner = tree ? standard() : this;
+		JsonCodec<?> known = owner.codecs.get(type);
+		return (JsonCodec<T>) ((known != null) ? known : owner.codecs.computeIfAbsent(type, owner::create));
 	}
 
 	/**

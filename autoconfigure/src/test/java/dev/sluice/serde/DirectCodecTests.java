@@ -21,8 +21,10 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sluice.serde.internal.DirectCodec;
+import dev.sluice.testing.Row;
 import dev.sluice.testing.TestCluster;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -89,6 +91,9 @@ class DirectCodecTests {
 			.map((type) -> (DirectCodec<Object>) mapping.<Object>codecFor(type)))
 		.toList();
 
+	private static final DirectCodec<Object> TREES = (DirectCodec<Object>) JsonMapping.standard()
+		.<Object>codecFor(JsonNode.class);
+
 	private static final List<DirectCodec<Plain>> WRITERS = MAPPINGS.stream()
 		.map((mapping) -> (DirectCodec<Plain>) mapping.codec(Plain.class))
 		.toList();
@@ -111,16 +116,45 @@ class DirectCodecTests {
 
 	@Property(tries = 1500, seed = "17")
 	void theResultIsTheMappers(@ForAll long seed) {
+		byte[] json = mostlyJson(new Random(seed));
+		for (DirectCodec<Object> reader : READERS) {
+			assertThat(outcome(reader, json)).as("%s by reader %d", TestCluster.text(json), READERS.indexOf(reader))
+				.isEqualTo(outcome(reader.mapper(), json));
+		}
+	}
+
+	@Property(tries = 3000, seed = "17")
+	void theTreeIsTheMappers(@ForAll long seed) {
 		Random random = new Random(seed);
+		String number = BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), random.nextInt(20)).toPlainString();
+		for (byte[] json : List.of(mostlyJson(random),
+				TestCluster.bytes("{\"" + number + "\":[" + number + "],\"ż\":0}"))) {
+			String outcome = outcome(TREES.mapper(), json);
+			assertThat(outcome(TREES, json)).isEqualTo(outcome);
+			if (!outcome.startsWith("Cannot")) {
+				// Equal nodes are of one class.
+				assertThat(TREES.read(json)).isEqualTo(TREES.mapper().read(json));
+			}
+		}
+		assertThat(TREES.readsDirectly()).isTrue();
+	}
+
+	@Test
+	void aConstructorOrGetterMayUseACodecItself() {
+		JsonCodec<Nesting> codec = JsonMapping.standard().codec(Nesting.class);
+		String json = "{\"first\":{\"text\":\"a\"},\"second\":{\"text\":\"b\"}}";
+		for (int i = 0; i < 3; i++) {
+			assertThat(TestCluster.text(codec.write(codec.read(TestCluster.bytes(json))))).isEqualTo(json);
+		}
+	}
+
+	private static byte[] mostlyJson(Random random) {
 		byte[] json = TestCluster.bytes(object(random, 0));
 		if (random.nextInt(4) == 0) {
 			json[random.nextInt(json.length)] = random.nextBoolean() ? (byte) random.nextInt(256)
 					: (byte) "{}[]\",:.-0e \\".charAt(random.nextInt(13));
 		}
-		for (DirectCodec<Object> reader : READERS) {
-			assertThat(outcome(reader, json)).as("%s by reader %d", TestCluster.text(json), READERS.indexOf(reader))
-				.isEqualTo(outcome(reader.mapper(), json));
-		}
+		return json;
 	}
 
 	@Property(tries = 500, seed = "17")
@@ -137,7 +171,9 @@ class DirectCodecTests {
 			.mapToObj((child) -> pick(random, plain(random, depth + 1)))
 			.toList();
 		return new Plain(pick(random, "", "a/b <c>", "żółw 😀", "\"\n"), random.nextInt(3) - 1,
-				pick(random, 0L, Long.MIN_VALUE), random.nextBoolean(),
+				pick(random, 0L, Long.MIN_VALUE, 999_999_999_999_999_999L, -10L,
+						random.nextLong() >> random.nextInt(64)),
+				random.nextBoolean(),
 				pick(random, new BigDecimal("1.10"), new BigDecimal("1e3"), new BigDecimal("0.00000001")),
 				pick(random, DayOfWeek.MONDAY, DayOfWeek.FRIDAY), pick(random, Instant.EPOCH),
 				pick(random, List.<String>of(), List.of("a"), List.of("a", "b")), children,
@@ -214,6 +250,26 @@ class DirectCodecTests {
 	record Plain(String someText, int count, Long id, boolean open, BigDecimal price, DayOfWeek day, Instant at,
 			List<String> tags, List<Plain> children, Bean bean) {
 
+	}
+
+	record Nesting(Busy first, Busy second) {
+	}
+
+	record Busy(String text) {
+		Busy {
+			useACodec();
+		}
+
+		@Override
+		public String text() {
+			useACodec();
+			return this.text;
+		}
+
+		private static void useACodec() {
+			JsonCodec<Row> rows = JsonMapping.standard().codec(Row.class);
+			assertThat(rows.read(rows.write(new Row(1_234_567_890)))).isEqualTo(new Row(1_234_567_890));
+		}
 	}
 
 	record Holder(Open next, List<Shape> parts) {

@@ -88,8 +88,10 @@ public final class Faults {
 	public static Blame blame(Throwable thrown) {
 		List<Throwable> causes = causes(thrown);
 		// Pools and Spring report a refused login as a failure to connect.
-		if (causes.stream().anyMatch(Faults::isSqlMistake)) {
-			return Blame.RUN;
+		for (Throwable cause : causes) {
+			if (isSqlMistake(cause)) {
+				return Blame.RUN;
+			}
 		}
 		for (Throwable cause : causes) {
 			if (cause instanceof JsonException json && json.isTypeAtFault()) {

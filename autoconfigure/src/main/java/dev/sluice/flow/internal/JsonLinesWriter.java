@@ -9,12 +9,13 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.spi.BatchingWriter;
 import dev.sluice.flow.spi.Pending;
 import dev.sluice.flow.spi.WriteContext;
-import dev.sluice.serde.JsonCodec;
+import dev.sluice.serde.JsonMapping;
 
 /**
  * Appends lines to a file, and forces each batch to the disk before it acknowledges it.
@@ -27,16 +28,16 @@ public final class JsonLinesWriter<T> extends BatchingWriter<T, byte[]> {
 
 	private final Path file;
 
-	private final JsonCodec<Object> codec;
+	private final JsonMapping mapping;
 
 	private final FileChannel channel;
 
 	private boolean midLine;
 
-	public JsonLinesWriter(Path file, JsonCodec<Object> codec, WriteContext context) {
+	public JsonLinesWriter(Path file, JsonMapping mapping, WriteContext context) {
 		super(context, 10_000, Duration.ofMillis(50));
 		this.file = file;
-		this.codec = codec;
+		this.mapping = mapping;
 		try {
 			Files.createDirectories(file.toAbsolutePath().getParent());
 			this.midLine = Files.isRegularFile(file) && endsMidLine(file);
@@ -57,7 +58,7 @@ public final class JsonLinesWriter<T> extends BatchingWriter<T, byte[]> {
 
 	@Override
 	protected byte[] encode(T row) {
-		return this.codec.write(row);
+		return this.mapping.<T>codecFor(Objects.requireNonNull(row).getClass()).write(row);
 	}
 
 	@Override

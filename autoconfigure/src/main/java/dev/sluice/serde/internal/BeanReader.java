@@ -6,14 +6,11 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
 
 import dev.sluice.serde.JsonCodec;
 import org.jspecify.annotations.Nullable;
@@ -95,17 +92,16 @@ final class BeanReader extends ValueReader {
 	}
 
 	private Object readObject(Text text) throws Throwable {
-		byte[] b = text.bytes;
+
 		@Nullable Object[] arguments = new Object[this.parameters];
 		Object bean = (this.parameters == 0) ? (Object) this.constructor.invokeExact(arguments) : null;
 		int given = 0;
-		text.depth = JsonSyntax.deeper(text.depth);
-		int i = JsonSyntax.space(b, text.at + 1);
+
 		Slot slot = this.start;
-		for (boolean more = b[i] != '}'; more;) {
-			slot = next(slot, text, i);
+		for (boolean more = text.enter('}'); more; more = text.next('}')) {
+			slot = next(slot, text);
 			if (slot.values == null) {
-				text.at = JsonSyntax.value(b, text.at, text.depth);
+				text.at = JsonSyntax.value(text.bytes, text.at, text.depth);
 			}
 			else if (slot.setter != null) {
 				slot.setter.invokeExact(bean, slot.values.read(text));
@@ -118,12 +114,7 @@ final class BeanReader extends ValueReader {
 			else {
 				throw leftToTheMapper();
 			}
-			i = JsonSyntax.space(b, text.at);
-			more = b[i] == ',';
-			i = more ? JsonSyntax.space(b, i + 1) : i;
 		}
-		text.at = JsonSyntax.closing(b, i, '}');
-		text.depth--;
 		if (given < this.parameters) {
 			complete(arguments);
 		}
@@ -140,13 +131,13 @@ final class BeanReader extends ValueReader {
 	}
 
 	/** Reads a name and its colon. Mostly it is the one that came next last time. */
-	private Slot next(Slot previous, Text text, int at) {
+	private Slot next(Slot previous, Text text) {
+		int at = text.at;
 		Slot slot = previous.follower;
 		if (slot != null && slot.isAt(text.bytes, at)) {
-			text.at = JsonSyntax.colon(text.bytes, at + slot.length);
+			text.at = JsonSyntax.space(text.bytes, at + slot.length);
 			return slot;
 		}
-		text.at = at;
 		String name = TextReader.plainString(text);
 		slot = (name != null) ? this.byName.get(name) : null;
 		if (name == null || (slot == null && !this.skipsUnknown)) {
@@ -165,7 +156,7 @@ final class BeanReader extends ValueReader {
 	}
 
 	/** A name, and where its value goes: nowhere, if it has no reader. */
-	private static final class Slot {
+	private static final class Slot extends Name {
 
 		final @Nullable ValueReader values;
 
@@ -173,37 +164,14 @@ final class BeanReader extends ValueReader {
 
 		final @Nullable MethodHandle setter;
 
-		/** The length of the name with its quotes. */
-		final int length;
-
-		private final long[] words;
-
-		private final long lastMask;
-
 		/** A guess that threads may overwrite at will: all else here is final. */
 		@Nullable Slot follower;
 
 		Slot(String name, @Nullable ValueReader values, int index, @Nullable MethodHandle setter) {
-			byte[] quoted = ("\"" + name + "\"").getBytes(StandardCharsets.UTF_8);
-			byte[] padded = Arrays.copyOf(quoted, quoted.length + Long.BYTES);
+			super(name);
 			this.values = values;
 			this.index = index;
 			this.setter = setter;
-			this.length = quoted.length;
-			this.words = IntStream.range(0, (quoted.length + 7) / 8)
-				.mapToLong((word) -> JsonSyntax.word(padded, 8 * word))
-				.toArray();
-			this.lastMask = -1L >>> (8 * (-quoted.length & 7));
-		}
-
-		boolean isAt(byte[] bytes, int at) {
-			int last = this.words.length - 1;
-			for (int word = 0; word < last; word++) {
-				if (JsonSyntax.word(bytes, at + 8 * word) != this.words[word]) {
-					return false;
-				}
-			}
-			return (JsonSyntax.word(bytes, at + 8 * last) & this.lastMask) == this.words[last];
 		}
 
 	}

@@ -2,12 +2,13 @@ package dev.sluice.serde.internal;
 
 import java.lang.reflect.Type;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.serde.JsonCodec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads plain records and beans straight from their bytes, in less than half the time
- * that a mapper takes. It never decides anything itself: the mapper has named the
+ * Reads trees, plain records and beans straight from their bytes, in less than half the
+ * time that a mapper takes. It never decides anything itself: the mapper has named the
  * properties, reads every value that is not in its commonest form, and reads the whole
  * text again if anything at all goes wrong. So results and errors are the mapper's.
  * {@link DirectWriter} does the like for writing.
@@ -37,7 +38,8 @@ public final class DirectCodec<T> implements JsonCodec<T> {
 	public @Nullable T read(byte[] json, int offset, int length) {
 		Plan known = plan();
 		if (known.root() != null && length <= known.longestText()) {
-			Text text = new Text(json, offset, length);
+			Scratch scratch = new Scratch(length + Text.PADDING);
+			Text text = new Text(json, offset, length, scratch.bytes);
 			try {
 				text.at = JsonSyntax.space(text.bytes, 0);
 				Object value = known.root().read(text);
@@ -47,6 +49,9 @@ public final class DirectCodec<T> implements JsonCodec<T> {
 			}
 			catch (RuntimeException ex) {
 				return this.mapper.read(json, offset, length);
+			}
+			finally {
+				scratch.giveBack();
 			}
 		}
 		return this.mapper.read(json, offset, length);
@@ -75,6 +80,9 @@ public final class DirectCodec<T> implements JsonCodec<T> {
 	}
 
 	private Plan makePlan() {
+		if (this.type == JsonNode.class) {
+			return new Plan(new TreeReader(this.view.codecOf(this.type)), this.view.longestText());
+		}
 		try {
 
 			ValueReader root = (this.view.longestText() > 0) ? new ValueReaders(this.view).of(this.type) : null;

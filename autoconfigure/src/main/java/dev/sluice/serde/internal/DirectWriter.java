@@ -63,7 +63,8 @@ final class DirectWriter<T> {
 		if (writer == null) {
 			return this.mapper.write(value);
 		}
-		Draft draft = new Draft(this.expectedSize);
+		Scratch scratch = new Scratch(this.expectedSize);
+		Draft draft = new Draft(scratch.bytes);
 		try {
 			writer.write(value, draft);
 		}
@@ -71,6 +72,7 @@ final class DirectWriter<T> {
 			return this.mapper.write(value);
 		}
 		byte[] json = draft.toBytes();
+		scratch.giveBack();
 		if (json.length > this.expectedSize || json.length < this.expectedSize / 4) {
 			this.expectedSize = json.length + json.length / 2;
 		}

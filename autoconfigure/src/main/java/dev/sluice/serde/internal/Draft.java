@@ -21,8 +21,8 @@ final class Draft {
 	 */
 	@Nullable List<Runnable> novelties;
 
-	Draft(int expectedSize) {
-		this.bytes = new byte[expectedSize];
+	Draft(byte[] room) {
+		this.bytes = room;
 	}
 
 	void add(char ascii) {
@@ -52,6 +52,22 @@ final class Draft {
 		}
 		this.size = at + text.length();
 		return true;
+	}
+
+	/** Adds a number of up to 18 digits. */
+	void addNumber(long number) {
+		reserve(19);
+		if (number < 0) {
+			this.bytes[this.size++] = '-';
+		}
+		long rest = Math.abs(number);
+		int start = this.size++;
+		for (long bound = 10; bound <= rest; bound *= 10) {
+			this.size++;
+		}
+		for (int at = this.size - 1; at >= start; at--, rest /= 10) {
+			this.bytes[at] = (byte) ('0' + rest % 10);
+		}
 	}
 
 	void takeBack() {

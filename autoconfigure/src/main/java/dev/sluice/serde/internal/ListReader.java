@@ -25,22 +25,14 @@ final class ListReader extends ValueReader {
 			return super.read(text);
 		}
 		List<Object> list = new ArrayList<>();
-		text.depth = JsonSyntax.deeper(text.depth);
-		int i = JsonSyntax.space(b, text.at + 1);
-		for (boolean more = b[i] != ']'; more;) {
-			text.at = i;
-			Object element = (b[i] != 'n') ? this.elements.read(text) : null;
+		for (boolean more = text.enter(']'); more; more = text.next(']')) {
+			Object element = (b[text.at] != 'n') ? this.elements.read(text) : null;
 			if (element == null) {
 				// A mapper can be told to skip or refuse these.
 				throw leftToTheMapper();
 			}
 			list.add(element);
-			i = JsonSyntax.space(b, text.at);
-			more = b[i] == ',';
-			i = more ? JsonSyntax.space(b, i + 1) : i;
 		}
-		text.at = JsonSyntax.closing(b, i, ']');
-		text.depth--;
 		return list;
 	}
 

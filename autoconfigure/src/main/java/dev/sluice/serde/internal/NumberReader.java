@@ -3,6 +3,10 @@ package dev.sluice.serde.internal;
 import java.math.BigDecimal;
 import java.util.stream.LongStream;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.DecimalNode;
+import com.fasterxml.jackson.databind.node.IntNode;
+import com.fasterxml.jackson.databind.node.LongNode;
 import dev.sluice.serde.JsonCodec;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +35,8 @@ final class NumberReader extends ValueReader {
 	NumberReader(JsonCodec<Object> mapper, boolean primitive, Kind kind) {
 		super(mapper, primitive);
 		this.kind = kind;
-		this.takesWhole = probe("7").filter((seven) -> ((Number) seven).intValue() == 7).isPresent();
+		this.takesWhole = probe("7").filter((seven) -> seven instanceof Number number && number.intValue() == 7)
+			.isPresent();
 	}
 
 	@Override
@@ -68,7 +73,17 @@ final class NumberReader extends ValueReader {
 			case DECIMAL -> (scale > 0 || this.takesWhole) ? BigDecimal.valueOf(value, scale) : null;
 			case DOUBLE -> (digits <= MOST_DOUBLE_DIGITS && (scale > 0 || this.takesWhole))
 					? Double.valueOf(value / POWERS[scale]) : null;
+			case NODE -> node(value, scale);
 		};
+	}
+
+	private static @Nullable JsonNode node(long value, int scale) {
+		if (scale == 0) {
+			return (value == (int) value) ? IntNode.valueOf((int) value) : LongNode.valueOf(value);
+		}
+		// Below a millionth, a BigDecimal would be written with an exponent.
+		return (scale <= 6 || Math.abs(value) >= (long) POWERS[scale - 6])
+				? DecimalNode.valueOf(BigDecimal.valueOf(value, scale)) : null;
 	}
 
 	private static boolean isDigit(byte character) {
@@ -77,7 +92,7 @@ final class NumberReader extends ValueReader {
 
 	enum Kind {
 
-		INT, LONG, DECIMAL, DOUBLE
+		INT, LONG, DECIMAL, DOUBLE, NODE
 
 	}
 

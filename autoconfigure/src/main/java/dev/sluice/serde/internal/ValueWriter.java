@@ -17,6 +17,8 @@ final class ValueWriter {
 
 	private static final int MOST_DEPTH = 100;
 
+	private static final long SHORT_NUMBERS = 1_000_000_000_000_000_000L;
+
 	private static final byte[] NULL = { 'n', 'u', 'l', 'l' };
 
 	private final Kind kind;
@@ -43,7 +45,7 @@ final class ValueWriter {
 	void write(Object value, Draft draft) throws Throwable {
 		boolean written = switch (this.kind) {
 			case STRING -> writeString((String) value, draft);
-			case LITERAL -> draft.addPlain(value.toString());
+			case LITERAL -> writeLiteral(value, draft);
 			case DECIMAL -> writeDecimal(value.toString(), draft);
 			case ENUM -> {
 				draft.add(this.constants.computeIfAbsent(value, this.mapper::write));
@@ -66,6 +68,15 @@ final class ValueWriter {
 		}
 		draft.add('"');
 		return true;
+	}
+
+	private static boolean writeLiteral(Object value, Draft draft) {
+		if (value instanceof Number number && number.longValue() > -SHORT_NUMBERS
+				&& number.longValue() < SHORT_NUMBERS) {
+			draft.addNumber(number.longValue());
+			return true;
+		}
+		return draft.addPlain(value.toString());
 	}
 
 	private static boolean writeDecimal(String number, Draft draft) {
