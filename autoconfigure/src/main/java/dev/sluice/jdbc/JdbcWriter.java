@@ -25,6 +25,11 @@ record JdbcWriter<T, E>(RowWriter<T, E> rows, JdbcTransaction transaction) imple
 	}
 
 	@Override
+	public boolean isBacklogged() {
+		return this.transaction.batches().isBacklogged();
+	}
+
+	@Override
 	public void flush() {
 		this.transaction.batches().flush();
 	}

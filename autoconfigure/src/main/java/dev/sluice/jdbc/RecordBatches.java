@@ -21,7 +21,7 @@ final class RecordBatches extends Batcher<RecordBatches.Rows> {
 	private final JdbcTransaction transaction;
 
 	RecordBatches(JdbcTransaction transaction, WriteContext context) {
-		super(context, 16_384, Duration.ofMillis(50));
+		super(context, 4096, Duration.ofMillis(50));
 		this.transaction = transaction;
 	}
 

@@ -1,40 +1,54 @@
 package dev.sluice.flow.internal;
 
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Processes records one at a time, in the order of reading. Only work that is thread-safe
- * and has no effects is done ahead, in parallel, while another slice has its turn.
+ * and has no effects is done ahead, in parallel. No lane waits for its slice's turn: the
+ * one that is processing goes on with every slice that is ready, so no waking of a thread
+ * comes between two.
  */
 final class InOrderLanes extends Lanes {
 
 	private final Item.Stage ahead;
 
-	private final BlockingQueue<Ticket> queue = new LinkedBlockingQueue<>();
+	private final BlockingQueue<Ticket> unclaimed = new LinkedBlockingQueue<>();
+
+	private final Queue<Ticket> inOrder = new ConcurrentLinkedQueue<>();
+
+	/**
+	 * Bounds the slices that are worked ahead, whose rows can be far larger than their
+	 * bytes.
+	 */
+	private final Semaphore leeway;
+
+	/** The slices that became ready since the processing lane last looked. */
+	private final AtomicInteger news = new AtomicInteger();
 
 	private final AtomicInteger queued = new AtomicInteger();
 
 	private final AtomicInteger unprocessed = new AtomicInteger();
 
-	private CountDownLatch lastDone = new CountDownLatch(0);
-
-	InOrderLanes(Processor processor, Halt halt, Runnable onHungry, RunSettings settings, Item.Stage ahead) {
+	InOrderLanes(Processor processor, Halt halt, Runnable onHungry, RunSettings settings, Item.Stage ahead, int lanes) {
 		super(processor, halt, onHungry, settings);
 		this.ahead = ahead;
+		this.leeway = new Semaphore(2 * lanes);
 	}
 
 	@Override
 	void submit(List<Slice> slices) {
 		this.unprocessed.addAndGet(slices.size());
 		for (Slice slice : slices) {
-			CountDownLatch turn = this.lastDone;
-			this.lastDone = new CountDownLatch(1);
+			Ticket ticket = new Ticket(slice.items);
 			this.queued.addAndGet(slice.items.length);
-			this.queue.add(new Ticket(slice, turn, this.lastDone));
+			this.inOrder.add(ticket);
+			this.unclaimed.add(ticket);
 		}
 	}
 
@@ -51,28 +65,39 @@ final class InOrderLanes extends Lanes {
 	@Override
 	void work() throws InterruptedException {
 		while (!isClosed()) {
-			Ticket ticket = this.queue.take();
-			Item[] items = ticket.slice().items;
-			int left = this.queued.addAndGet(-items.length);
-			if (left < this.enough && left + items.length >= this.enough) {
+			this.leeway.acquire();
+			Ticket ticket = this.unclaimed.take();
+			int left = this.queued.addAndGet(-ticket.items.length);
+			if (left < this.enough && left + ticket.items.length >= this.enough) {
 				this.onHungry.run();
 			}
 			if (this.ahead != Item.Stage.READ) {
-				for (Item item : items) {
+				for (Item item : ticket.items) {
 					this.processor.workAhead(item, this.ahead);
 				}
 			}
-			ticket.turn().await();
-			process(items);
-			ticket.done().countDown();
+			ticket.ready = true;
+			if (this.news.getAndIncrement() == 0) {
+				for (int seen = 1; seen > 0; seen = this.news.addAndGet(-seen)) {
+					processReady();
+				}
+			}
+		}
+	}
+
+	private void processReady() {
+		for (Ticket next = this.inOrder.peek(); next != null && next.ready; next = this.inOrder.peek()) {
+			this.inOrder.remove();
+			process(next.items);
+			this.leeway.release();
 			if (this.unprocessed.decrementAndGet() == 0) {
 				this.onHungry.run();
 			}
 		}
 	}
 
-	@SuppressWarnings("FutureReturnValueIgnored") // There is none without an asynchronous
-													// step.
+	// There is no future without an asynchronous step.
+	@SuppressWarnings("FutureReturnValueIgnored")
 	private void process(Item[] items) {
 		for (Item item : items) {
 			if (this.processor.begin(item)) {
@@ -81,7 +106,15 @@ final class InOrderLanes extends Lanes {
 		}
 	}
 
-	private record Ticket(Slice slice, CountDownLatch turn, CountDownLatch done) {
+	private static final class Ticket {
+
+		final Item[] items;
+
+		volatile boolean ready;
+
+		Ticket(Item[] items) {
+			this.items = items;
+		}
 
 	}
 

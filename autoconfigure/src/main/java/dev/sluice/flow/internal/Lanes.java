@@ -45,9 +45,10 @@ abstract class Lanes {
 		}
 		else {
 			Item.Stage ahead = pure ? Item.Stage.STEPPED : concurrentDecoding ? Item.Stage.DECODED : Item.Stage.READ;
-			lanes = new InOrderLanes(processor, halt, onHungry, settings, ahead);
+
 			count = (ahead == Item.Stage.READ) ? 1
 					: Math.min(Runtime.getRuntime().availableProcessors(), Math.max(settings.workers, 4));
+			lanes = new InOrderLanes(processor, halt, onHungry, settings, ahead, count);
 		}
 		ThreadFactory factory = (keyed && settings.threadFactory != null) ? settings.threadFactory
 				: Threads.daemons(settings.name, "lane");

@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Ledger {
 
-	private static final int SLICE_RECORDS = 500;
+	/** Few enough that their rows are still in the cache when they are encoded. */
+	private static final int SLICE_RECORDS = 128;
 
 	private static final int SLICE_BYTES = 1 << 19;
 

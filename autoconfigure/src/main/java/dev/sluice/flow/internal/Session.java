@@ -104,7 +104,7 @@ final class Session implements ReadContext {
 			Reader.State state = open.reader.state();
 			boolean room = !ledger.hasPolled() && ledger.hasRoom();
 			if (state == Reader.State.READING) {
-				if (room && open.lanes.isHungry() && !this.run.isPaused()) {
+				if (room && open.lanes.isHungry() && !open.writers.areBacklogged() && !this.run.isPaused()) {
 					poll(open);
 					continue;
 				}
@@ -132,7 +132,7 @@ final class Session implements ReadContext {
 
 	/** Waits for lanes or writers, and stays in the group meanwhile. */
 	private void rest(Pipeline open, boolean keepAlive) {
-		if (open.lanes.isIdle() && !open.ledger.isSettled()) {
+		if (open.lanes.isIdle() && !open.ledger.isSettled() && !open.writers.areBacklogged()) {
 			open.writers.flush();
 		}
 		try {

@@ -9,7 +9,7 @@ import dev.sluice.flow.Message;
 import dev.sluice.flow.spi.Partition;
 
 /**
- * The unit in which records cross threads and are tracked: a few hundred of one
+ * The unit in which records cross threads and are tracked: a hundred or so of one
  * partition.
  */
 final class Slice implements OffsetTracker.Work {

@@ -75,6 +75,10 @@ final class Writers implements WriteContext {
 		this.all.forEach(Writer::flush);
 	}
 
+	boolean areBacklogged() {
+		return this.all.stream().anyMatch(Writer::isBacklogged);
+	}
+
 	void caughtUp() {
 		this.all.forEach(Writer::caughtUp);
 	}

@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -24,11 +25,17 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class Batcher<E> {
 
+	/** Enough rows to keep the thread busy while more are read. */
+	private static final int BACKLOG = 8192;
+
 	private final Lock lock = new ReentrantLock();
 
 	private final Condition due = this.lock.newCondition();
 
 	private final Deque<List<Pending<E>>> ready = new ArrayDeque<>();
+
+	/** The rows of the batches that are ready. */
+	private final AtomicInteger sealed = new AtomicInteger();
 
 	private final int size;
 
@@ -120,8 +127,13 @@ public abstract class Batcher<E> {
 		}
 	}
 
+	public final boolean isBacklogged() {
+		return this.sealed.get() >= Math.max(BACKLOG, this.size);
+	}
+
 	private void seal() {
 		if (!this.filling.isEmpty()) {
+			this.sealed.addAndGet(this.filling.size());
 			this.ready.add(this.filling);
 			this.filling = new ArrayList<>();
 			this.due.signal();
@@ -167,6 +179,7 @@ public abstract class Batcher<E> {
 					seal();
 				}
 			}
+			this.sealed.addAndGet(-this.ready.element().size());
 			return this.ready.remove();
 		}
 		finally {

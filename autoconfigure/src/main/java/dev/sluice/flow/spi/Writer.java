@@ -45,6 +45,15 @@ public interface Writer<T> extends AutoCloseable {
 	}
 
 	/**
+	 * Says that more rows would only wait, and burden the garbage collector meanwhile.
+	 * The engine then reads no more until some are acknowledged. Never blocks.
+	 * @return whether it has enough to do
+	 */
+	default boolean isBacklogged() {
+		return false;
+	}
+
+	/**
 	 * Learns that a stream has caught up, so that holding rows back only delays them.
 	 * Never blocks.
 	 */
