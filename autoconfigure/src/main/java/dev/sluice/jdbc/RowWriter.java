@@ -27,6 +27,9 @@ interface RowWriter<T, E> {
 	 */
 	record OfCode<T>(BatchSink<T> code) implements RowWriter<T, T> {
 
+		/** Few enough for code that makes one statement's parameters of them. */
+		private static final int MOST_ROWS = 4096;
+
 		@Override
 		public T encode(T row) {
 			return row;
@@ -39,7 +42,9 @@ interface RowWriter<T, E> {
 
 		@Override
 		public void write(List<T> rows) throws Exception {
-			this.code.write(new ArrayList<>(rows));
+			for (int from = 0; from < rows.size(); from += MOST_ROWS) {
+				this.code.write(new ArrayList<>(rows.subList(from, Math.min(from + MOST_ROWS, rows.size()))));
+			}
 		}
 
 	}

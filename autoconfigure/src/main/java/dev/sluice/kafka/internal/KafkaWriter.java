@@ -4,13 +4,10 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 
 import dev.sluice.client.KafkaProducerBuilder;
 import dev.sluice.client.internal.ByteProducer;
-import dev.sluice.flow.InvalidRowException;
 import dev.sluice.flow.Message;
-import dev.sluice.flow.internal.Threads;
 import dev.sluice.flow.spi.Output;
 import dev.sluice.flow.spi.Transaction;
 import dev.sluice.flow.spi.WriteContext;
@@ -37,11 +34,7 @@ public final class KafkaWriter<T> implements Writer<T> {
 
 	private final RecordEncoder<T> encoder;
 
-	private final DestinationSpec<T> spec;
-
-	private volatile CompletableFuture<TopicLimits> limits;
-
-	private volatile boolean limitsInherited;
+	private final LimitCheck limits;
 
 	private final Outlet outlet;
 
@@ -51,15 +44,8 @@ public final class KafkaWriter<T> implements Writer<T> {
 		this.brokers = brokers;
 		connect(spec);
 		this.encoder = new RecordEncoder<>(spec, client, brokers.clusterId());
-		this.spec = spec;
-		TopicLimits known = spec.knownLimits().get();
-		this.limitsInherited = known != null && known.isFresh();
-		// Asked while the reader gets its partitions.
-		this.limits = this.limitsInherited ? CompletableFuture.completedFuture(known)
-				: CompletableFuture.supplyAsync(() -> {
-					brokers.awaitLeaders(client.client().partitionsFor(spec.topic()));
-					return askForLimits(spec, brokers);
-				}, (ask) -> Threads.daemons(context.runName(), "limits").newThread(ask).start());
+		this.limits = new LimitCheck(spec, brokers, context.runName(),
+				() -> client.client().partitionsFor(spec.topic()));
 		if (spec.transactional()) {
 			KafkaTransaction transaction = KafkaTransaction.find(context, this::isSameLogin)
 				.orElseGet(() -> new KafkaTransaction(client.client(), brokers, context, ids));
@@ -162,44 +148,10 @@ public final class KafkaWriter<T> implements Writer<T> {
 		if (record == null) {
 			return null;
 		}
-		if (fits(record)) {
+		if (this.limits.fits(record)) {
 			return (ack) -> this.outlet.send(record, ack, this.client.interceptor());
 		}
 		return (ack) -> this.outlet.sendAlone(record, ack, this.client.interceptor());
-	}
-
-	private boolean fits(ProducerRecord<byte[], byte[]> record) {
-		boolean inherited = this.limitsInherited;
-		TopicLimits current = limits();
-		try {
-			return current.check(record);
-		}
-		catch (InvalidRowException ex) {
-			if (!inherited && current.isFresh()) {
-				throw ex;
-			}
-			// The limit may have been raised since, perhaps for this very row.
-			this.limits = CompletableFuture.completedFuture(askForLimits(this.spec, this.brokers));
-			this.limitsInherited = false;
-			return limits().check(record);
-		}
-	}
-
-	private TopicLimits limits() {
-		try {
-			return this.limits.join();
-		}
-		catch (CompletionException ex) {
-			TopicLimits asked = askForLimits(this.spec, this.brokers);
-			this.limits = CompletableFuture.completedFuture(asked);
-			return asked;
-		}
-	}
-
-	private static TopicLimits askForLimits(DestinationSpec<?> spec, Brokers brokers) {
-		TopicLimits limits = TopicLimits.of(spec.topic(), brokers);
-		spec.knownLimits().set(limits);
-		return limits;
 	}
 
 	@Override
