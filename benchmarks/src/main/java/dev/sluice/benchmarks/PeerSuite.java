@@ -149,7 +149,7 @@ final class PeerSuite {
 
 	private static Workload database() {
 		Work work = new Work(MILLION, Work.Output.TABLE, Orders::row);
-		return new Workload("database", "Into PostgreSQL", 1, 3,
+		return new Workload("database", "Into PostgreSQL", 3, 5,
 				List.of(sluice("sluice", "Sluice, exactly once", work, Networks.toTable(false)),
 						sluice("sluice-rewrite", "Sluice, exactly once, reWriteBatchedInserts", work,
 								Networks.toTable(true)),

@@ -27,6 +27,7 @@ import static dev.sluice.benchmarks.harness.Contender.sluice;
 import static dev.sluice.benchmarks.harness.Target.atLeast;
 import static dev.sluice.benchmarks.harness.Target.atMost;
 import static dev.sluice.benchmarks.harness.Target.figure;
+import static dev.sluice.benchmarks.harness.Target.peak;
 import static dev.sluice.benchmarks.harness.Target.time;
 
 /**
@@ -144,15 +145,16 @@ final class WideSuite {
 				List.of(atLeast(0.95, "speed with them on against off", time("off").over(time("on")))));
 	}
 
+	/** The small run is made ten times, so that both peaks are of as many samples. */
 	private static Workload growth() {
-		return new Workload("growth", "Growth: typed, with four full collections a second", 0, 1,
+		return new Workload("growth", "Growth: typed, with four full collections a second", 0, 10,
 				List.of(sluice("one", "One million", Work.toTopic(MILLION, Orders::invoice), Footprint::memory),
 						sluice("ten", "Ten million", Work.toTopic(Input.of(10_000_000, Orders::order), Orders::invoice),
 								Footprint::memory)
-							.atMost(0)),
+							.atMost(1)),
 				List.of(atMost(11, "time for ten times the records", time("ten").over(time("one"))),
 						atMost(1.1, "memory for them, with a tenth for the luck of sampling",
-								figure("ten", Footprint.LIVE_MEMORY).over(figure("one", Footprint.LIVE_MEMORY)))));
+								peak("ten", Footprint.LIVE_MEMORY).over(peak("one", Footprint.LIVE_MEMORY)))));
 	}
 
 	private static Workload idle() {

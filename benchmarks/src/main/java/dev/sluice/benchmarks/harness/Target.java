@@ -34,6 +34,11 @@ public record Target(String label, Measure measure, double bound, boolean atLeas
 		return Measure.least(named(contender), (result) -> result.median(figure));
 	}
 
+	/** The highest figure of any run that counts. */
+	public static Measure peak(String contender, String figure) {
+		return Measure.least(named(contender), (result) -> result.sorted(figure)[result.runs().size() - 1]);
+	}
+
 	public static Measure bestTunedTime() {
 		return Measure.least((contender) -> contender.role() == Contender.Role.TUNED_PEER, Result::seconds);
 	}

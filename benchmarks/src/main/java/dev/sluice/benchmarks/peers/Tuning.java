@@ -35,7 +35,7 @@ public enum Tuning {
 			settings.put(ConsumerConfig.GROUP_PROTOCOL_CONFIG, "consumer");
 			settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 5000);
 			settings.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 16 << 20);
-			settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 5);
+			settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 1);
 		}
 		return settings;
 	}
