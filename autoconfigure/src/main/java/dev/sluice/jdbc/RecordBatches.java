@@ -21,7 +21,7 @@ final class RecordBatches extends Batcher<RecordBatches.Rows> {
 	private final JdbcTransaction transaction;
 
 	RecordBatches(JdbcTransaction transaction, WriteContext context) {
-		super(context, 4096, Duration.ofMillis(50));
+		super(context, 8192, Duration.ofMillis(50));
 		this.transaction = transaction;
 	}
 

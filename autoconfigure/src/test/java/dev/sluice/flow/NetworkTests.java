@@ -4,12 +4,15 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
+import dev.sluice.testing.Row;
 import dev.sluice.testing.TestCluster;
 import dev.sluice.testing.Waits;
 import org.junit.jupiter.api.Test;
@@ -202,6 +205,24 @@ class NetworkTests {
 		eventually().until(() -> run.status().state() == RunStatus.State.FAILED);
 		assertThatExceptionOfType(SluiceException.class).isThrownBy(run::close)
 			.withCauseInstanceOf(ArithmeticException.class);
+	}
+
+	@Test
+	void readingWaitsForASinkThatIsBehindAndItsBatchesStayFull() {
+		AtomicInteger read = new AtomicInteger();
+		AtomicInteger written = new AtomicInteger();
+		List<Integer> waiting = new ArrayList<>();
+		Set<Integer> sizes = new HashSet<>();
+		MemorySource.of(Row.range(0, 60_000)).map((row) -> {
+			read.incrementAndGet();
+			return row;
+		}).linkTo(Destination.ofBatches(1500, Duration.ofMinutes(1), (rows) -> {
+			Waits.work(10);
+			sizes.add(rows.size());
+			waiting.add(read.get() - written.addAndGet(rows.size()));
+		})).buffer(100_000, 1L << 30).execute();
+		assertThat(sizes).containsExactly(1500);
+		assertThat(waiting).hasSize(40).allMatch((rows) -> rows < 16_000);
 	}
 
 	@Test

@@ -104,8 +104,14 @@ final class Session implements ReadContext {
 			Reader.State state = open.reader.state();
 			boolean room = !ledger.hasPolled() && ledger.hasRoom();
 			if (state == Reader.State.READING) {
-				if (room && open.lanes.isHungry() && !open.writers.areBacklogged() && !this.run.isPaused()) {
-					poll(open);
+				if (room && !this.run.isPaused()) {
+					if (open.lanes.isHungry() && !open.writers.areBacklogged()) {
+						poll(open);
+					}
+					else {
+						// More rows will come, so no batch is cut short.
+						await(open, true);
+					}
 					continue;
 				}
 			}
@@ -130,11 +136,16 @@ final class Session implements ReadContext {
 				&& batches.stream().mapToInt((batch) -> batch.records().size()).sum() < TRICKLE;
 	}
 
-	/** Waits for lanes or writers, and stays in the group meanwhile. */
+	/** Waits while no more can be read, and has the writers send what they hold. */
 	private void rest(Pipeline open, boolean keepAlive) {
-		if (open.lanes.isIdle() && !open.ledger.isSettled() && !open.writers.areBacklogged()) {
+		if (open.lanes.isIdle() && !open.ledger.isSettled()) {
 			open.writers.flush();
 		}
+		await(open, keepAlive);
+	}
+
+	/** Waits for lanes or writers, and stays in the group meanwhile. */
+	private void await(Pipeline open, boolean keepAlive) {
 		try {
 			if (this.events.tryAcquire(TICK, TimeUnit.NANOSECONDS)) {
 				this.events.drainPermits();

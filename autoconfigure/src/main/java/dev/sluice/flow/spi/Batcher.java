@@ -127,8 +127,9 @@ public abstract class Batcher<E> {
 		}
 	}
 
+	// Two batches, because the engine looks again only when the first is acknowledged.
 	public final boolean isBacklogged() {
-		return this.sealed.get() >= Math.max(BACKLOG, this.size);
+		return this.sealed.get() >= Math.max(BACKLOG, 2L * this.size);
 	}
 
 	private void seal() {

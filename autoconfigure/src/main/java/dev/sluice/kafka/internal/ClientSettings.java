@@ -45,7 +45,7 @@ final class ClientSettings {
 		settings.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 16 << 20);
 		if (bounded) {
 			// A fetch that waits at the end of a log holds up all else on its connection.
-			settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 5);
+			settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 1);
 		}
 		else {
 			// A waiting consumer wakes up this often, and a stream mostly waits.
