@@ -20,8 +20,6 @@ final class Buffer {
 	/** A record, the values written for it, and its output. */
 	private static final int LIMIT = 4 * JsonChain.MAX_RECORD_BYTES;
 
-	private static final String ESCAPED = "\"\\/\b\f\n\r\t";
-
 	/** Always has a word to spare past {@link #size}. */
 	byte[] bytes = new byte[INITIAL];
 
@@ -95,7 +93,7 @@ final class Buffer {
 
 	private void appendEscape(char c) {
 		append('\\');
-		int known = ESCAPED.indexOf(c);
+		int known = JsonSyntax.ESCAPED.indexOf(c);
 		if (known >= 0) {
 			append(JsonSyntax.ESCAPES.charAt(known));
 		}
@@ -106,21 +104,7 @@ final class Buffer {
 
 	/** Gives the content of a valid JSON string, whose span includes its quotes. */
 	String string(int start, int end) {
-		String raw = text(start + 1, end - 1);
-		int escape = raw.indexOf('\\');
-		if (escape < 0) {
-			return raw;
-		}
-		StringBuilder content = new StringBuilder(raw.length());
-		int plain = 0;
-		for (; escape >= 0; escape = raw.indexOf('\\', plain)) {
-			content.append(raw, plain, escape);
-			char kind = raw.charAt(escape + 1);
-			plain = escape + ((kind == 'u') ? 6 : 2);
-			content.append((kind == 'u') ? (char) HexFormat.fromHexDigits(raw, escape + 2, plain)
-					: ESCAPED.charAt(JsonSyntax.ESCAPES.indexOf(kind)));
-		}
-		return content.append(raw, plain, raw.length()).toString();
+		return JsonSyntax.content(this.bytes, start, end);
 	}
 
 	String text(int start, int end) {

@@ -5,9 +5,14 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.flow.internal.Faults;
+import dev.sluice.serde.Jackson3Mapping;
+import dev.sluice.serde.JsonMapping;
 import dev.sluice.testing.Row;
+import dev.sluice.testing.TestCluster;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -16,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.json.JsonMapper;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -49,6 +55,18 @@ class JsonLinesTests {
 		JsonLinesSource.of(file, String.class).linkTo(back).execute();
 		Files.delete(file);
 		assertThat(back.rows().equals(rows)).isTrue();
+	}
+
+	@Test
+	void rowsOfAnyClassAreWrittenAlikeByEitherJackson() throws IOException {
+		List<Object> rows = List.of(new Row(1), Map.of("n", 2), List.of(3),
+				JsonMapping.standard().codec(JsonNode.class).read(TestCluster.bytes("{\"n\":4.0}")));
+		Path file = this.folder.resolve("rows.jsonl");
+		for (JsonMapping mapping : List.of(JsonMapping.standard(), new Jackson3Mapping(JsonMapper.shared()))) {
+			Files.deleteIfExists(file);
+			MemorySource.of(rows).linkTo(JsonLinesDestination.of(file, mapping)).execute();
+			assertThat(Files.readAllLines(file)).containsExactly("{\"n\":1}", "{\"n\":2}", "[3]", "{\"n\":4.0}");
+		}
 	}
 
 	@Test

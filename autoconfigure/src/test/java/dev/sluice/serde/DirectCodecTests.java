@@ -99,7 +99,8 @@ class DirectCodecTests {
 		.toList();
 
 	private static final Map<String, List<String>> VALUES = Map.of("someText",
-			List.of("\"\"", "\" a \"", "\"żółw 😀\"", "\"a\\n\\u00e9\\\"\"", "\"a long text, of several words\""),
+			List.of("\"\"", "\" a \"", "\"żółw 😀\"", "\"a\\n\\u00e9\\\"\"", "\"a long text, of several words\"",
+					"\"ż\\ud83d\\uDE00\\/\\b\\f\\r\\t\\\\\"", "\"\\ud800 \\udc00\\u0000\""),
 			"count", List.of("0", "-7", "2147483647", "-2147483648", "2147483648", "\"3\"", "-0"), "id",
 			List.of("1", "999999999999999999", "9223372036854775807", "9223372036854775808", "1.0"), "price",
 			List.of("1.10", "-0.001", "7", "0.0", "-0.0", "1e3", "12345678901234567890.5", "0.1234567890123456"),

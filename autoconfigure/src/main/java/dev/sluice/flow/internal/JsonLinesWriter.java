@@ -9,8 +9,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.spi.BatchingWriter;
 import dev.sluice.flow.spi.Pending;
@@ -58,7 +58,10 @@ public final class JsonLinesWriter<T> extends BatchingWriter<T, byte[]> {
 
 	@Override
 	protected byte[] encode(T row) {
-		return this.mapping.<T>codecFor(Objects.requireNonNull(row).getClass()).write(row);
+		// Other classes may be the JDK's own, which only a writer for any object can
+		// take.
+		Class<?> type = (row instanceof Record || row instanceof JsonNode) ? row.getClass() : Object.class;
+		return this.mapping.<T>codecFor(type).write(row);
 	}
 
 	@Override

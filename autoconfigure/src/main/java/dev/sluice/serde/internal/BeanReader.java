@@ -92,11 +92,9 @@ final class BeanReader extends ValueReader {
 	}
 
 	private Object readObject(Text text) throws Throwable {
-
 		@Nullable Object[] arguments = new Object[this.parameters];
 		Object bean = (this.parameters == 0) ? (Object) this.constructor.invokeExact(arguments) : null;
 		int given = 0;
-
 		Slot slot = this.start;
 		for (boolean more = text.enter('}'); more; more = text.next('}')) {
 			slot = next(slot, text);
@@ -138,9 +136,9 @@ final class BeanReader extends ValueReader {
 			text.at = JsonSyntax.space(text.bytes, at + slot.length);
 			return slot;
 		}
-		String name = TextReader.plainString(text);
-		slot = (name != null) ? this.byName.get(name) : null;
-		if (name == null || (slot == null && !this.skipsUnknown)) {
+		String name = TextReader.name(text);
+		slot = this.byName.get(name);
+		if (slot == null && !this.skipsUnknown) {
 			throw leftToTheMapper();
 		}
 		text.at = JsonSyntax.colon(text.bytes, text.at);

@@ -7,8 +7,8 @@ import dev.sluice.serde.JsonCodec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads trees, plain records and beans straight from their bytes, in less than half the
- * time that a mapper takes. It never decides anything itself: the mapper has named the
+ * Reads trees, plain records and beans straight from their bytes, in about half the time
+ * that a mapper takes. It never decides anything itself: the mapper has named the
  * properties, reads every value that is not in its commonest form, and reads the whole
  * text again if anything at all goes wrong. So results and errors are the mapper's.
  * {@link DirectWriter} does the like for writing.

@@ -3,12 +3,13 @@ package dev.sluice.serde.internal;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 
 import dev.sluice.serde.JsonMapping;
 
 /**
- * Checks JSON against RFC 8259, byte by byte, and makes no tokens and no strings.
+ * Checks JSON against RFC 8259, byte by byte, and makes no tokens.
  * <p>
  * Each method takes the position of a token's first byte and returns the position after
  * its last. None looks for the text's end: it must be followed by a zero byte, which is
@@ -18,6 +19,9 @@ public final class JsonSyntax {
 
 	/** The letters that may follow a backslash, but for {@code u}. */
 	public static final String ESCAPES = "\"\\/bfnrt";
+
+	/** What each of those letters stands for. */
+	public static final String ESCAPED = "\"\\/\b\f\n\r\t";
 
 	private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -216,6 +220,25 @@ public final class JsonSyntax {
 			}
 		}
 		return false;
+	}
+
+	/** Gives the text of a string that has been checked, from its quotes and escapes. */
+	public static String content(byte[] b, int start, int end) {
+		String raw = new String(b, start + 1, end - start - 2, StandardCharsets.UTF_8);
+		int escape = raw.indexOf('\\');
+		if (escape < 0) {
+			return raw;
+		}
+		StringBuilder content = new StringBuilder(raw.length());
+		int plain = 0;
+		for (; escape >= 0; escape = raw.indexOf('\\', plain)) {
+			content.append(raw, plain, escape);
+			char kind = raw.charAt(escape + 1);
+			plain = escape + ((kind == 'u') ? 6 : 2);
+			content.append((kind == 'u') ? (char) HexFormat.fromHexDigits(raw, escape + 2, plain)
+					: ESCAPED.charAt(ESCAPES.indexOf(kind)));
+		}
+		return content.append(raw, plain, raw.length()).toString();
 	}
 
 	public static int deeper(int depth) {

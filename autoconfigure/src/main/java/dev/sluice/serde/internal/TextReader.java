@@ -1,6 +1,5 @@
 package dev.sluice.serde.internal;
 
-import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -8,7 +7,7 @@ import dev.sluice.serde.JsonCodec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads strings without escapes, and enum constants that the mapper has read before.
+ * Reads strings, and enum constants that the mapper has read before.
  */
 final class TextReader extends ValueReader {
 
@@ -24,7 +23,7 @@ final class TextReader extends ValueReader {
 	@Override
 	@Nullable Object read(Text text) {
 		int start = text.at;
-		String string = plainString(text);
+		String string = (text.bytes[start] == '"') ? string(text) : null;
 		if (string != null && this.constants == null) {
 			return string;
 		}
@@ -43,20 +42,26 @@ final class TextReader extends ValueReader {
 
 	@SuppressWarnings("deprecation") // The bytes are ASCII, which this constructor copies
 										// without a second look.
-	static @Nullable String plainString(Text text) {
+	static String string(Text text) {
 		byte[] b = text.bytes;
-		int content = text.at + 1;
-		if (b[text.at] != '"') {
-			return null;
-		}
+		int content = JsonSyntax.quote(b, text.at);
 		int plain = JsonSyntax.plain(b, content);
 		if (b[plain] == '"') {
 			text.at = plain + 1;
 			return new String(b, 0, content, plain - content);
 		}
 		text.at = JsonSyntax.restOfString(b, plain);
-		return JsonSyntax.hasEscape(b, plain, text.at) ? null
-				: new String(b, content, text.at - 1 - content, StandardCharsets.UTF_8);
+		return JsonSyntax.content(b, content - 1, text.at);
+	}
+
+	/** Reads a name. One with an escape could not be recognized by its bytes. */
+	static String name(Text text) {
+		int start = text.at;
+		String name = string(text);
+		if (JsonSyntax.hasEscape(text.bytes, start, text.at)) {
+			throw leftToTheMapper();
+		}
+		return name;
 	}
 
 }

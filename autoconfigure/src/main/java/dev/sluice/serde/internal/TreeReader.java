@@ -38,7 +38,7 @@ final class TreeReader extends ValueReader {
 		return switch (first) {
 			case '{' -> object(text);
 			case '[' -> array(text);
-			case '"' -> string(text);
+			case '"' -> TextNode.valueOf(TextReader.string(text));
 			case 't', 'f', 'n' -> {
 				text.at = JsonSyntax.value(text.bytes, text.at, text.depth);
 				yield (first == 'n') ? NullNode.getInstance() : BooleanNode.valueOf(first == 't');
@@ -63,16 +63,6 @@ final class TreeReader extends ValueReader {
 		return array;
 	}
 
-	private JsonNode string(Text text) {
-		int start = text.at;
-		String plain = TextReader.plainString(text);
-		if (plain != null) {
-			return TextNode.valueOf(plain);
-		}
-		text.at = start;
-		return (JsonNode) Objects.requireNonNull(super.read(text));
-	}
-
 	/** Reads a name and its colon. */
 	private String name(Text text) {
 		byte[] b = text.bytes;
@@ -84,10 +74,7 @@ final class TreeReader extends ValueReader {
 			text.at = JsonSyntax.space(b, start + known.length);
 			return known.text;
 		}
-		String name = TextReader.plainString(text);
-		if (name == null) {
-			throw leftToTheMapper();
-		}
+		String name = TextReader.name(text);
 		if (name.length() <= LONGEST_KEPT_NAME) {
 			this.names[place] = new Name(name);
 		}
