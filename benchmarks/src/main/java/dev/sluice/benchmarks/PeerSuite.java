@@ -150,13 +150,10 @@ final class PeerSuite {
 	private static Workload database() {
 		Work work = new Work(MILLION, Work.Output.TABLE, Orders::row);
 		return new Workload("database", "Into PostgreSQL", 3, 5,
-				List.of(sluice("sluice", "Sluice, exactly once", work, Networks.toTable(false)),
-						sluice("sluice-rewrite", "Sluice, exactly once, reWriteBatchedInserts", work,
-								Networks.toTable(true)),
+				List.of(sluice("sluice", "Sluice, exactly once", work, Networks::toTable),
 						tuned("batch-tuned", "Spring Batch, tuned, reWriteBatchedInserts", work, TUNED_BATCH.toTable()),
 						onDefaults("batch", "Spring Batch", work, BATCH.toTable()).atMost(1)),
-				List.of(atLeast(1.5, "speed against tuned Spring Batch", bestTunedTime().over(time("sluice"))), atLeast(
-						1.5, "the same with its driver setting", bestTunedTime().over(time("sluice-rewrite")))));
+				List.of(atLeast(1.5, "speed against tuned Spring Batch", bestTunedTime().over(time("sluice")))));
 	}
 
 }

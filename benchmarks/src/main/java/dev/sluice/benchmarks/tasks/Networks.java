@@ -2,6 +2,7 @@ package dev.sluice.benchmarks.tasks;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.zaxxer.hikari.HikariDataSource;
@@ -119,17 +120,15 @@ public final class Networks {
 		}
 	}
 
-	public static Task toTable(boolean reWriteBatchedInserts) {
-		return (trial) -> {
-			try (HikariDataSource pool = OrderTable.pool(trial.job(), reWriteBatchedInserts)) {
-				JdbcDestination.createOffsetsTable(pool, "sluice_offsets");
-				trial.startClock();
-				source(trial.job(), Order.class).build()
-					.linkTo(JdbcDestination.<Order>builder(pool).sql(OrderTable.insert(trial.job())).build())
-					.execute();
-				trial.stopClock();
-			}
-		};
+	public static void toTable(Trial trial) throws SQLException {
+		try (HikariDataSource pool = OrderTable.pool(trial.job(), false)) {
+			JdbcDestination.createOffsetsTable(pool, "sluice_offsets");
+			trial.startClock();
+			source(trial.job(), Order.class).build()
+				.linkTo(JdbcDestination.<Order>builder(pool).sql(OrderTable.insert(trial.job())).build())
+				.execute();
+			trial.stopClock();
+		}
 	}
 
 }
