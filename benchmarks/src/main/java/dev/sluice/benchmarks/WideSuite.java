@@ -130,7 +130,7 @@ final class WideSuite {
 
 	private static Workload plugIns() {
 		Work copies = Work.toTopic(MILLION, Orders::order);
-		return new Workload("plug-ins", "Clients from the builders, copying bytes", 0, 5,
+		return new Workload("plug-ins", "Clients from the builders, copying bytes", 3, 15,
 				List.of(reference("plain", "Plain clients", copies, BareClients.copyBytes()),
 						sluice("built", "With no-op interceptors and reporters", copies,
 								BareClients.copyBytesWithPlugIns())),
@@ -139,7 +139,7 @@ final class WideSuite {
 
 	private static Workload operations() {
 		Work work = Work.toTopic(MILLION, Orders::summary);
-		return new Workload("operations", "Reshape with metrics, observations and health", 0, 5,
+		return new Workload("operations", "Reshape with metrics, observations and health", 3, 15,
 				List.of(reference("off", "Off", work, Application.stream("reshape")),
 						sluice("on", "On", work, Application.watchedStream("reshape"))),
 				List.of(atLeast(0.95, "speed with them on against off", time("off").over(time("on")))));
