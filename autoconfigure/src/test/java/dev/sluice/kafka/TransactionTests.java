@@ -185,7 +185,9 @@ class TransactionTests extends BrokerTests {
 				return row;
 			}).linkTo(Destination.discard()).execute();
 			stranger.abortTransaction();
-			assertThat(result.remaining()).isEqualTo(this.kafka.lag(this.group, in)).isLessThan(lag);
+			assertThat(result.remaining()).isLessThan(lag);
+			// The admin client leaves out offsets until the abort's marker is written.
+			eventually().until(() -> this.kafka.lag(this.group, in) == result.remaining());
 		}
 	}
 
