@@ -19,6 +19,11 @@ import org.jspecify.annotations.Nullable;
 record ArrayInsert(String head, String tail) implements PostgresInsert.Form {
 
 	@Override
+	public int fewestRows() {
+		return 16;
+	}
+
+	@Override
 	public boolean write(Connection connection, List<@Nullable Object[]> rows, List<Class<?>> classes)
 			throws SQLException {
 		String columns = classes.stream()

@@ -32,9 +32,6 @@ import org.postgresql.util.ServerErrorMessage;
  */
 final class CopyInsert implements PostgresInsert.Form {
 
-	/** Fewer rows do not pay for the question. */
-	private static final int WORTHWHILE = 256;
-
 	private static final int CHUNK = 32 << 10;
 
 	// Triggers are left out too: the driver reads none of their notices while it sends.
@@ -70,10 +67,16 @@ final class CopyInsert implements PostgresInsert.Form {
 					.toList();
 	}
 
+	/** Fewer rows do not pay for asking the catalog. */
+	@Override
+	public int fewestRows() {
+		return 256;
+	}
+
 	@Override
 	public boolean write(Connection connection, List<@Nullable Object[]> rows, List<Class<?>> classes)
 			throws SQLException {
-		if (rows.size() < WORTHWHILE || !connection.isWrapperFor(PGConnection.class)) {
+		if (!connection.isWrapperFor(PGConnection.class)) {
 			return false;
 		}
 		Map<String, @Nullable String> types = columnTypes(connection);

@@ -29,8 +29,6 @@ import org.springframework.util.ClassUtils;
  */
 final class PostgresInsert {
 
-	private static final int WORTHWHILE = 16;
-
 	private static final String NOT_SUPPORTED = "0A000";
 
 	private static final Pattern PLAIN_INSERT = Pattern.compile(
@@ -68,14 +66,15 @@ final class PostgresInsert {
 
 	/** Writes the rows, or says that they must go one by one. */
 	boolean write(Connection connection, List<@Nullable Object[]> rows) throws SQLException {
-		if (rows.size() < WORTHWHILE || !connection.getMetaData().getDatabaseProductName().equals("PostgreSQL")) {
+		List<Form> worthwhile = this.forms.stream().filter((form) -> rows.size() >= form.fewestRows()).toList();
+		if (worthwhile.isEmpty() || !connection.getMetaData().getDatabaseProductName().equals("PostgreSQL")) {
 			return false;
 		}
 		List<Class<?>> classes = classesOf(rows);
 		if (classes.contains(Object.class) || classes.stream().allMatch(Void.class::equals)) {
 			return false;
 		}
-		for (Form form : this.forms) {
+		for (Form form : worthwhile) {
 			if (write(new Attempt(form, classes), connection, rows)) {
 				return true;
 			}
@@ -144,6 +143,9 @@ final class PostgresInsert {
 
 	/** One way of sending many rows. */
 	interface Form {
+
+		/** The smallest batch that gains from it. */
+		int fewestRows();
 
 		/**
 		 * Writes the rows, unless this form does not suit them.
