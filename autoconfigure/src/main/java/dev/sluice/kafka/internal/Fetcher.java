@@ -35,9 +35,9 @@ final class Fetcher {
 
 	private static final Duration POLL = Duration.ofMillis(100);
 
-	private final long opened = System.nanoTime();
-
 	private static final Duration QUIET_POLL = Duration.ofMillis(500);
+
+	private final long opened = System.nanoTime();
 
 	private final KafkaConsumer<byte[], byte[]> consumer;
 
@@ -116,7 +116,7 @@ final class Fetcher {
 		Map<TopicPartition, Long> fixed = this.ends;
 		if (fixed != null && state() != Reader.State.READING) {
 			idle(groupPoll());
-			if (!this.assignment.hasChanged() && !(cursors().isEmpty() && isJoining())) {
+			if (!this.assignment.hasChanged() && !expectsPartitions()) {
 				this.others.check(fixed, this.context.taken() > 0);
 			}
 			return List.of();
@@ -138,8 +138,7 @@ final class Fetcher {
 		this.budget.renew();
 		ConsumerRecords<byte[], byte[]> records;
 		try {
-			records = this.consumer
-				.poll((cursors().isEmpty() && isJoining()) ? groupPoll() : this.pulse.isQuiet() ? QUIET_POLL : POLL);
+			records = this.consumer.poll(fetchPoll());
 		}
 		catch (OffsetOutOfRangeException ex) {
 			return passGaps(ex);
@@ -170,6 +169,17 @@ final class Fetcher {
 	 */
 	private Duration groupPoll() {
 		return Duration.ofMillis(isJoining() ? 1 : 20);
+	}
+
+	private Duration fetchPoll() {
+		if (expectsPartitions()) {
+			return groupPoll();
+		}
+		return this.pulse.isQuiet() ? QUIET_POLL : POLL;
+	}
+
+	private boolean expectsPartitions() {
+		return cursors().isEmpty() && isJoining();
 	}
 
 	private boolean isJoining() {
