@@ -1,5 +1,6 @@
 package dev.sluice.benchmarks.harness;
 
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -40,6 +41,26 @@ public final class Trial {
 	public void startClock() {
 		this.startedAt = System.currentTimeMillis();
 		this.start = System.nanoTime();
+	}
+
+	/**
+	 * Starts the clock anew once the JVM is quiet. An application's start leaves the JIT
+	 * compiler a backlog, which would else be charged to the run.
+	 */
+	public void startClockWhenQuiet() throws InterruptedException {
+		System.gc();
+		Duration before;
+		do {
+			before = cpuTime();
+			Thread.sleep(100);
+		}
+		while (cpuTime().minus(before).toMillis() > 10);
+		startClock();
+	}
+
+	/** The whole JVM's, so far. */
+	public static Duration cpuTime() {
+		return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
 	}
 
 	/** Stops the clock, unless it has been stopped. */

@@ -36,6 +36,7 @@ public class Application {
 	public static Task stream(String name) {
 		return (trial) -> {
 			try (ConfigurableApplicationContext context = start(trial, name, false)) {
+				trial.startClockWhenQuiet();
 				drain(trial, context, name);
 			}
 		};
@@ -47,6 +48,7 @@ public class Application {
 			try (ConfigurableApplicationContext context = start(trial, name, true)) {
 				MeterRegistry meters = context.getBean(MeterRegistry.class);
 				HealthIndicator health = context.getBean("sluiceHealthIndicator", HealthIndicator.class);
+				trial.startClockWhenQuiet();
 				Sampler.during(() -> drain(trial, context, name), Duration.ofMillis(500), () -> {
 					health.health();
 					meters.forEachMeter(Application::scrape);
@@ -90,7 +92,6 @@ public class Application {
 	}
 
 	private static void drain(Trial trial, ConfigurableApplicationContext context, String stream) {
-		trial.startClock();
 		context.getBean(Streams.class).network(stream).execute();
 		trial.stopClock();
 	}

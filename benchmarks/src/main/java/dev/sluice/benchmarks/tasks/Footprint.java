@@ -48,15 +48,11 @@ public final class Footprint {
 		return (trial) -> {
 			try (AutoCloseable stream = start.apply(trial.job())) {
 				Thread.sleep(7000);
-				Duration before = cpuTime();
+				Duration before = Trial.cpuTime();
 				Thread.sleep(10_000);
-				trial.figure(IDLE_CPU, cpuTime().minus(before).toMillis() / 100.0);
+				trial.figure(IDLE_CPU, Trial.cpuTime().minus(before).toMillis() / 100.0);
 			}
 		};
-	}
-
-	private static Duration cpuTime() {
-		return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
 	}
 
 }
