@@ -1,11 +1,14 @@
 package dev.sluice.serde;
 
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.UnaryOperator;
@@ -122,6 +125,66 @@ class DirectCodecTests {
 			assertThat(outcome(reader, json)).as("%s by reader %d", TestCluster.text(json), READERS.indexOf(reader))
 				.isEqualTo(outcome(reader.mapper(), json));
 		}
+	}
+
+	@Property(tries = 20, seed = "17")
+	void theResultIsTheMappersOnceAnOrderOfNamesIsUsual(@ForAll long seed) {
+		Random random = new Random(seed);
+		for (Class<?> type : List.of(Everything.class, Bean.class, LongNames.class)) {
+			DirectCodec<Object> reader = (DirectCodec<Object>) JsonMapping
+				.of(new ObjectMapper().findAndRegisterModules()
+					.disable(com.fasterxml.jackson.databind.DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES))
+				.<Object>codecFor(type);
+			List<String> names = new ArrayList<>(List.of("someText", "count", "id", "price", "tags", "unknown",
+					"someTextual", "aNameOfMoreThanThreeWholeWords"));
+			Collections.shuffle(names, random);
+			List<String> usual = names.stream()
+				.map((name) -> "\"" + name + "\":" + (name.equals("tags") ? "[]" : "1"))
+				.toList();
+			for (int i = 0; i < 400; i++) {
+				List<String> members = new ArrayList<>(usual);
+				if (i >= 250) {
+					disturb(members, random);
+				}
+				byte[] json = TestCluster.bytes("{" + String.join((i % 7 == 0) ? " , " : ",", members) + "}");
+				assertThat(outcome(reader, json)).as(TestCluster.text(json)).isEqualTo(outcome(reader.mapper(), json));
+			}
+			assertThat(reader.readsDirectly()).isTrue();
+		}
+	}
+
+	private static void disturb(List<String> members, Random random) {
+		int at = random.nextInt(members.size());
+		String name = NAMES.get(random.nextInt(NAMES.size()));
+		switch (random.nextInt(5)) {
+			case 0 -> members.remove(at);
+			case 1 -> members.subList(at, members.size()).clear();
+			case 2 -> Collections.swap(members, at, random.nextInt(members.size()));
+			case 3 -> members.add(at, "\"" + name + "\":" + value(random, name, 0));
+			default -> members.set(at, members.get(at).replaceAll(":.*", random.nextBoolean() ? ":null" : ":"));
+		}
+	}
+
+	@Test
+	void theDeepestNestingFitsAnOrdinaryStack() {
+		JsonCodec<Chain> codec = JsonMapping.standard().codec(Chain.class);
+		int depth = JsonMapping.MAX_DEPTH - 1;
+		String json = "{\"id\":1,\"next\":".repeat(depth) + "null" + "}".repeat(depth);
+		for (int i = 0; i < 3; i++) {
+			assertThat(Stream.iterate(codec.read(TestCluster.bytes(json)), Objects::nonNull, Chain::next))
+				.hasSize(depth);
+		}
+	}
+
+	@Property(tries = 3000, seed = "17")
+	void numbersAndLongNamesAreWrittenAsTheMapperDoes(@ForAll long seed) {
+		Random random = new Random(seed);
+		long number = random.nextBoolean() ? random.nextLong() >> random.nextInt(64)
+				: BigInteger.TEN.pow(random.nextInt(19)).longValue() - random.nextInt(2);
+		LongNames row = new LongNames(BigDecimal.valueOf(number, random.nextInt(12) - 2), number);
+		DirectCodec<LongNames> writer = (DirectCodec<LongNames>) JsonMapping.standard().codec(LongNames.class);
+		assertThat(TestCluster.text(writer.write(row))).isEqualTo(TestCluster.text(writer.mapper().write(row)));
+		assertThat(writer.writesDirectly()).isTrue();
 	}
 
 	@Property(tries = 3000, seed = "17")
@@ -251,6 +314,12 @@ class DirectCodecTests {
 	record Plain(String someText, int count, Long id, boolean open, BigDecimal price, DayOfWeek day, Instant at,
 			List<String> tags, List<Plain> children, Bean bean) {
 
+	}
+
+	record LongNames(BigDecimal someTextual, long aNameOfMoreThanThreeWholeWords) {
+	}
+
+	record Chain(int id, Chain next) {
 	}
 
 	record Nesting(Busy first, Busy second) {

@@ -17,10 +17,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads objects into a class, through its constructor or through its setters and fields.
+ * One early object is taken as a sample, and members that come in its order are read by
+ * straight code.
  */
 final class BeanReader extends ValueReader {
 
 	private static final Object NULL = new Object();
+
+	/** Until it is compiled, straight code takes far more of the stack than the loop. */
+	private static final int UNROLLED_DEPTH = 20;
+
+	private static final int UNROLLED_MEMBERS = 64;
 
 	private final MethodHandle constructor;
 
@@ -30,10 +37,14 @@ final class BeanReader extends ValueReader {
 
 	private final Map<String, Slot> byName = new HashMap<>();
 
-	private final List<Slot> byParameter = new ArrayList<>();
+	/** Stands before the first name that is out of order. */
+	private final Slot start = new Slot(Member.unknown(""));
 
-	/** Stands before the first name of an object. */
-	private final Slot start = new Slot("", null, -1, null);
+	/** Threads may see it late: until then they read all by the loop. */
+	private @Nullable MethodHandle inOrder;
+
+	/** Small runs would not repay the unrolling. Threads may miscount. */
+	private int untilSample = 200;
 
 	/**
 	 * How many more unknown names are remembered. Threads may miscount: it is only a
@@ -58,21 +69,21 @@ final class BeanReader extends ValueReader {
 	 * Adds a property. It comes after construction, because a class may contain itself.
 	 */
 	void add(MapperView.Property property, ValueReader values) throws IllegalAccessException {
-		MethodHandle setter = null;
+		Member member = new Member(Name.of(property.name()), values, property.index(), setterOf(property));
+		this.byName.put(property.name(), new Slot(member));
+	}
+
+	private static @Nullable MethodHandle setterOf(MapperView.Property property) throws IllegalAccessException {
+		MethodType type = MethodType.methodType(void.class, Object.class, Object.class);
 		if (property.member() instanceof Method method) {
 			method.setAccessible(true);
-			setter = MethodHandles.lookup().unreflect(method).asFixedArity();
+			return MethodHandles.lookup().unreflect(method).asFixedArity().asType(type);
 		}
-		else if (property.member() instanceof Field field) {
+		if (property.member() instanceof Field field) {
 			field.setAccessible(true);
-			setter = MethodHandles.lookup().unreflectSetter(field);
+			return MethodHandles.lookup().unreflectSetter(field).asType(type);
 		}
-		Slot slot = new Slot(property.name(), values, property.index(),
-				(setter != null) ? setter.asType(MethodType.methodType(void.class, Object.class, Object.class)) : null);
-		this.byName.put(property.name(), slot);
-		if (setter == null) {
-			this.byParameter.add(slot);
-		}
+		return null;
 	}
 
 	@Override
@@ -93,47 +104,59 @@ final class BeanReader extends ValueReader {
 
 	private Object readObject(Text text) throws Throwable {
 		@Nullable Object[] arguments = new Object[this.parameters];
-		Object bean = (this.parameters == 0) ? (Object) this.constructor.invokeExact(arguments) : null;
-		int given = 0;
+		Object target = (this.parameters == 0) ? (Object) this.constructor.invokeExact(arguments) : arguments;
+		text.inObject = text.enter('}');
+		MethodHandle usual = this.inOrder;
+		if (usual != null && text.depth <= UNROLLED_DEPTH) {
+			usual.invokeExact((Object) text, target);
+		}
+		if (text.inObject) {
+			readRest(text, target);
+		}
+		if (this.parameters == 0) {
+			return target;
+		}
+		for (Object argument : arguments) {
+			if (argument == null || argument == NULL) {
+				complete(arguments);
+				break;
+			}
+		}
+		return (Object) this.constructor.invokeExact(arguments);
+	}
+
+	private void readRest(Text text, Object target) throws Throwable {
+		List<Member> sample = (this.untilSample > 0 && --this.untilSample == 0) ? new ArrayList<>() : null;
 		Slot slot = this.start;
-		for (boolean more = text.enter('}'); more; more = text.next('}')) {
+		do {
 			slot = next(slot, text);
-			if (slot.values == null) {
-				text.at = JsonSyntax.value(text.bytes, text.at, text.depth);
-			}
-			else if (slot.setter != null) {
-				slot.setter.invokeExact(bean, slot.values.read(text));
-			}
-			else if (arguments[slot.index] == null) {
-				Object value = slot.values.read(text);
-				arguments[slot.index] = (value != null) ? value : NULL;
-				given += (value != null) ? 1 : 0;
-			}
-			else {
-				throw leftToTheMapper();
+			slot.member.readValue(text, target);
+			if (sample != null && sample.size() < UNROLLED_MEMBERS) {
+				sample.add(slot.member);
 			}
 		}
-		if (given < this.parameters) {
-			complete(arguments);
+		while (text.next('}'));
+		if (sample != null) {
+			this.inOrder = Unrolled.of(sample);
 		}
-		return (bean != null) ? bean : (Object) this.constructor.invokeExact(arguments);
 	}
 
 	private void complete(@Nullable Object[] arguments) {
-		for (Slot slot : this.byParameter) {
-			Object given = arguments[slot.index];
-			if (given == null || given == NULL) {
-				arguments[slot.index] = (given == null) ? Objects.requireNonNull(slot.values).absent() : null;
+		for (Slot slot : this.byName.values()) {
+			int index = slot.member.index();
+			if (arguments[index] == null) {
+				arguments[index] = Objects.requireNonNull(slot.member.values()).absent();
+			}
+			else if (arguments[index] == NULL) {
+				arguments[index] = null;
 			}
 		}
 	}
 
 	/** Reads a name and its colon. Mostly it is the one that came next last time. */
 	private Slot next(Slot previous, Text text) {
-		int at = text.at;
 		Slot slot = previous.follower;
-		if (slot != null && slot.isAt(text.bytes, at)) {
-			text.at = JsonSyntax.space(text.bytes, at + slot.length);
+		if (slot != null && text.pass(slot.member.name())) {
 			return slot;
 		}
 		String name = TextReader.name(text);
@@ -147,29 +170,60 @@ final class BeanReader extends ValueReader {
 		}
 		if (slot == null) {
 			this.unknownRoom--;
-			slot = new Slot(name, null, -1, null);
+			slot = new Slot(Member.unknown(name));
 		}
 		previous.follower = slot;
 		return slot;
 	}
 
-	/** A name, and where its value goes: nowhere, if it has no reader. */
-	private static final class Slot extends Name {
+	/**
+	 * A name, and where its value goes: nowhere, if it has no reader. The target is the
+	 * bean if there is a setter, and else the constructor's arguments.
+	 */
+	private record Member(Name name, @Nullable ValueReader values, int index,
+			@Nullable MethodHandle setter) implements Unrolled.Part<Text, Object> {
 
-		final @Nullable ValueReader values;
+		static Member unknown(String name) {
+			return new Member(Name.of(name), null, -1, null);
+		}
 
-		final int index;
+		/** Reads the member if it comes next. */
+		@Override
+		public void run(Text text, Object target) throws Throwable {
+			if (text.inObject && text.pass(this.name)) {
+				readValue(text, target);
+				text.inObject = text.next('}');
+			}
+		}
 
-		final @Nullable MethodHandle setter;
+		void readValue(Text text, Object target) throws Throwable {
+			if (this.values == null) {
+				text.at = JsonSyntax.value(text.bytes, text.at, text.depth);
+				return;
+			}
+			Object value = this.values.read(text);
+			if (this.setter != null) {
+				this.setter.invokeExact(target, value);
+				return;
+			}
+			@Nullable Object[] arguments = (Object[]) target;
+			if (arguments[this.index] != null) {
+				throw leftToTheMapper();
+			}
+			arguments[this.index] = (value != null) ? value : NULL;
+		}
+
+	}
+
+	private static final class Slot {
+
+		final Member member;
 
 		/** A guess that threads may overwrite at will: all else here is final. */
 		@Nullable Slot follower;
 
-		Slot(String name, @Nullable ValueReader values, int index, @Nullable MethodHandle setter) {
-			super(name);
-			this.values = values;
-			this.index = index;
-			this.setter = setter;
+		Slot(Member member) {
+			this.member = member;
 		}
 
 	}

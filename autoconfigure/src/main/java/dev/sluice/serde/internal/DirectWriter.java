@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class DirectWriter<T> {
 
 	/** Every character that {@link Draft} copies without an escape. */
-	private static final String PLAIN = IntStream.rangeClosed(' ', '~')
-		.filter((c) -> c != '"' && c != '\\')
+	private static final String PLAIN = IntStream.range(0, 128)
+		.filter(Draft::isPlain)
 		.mapToObj(Character::toString)
 		.collect(Collectors.joining());
 
@@ -40,12 +40,7 @@ final class DirectWriter<T> {
 			if (view.longestText() == 0 || view.codecOf(String.class).write(PLAIN).length != PLAIN.length() + 2) {
 				return null;
 			}
-			ValueWriter writer = new ValueWriters(view).of(type);
-			// Each call of the mapper has a price of its own.
-			long delegated = writer.parts.stream()
-				.filter((part) -> part.values.kind() == ValueWriter.Kind.OTHER)
-				.count();
-			return (writer.kind() == ValueWriter.Kind.OBJECT && 4 * delegated <= writer.parts.size()) ? writer : null;
+			return (new ValueWriters(view).of(type) instanceof BeanWriter bean && bean.beatsTheMapper()) ? bean : null;
 		}
 		catch (IllegalAccessException | RuntimeException ex) {
 			// A class that is out of reach, or that the mapper will refuse in its own

@@ -1,87 +1,174 @@
 package dev.sluice.serde.internal;
 
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 import org.jspecify.annotations.Nullable;
 
 /**
- * JSON that is being written.
+ * JSON that is being written. Every member is followed by a comma, and closing takes the
+ * last one back.
  */
 final class Draft {
 
-	private byte[] bytes;
+	private static final int MOST_DEPTH = 100;
 
-	private int size;
+	private static final int MOST_DIGITS = 18;
 
-	int depth;
+	/** With more places, a small BigDecimal may be written with an exponent. */
+	private static final int MOST_PLACES = 6;
+
+	private static final byte[] NULL = { 'n', 'u', 'l', 'l' };
+
+	private static final long[] POWERS = LongStream.iterate(1, (power) -> power * 10).limit(MOST_DIGITS + 1).toArray();
+
+	/** A look-up is quicker than four comparisons. */
+	private static final boolean[] PLAIN = new boolean[256];
+
+	static {
+		IntStream.range(0, PLAIN.length).forEach((c) -> PLAIN[c] = isPlain(c));
+	}
 
 	/**
 	 * What to note once the mapper has confirmed this text, because it holds a new case.
 	 */
 	@Nullable List<Runnable> novelties;
 
+	private byte[] bytes;
+
+	private int size;
+
+	private int depth;
+
 	Draft(byte[] room) {
 		this.bytes = room;
 	}
 
-	void add(char ascii) {
-		reserve(1);
-		this.bytes[this.size++] = (byte) ascii;
+	void open(char bracket) {
+		if (++this.depth > MOST_DEPTH) {
+			throw ValueReader.leftToTheMapper();
+		}
+		add(bracket);
+	}
+
+	void endMember() {
+		add(',');
+	}
+
+	void close(char bracket) {
+		this.depth--;
+		this.size -= (this.bytes[this.size - 1] == ',') ? 1 : 0;
+		add(bracket);
+	}
+
+	private void add(char ascii) {
+		reserve(1)[this.size++] = (byte) ascii;
 	}
 
 	void add(byte[] more) {
-		reserve(more.length);
-		System.arraycopy(more, 0, this.bytes, this.size, more.length);
+		System.arraycopy(more, 0, reserve(more.length), this.size, more.length);
 		this.size += more.length;
 	}
 
-	/**
-	 * Adds text that is printable ASCII without quotes and backslashes, and else nothing.
-	 */
-	boolean addPlain(String text) {
-		reserve(text.length());
-		byte[] into = this.bytes;
-		int at = this.size;
-		for (int i = 0; i < text.length(); i++) {
+	void add(Name name) {
+		name.copyTo(reserve(name.length() + 2 * Long.BYTES), this.size);
+		this.size += name.length();
+	}
+
+	void addNull() {
+		add(NULL);
+	}
+
+	/** Adds a string that is ASCII and needs no escape, and else nothing. */
+	boolean addString(String text) {
+		int length = text.length();
+		byte[] into = reserve(length + 2);
+		int content = this.size + 1;
+		for (int i = 0; i < length; i++) {
 			char c = text.charAt(i);
-			if (c < ' ' || c > '~' || c == '"' || c == '\\') {
+			if (c >= PLAIN.length || !PLAIN[c]) {
 				return false;
 			}
-			into[at + i] = (byte) c;
+			into[content + i] = (byte) c;
 		}
-		this.size = at + text.length();
+		into[content - 1] = '"';
+		into[content + length] = '"';
+		this.size = content + length + 1;
 		return true;
 	}
 
-	/** Adds a number of up to 18 digits. */
-	void addNumber(long number) {
-		reserve(19);
-		if (number < 0) {
-			this.bytes[this.size++] = '-';
+	static boolean isPlain(int c) {
+		return c >= ' ' && c <= '~' && c != '"' && c != '\\';
+	}
+
+	void addWhole(long number) {
+		if (number > -POWERS[MOST_DIGITS] && number < POWERS[MOST_DIGITS]) {
+			addNumber(number, 0);
 		}
-		long rest = Math.abs(number);
-		int start = this.size++;
-		for (long bound = 10; bound <= rest; bound *= 10) {
-			this.size++;
-		}
-		for (int at = this.size - 1; at >= start; at--, rest /= 10) {
-			this.bytes[at] = (byte) ('0' + rest % 10);
+		else {
+			add(Long.toString(number).getBytes(StandardCharsets.UTF_8));
 		}
 	}
 
-	void takeBack() {
-		this.size--;
+	/** Adds a number that is written without an exponent, and else nothing. */
+	boolean addDecimal(BigDecimal number) {
+		int scale = number.scale();
+		if (number.getClass() == BigDecimal.class && scale >= 0 && scale <= MOST_PLACES
+				&& number.precision() <= MOST_DIGITS) {
+			addNumber(number.scaleByPowerOfTen(scale).longValue(), scale);
+			return true;
+		}
+		String text = number.toString();
+		boolean plain = text.indexOf('E') < 0 && text.indexOf('e') < 0;
+		if (plain) {
+			add(text.getBytes(StandardCharsets.UTF_8));
+		}
+		return plain;
+	}
+
+	private void addNumber(long unscaled, int scale) {
+		byte[] into = reserve(MOST_DIGITS + 2);
+		if (unscaled < 0) {
+			into[this.size++] = '-';
+		}
+		long rest = Math.abs(unscaled);
+		// 1233 / 4096 is just under the logarithm of two.
+		int digits = ((Long.SIZE - Long.numberOfLeadingZeros(rest)) * 1233) >>> 12;
+		digits = Math.max(scale + 1, (rest >= POWERS[digits]) ? digits + 1 : digits);
+		int start = this.size;
+		int point = start + digits - scale;
+		this.size = start + digits + ((scale > 0) ? 1 : 0);
+		for (int at = this.size - 1; at >= start; at--) {
+			if (at == point) {
+				into[at] = '.';
+			}
+			else {
+				long tens = rest / 10;
+				into[at] = (byte) ('0' + rest - 10 * tens);
+				rest = tens;
+			}
+		}
+	}
+
+	void addNovelty(Runnable confirm) {
+		this.novelties = (this.novelties != null) ? this.novelties : new ArrayList<>();
+		this.novelties.add(confirm);
 	}
 
 	byte[] toBytes() {
 		return Arrays.copyOf(this.bytes, this.size);
 	}
 
-	private void reserve(int more) {
+	private byte[] reserve(int more) {
 		if (more > this.bytes.length - this.size) {
 			this.bytes = Arrays.copyOf(this.bytes, Math.max(2 * this.bytes.length, Math.addExact(this.size, more)));
 		}
+		return this.bytes;
 	}
 
 }

@@ -40,6 +40,10 @@ public final class JsonSyntax {
 		return (long) WORDS.get(bytes, at);
 	}
 
+	static void putWord(byte[] bytes, int at, long word) {
+		WORDS.set(bytes, at, word);
+	}
+
 	public static int value(byte[] b, int i, int depth) {
 		int first = b[i];
 		if (first == '"') {

@@ -6,36 +6,55 @@ import java.util.Arrays;
 /**
  * A name without escapes, which can be recognized with its quotes and colon a word at a
  * time.
+ *
+ * @param text the name
+ * @param length the length with the quotes and the colon
+ * @param first the first word
+ * @param second the second word, or zero
+ * @param words all words
  */
-class Name {
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record Name(String text, int length, long first, long second, long[] words) {
 
-	final String text;
-
-	/** The length with the quotes and the colon. */
-	final int length;
-
-	private final long[] words;
-
-	private final long lastMask;
-
-	Name(String text) {
+	static Name of(String text) {
 		byte[] quoted = ("\"" + text + "\":").getBytes(StandardCharsets.UTF_8);
-		byte[] padded = Arrays.copyOf(quoted, quoted.length + Long.BYTES);
-		this.text = text;
-		this.length = quoted.length;
-		this.words = new long[(quoted.length + 7) / 8];
-		Arrays.setAll(this.words, (word) -> JsonSyntax.word(padded, 8 * word));
-		this.lastMask = -1L >>> (8 * (-quoted.length & 7));
+		byte[] padded = Arrays.copyOf(quoted, quoted.length + 2 * Long.BYTES);
+		long[] words = new long[(quoted.length + 7) / 8];
+		Arrays.setAll(words, (word) -> JsonSyntax.word(padded, 8 * word));
+		return new Name(text, quoted.length, words[0], JsonSyntax.word(padded, Long.BYTES), words);
 	}
 
-	final boolean isAt(byte[] bytes, int at) {
+	boolean isAt(byte[] bytes, int at) {
+		long word = JsonSyntax.word(bytes, at);
+		if (this.length <= Long.BYTES) {
+			return masked(word) == this.first;
+		}
+		return word == this.first && ((this.length <= 2 * Long.BYTES)
+				? masked(JsonSyntax.word(bytes, at + Long.BYTES)) == this.second : isLongAt(bytes, at));
+	}
+
+	/** Writes it, and may overwrite the two words that follow. */
+	void copyTo(byte[] bytes, int at) {
+		JsonSyntax.putWord(bytes, at, this.first);
+		JsonSyntax.putWord(bytes, at + Long.BYTES, this.second);
+		for (int word = 2; 8 * word < this.length; word++) {
+			JsonSyntax.putWord(bytes, at + 8 * word, this.words[word]);
+		}
+	}
+
+	private boolean isLongAt(byte[] bytes, int at) {
 		int last = this.words.length - 1;
-		for (int word = 0; word < last; word++) {
+		for (int word = 1; word < last; word++) {
 			if (JsonSyntax.word(bytes, at + 8 * word) != this.words[word]) {
 				return false;
 			}
 		}
-		return (JsonSyntax.word(bytes, at + 8 * last) & this.lastMask) == this.words[last];
+		return masked(JsonSyntax.word(bytes, at + 8 * last)) == this.words[last];
+	}
+
+	/** Clears what follows the colon in the last word. */
+	private long masked(long word) {
+		return word & (-1L >>> (8 * (-this.length & 7)));
 	}
 
 }

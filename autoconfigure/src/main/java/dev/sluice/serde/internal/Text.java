@@ -14,6 +14,9 @@ final class Text {
 
 	int depth;
 
+	/** Whether the object whose members are being read in order has another. */
+	boolean inObject;
+
 	Text(byte[] json, int offset, int length, byte[] room) {
 		this.bytes = room;
 		System.arraycopy(json, offset, room, 0, length);
@@ -36,6 +39,15 @@ final class Text {
 			return leave(close);
 		}
 		this.at = JsonSyntax.space(this.bytes, this.at + 1);
+		return true;
+	}
+
+	/** Moves past a name and its colon, if it comes next. */
+	boolean pass(Name name) {
+		if (!name.isAt(this.bytes, this.at)) {
+			return false;
+		}
+		this.at = JsonSyntax.space(this.bytes, this.at + name.length());
 		return true;
 	}
 

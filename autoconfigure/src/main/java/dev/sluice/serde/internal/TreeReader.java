@@ -70,13 +70,12 @@ final class TreeReader extends ValueReader {
 		int end = JsonSyntax.plain(b, JsonSyntax.quote(b, start));
 		int place = placeOf(b, start, end);
 		Name known = this.names[place];
-		if (known != null && known.isAt(b, start)) {
-			text.at = JsonSyntax.space(b, start + known.length);
-			return known.text;
+		if (known != null && text.pass(known)) {
+			return known.text();
 		}
 		String name = TextReader.name(text);
 		if (name.length() <= LONGEST_KEPT_NAME) {
-			this.names[place] = new Name(name);
+			this.names[place] = Name.of(name);
 		}
 		text.at = JsonSyntax.colon(b, text.at);
 		return name;

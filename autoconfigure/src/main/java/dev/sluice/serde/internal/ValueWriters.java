@@ -9,15 +9,13 @@ import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
-import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 
 import com.fasterxml.jackson.databind.type.TypeFactory;
-import dev.sluice.serde.internal.ValueWriter.Kind;
-import dev.sluice.serde.internal.ValueWriter.Part;
 
 /**
  * Chooses each type's writer by the serializer that the mapper has for it.
@@ -34,45 +32,53 @@ final class ValueWriters {
 
 	ValueWriter of(Type type) throws IllegalAccessException {
 		ValueWriter writer = this.known.get(type);
-		if (writer != null) {
-			return writer;
-		}
-		Class<?> raw = TypeFactory.rawClass(type);
-		Kind kind = kindOf(type, raw);
-		List<MapperView.Getter> getters = (kind == Kind.OBJECT) ? this.mapper.gettersOf(raw) : List.of();
-		writer = new ValueWriter((getters != null) ? kind : Kind.OTHER, raw, this.mapper.codecOf(type));
-		this.known.put(type, writer);
-		if (kind == Kind.LIST) {
-			writer.parts.add(new Part(new byte[0], MethodHandles.identity(Object.class), false,
-					of(((ParameterizedType) type).getActualTypeArguments()[0])));
-		}
-		for (MapperView.Getter getter : Objects.requireNonNullElse(getters, List.<MapperView.Getter>of())) {
-			writer.parts.add(partOf(getter));
+		if (writer == null) {
+			writer = create(type);
+			this.known.put(type, writer);
 		}
 		return writer;
 	}
 
-	private Kind kindOf(Type type, Class<?> raw) {
+	private ValueWriter create(Type type) throws IllegalAccessException {
 		Class<?> serializer = this.mapper.serializerOf(type);
 		if (!PlainClasses.isJacksons(serializer)) {
 			// It may look at what surrounds its value.
 			throw new IllegalArgumentException(type + " has a serializer of its own");
 		}
+		Class<?> raw = TypeFactory.rawClass(type);
+		ValueWriter.OfMapper otherwise = new ValueWriter.OfMapper(this.mapper.codecOf(type));
 		return switch (serializer.getSimpleName()) {
-			case "StringSerializer" -> Kind.STRING;
-			case "IntegerSerializer", "LongSerializer", "BooleanSerializer" -> Kind.LITERAL;
-			case "NumberSerializer" -> (raw == BigDecimal.class) ? Kind.DECIMAL : Kind.OTHER;
-			case "EnumSerializer" -> Kind.ENUM;
+			case "StringSerializer" -> new ValueWriter.OfString(otherwise);
+			case "IntegerSerializer", "LongSerializer" -> new ValueWriter.OfWhole();
+			case "NumberSerializer" -> (raw == BigDecimal.class) ? new ValueWriter.OfDecimal(otherwise) : otherwise;
+			case "EnumSerializer", "BooleanSerializer" ->
+				new ValueWriter.OfConstant(otherwise.mapper(), new ConcurrentHashMap<>());
 			case "IndexedListSerializer", "IndexedStringListSerializer", "CollectionSerializer",
 					"StringCollectionSerializer" ->
-				(raw == List.class && type instanceof ParameterizedType) ? Kind.LIST : Kind.OTHER;
-			case "BeanSerializer", "UnrolledBeanSerializer" ->
-				PlainClasses.isPlain(raw, this.mapper) ? Kind.OBJECT : Kind.OTHER;
-			default -> Kind.OTHER;
+				(raw == List.class && type instanceof ParameterizedType list)
+						? new ValueWriter.OfList(new Place(null, false, of(list.getActualTypeArguments()[0])))
+						: otherwise;
+			case "BeanSerializer", "UnrolledBeanSerializer" -> bean(type, raw, otherwise);
+			default -> otherwise;
 		};
 	}
 
-	private Part partOf(MapperView.Getter getter) throws IllegalAccessException {
+	private ValueWriter bean(Type type, Class<?> raw, ValueWriter.OfMapper otherwise) throws IllegalAccessException {
+		List<MapperView.Getter> getters = PlainClasses.isPlain(raw, this.mapper) ? this.mapper.gettersOf(raw) : null;
+		if (getters == null) {
+			return otherwise;
+		}
+		BeanWriter writer = new BeanWriter(raw, otherwise);
+		this.known.put(type, writer);
+		List<BeanWriter.Property> properties = new ArrayList<>();
+		for (MapperView.Getter getter : getters) {
+			properties.add(propertyOf(getter));
+		}
+		writer.add(properties);
+		return writer;
+	}
+
+	private BeanWriter.Property propertyOf(MapperView.Getter getter) throws IllegalAccessException {
 		((AccessibleObject) getter.member()).setAccessible(true);
 		MethodHandle handle = (getter.member() instanceof Field field) ? MethodHandles.lookup().unreflectGetter(field)
 				: MethodHandles.lookup().unreflect((Method) getter.member());
@@ -81,8 +87,8 @@ final class ValueWriters {
 		if (getter.serializer() != null && getter.serializer() != this.mapper.serializerOf(type)) {
 			throw new IllegalArgumentException(getter.name() + " has a serializer of its own");
 		}
-		return new Part(("\"" + getter.name() + "\":").getBytes(StandardCharsets.UTF_8),
-				handle.asType(MethodType.methodType(Object.class, Object.class)), getter.omitsNull(), of(type));
+		return new BeanWriter.Property(handle.asType(MethodType.methodType(Object.class, Object.class)),
+				new Place(Name.of(getter.name()), getter.omitsNull(), of(type)));
 	}
 
 }
