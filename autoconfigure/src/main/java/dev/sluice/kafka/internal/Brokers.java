@@ -177,8 +177,11 @@ final class Brokers {
 	 * producer's first batch and then takes its second would refuse the first for ever,
 	 * as out of order.
 	 */
-	void awaitLeaders(List<PartitionInfo> partitions) {
-		Map<TopicPartition, OffsetSpec> ends = partitions.stream()
+	void awaitLeaders(Supplier<List<PartitionInfo>> partitions) {
+		// Made first, so that it connects while the partitions are found.
+		admin();
+		Map<TopicPartition, OffsetSpec> ends = partitions.get()
+			.stream()
 			.collect(Collectors.toMap((each) -> new TopicPartition(each.topic(), each.partition()),
 					(each) -> OffsetSpec.latest()));
 		// A partition that stays without a leader is the producer's to report.

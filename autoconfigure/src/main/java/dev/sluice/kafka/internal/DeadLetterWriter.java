@@ -103,7 +103,7 @@ public final class DeadLetterWriter implements Writer<DeadLetter> {
 		}
 		List<PartitionInfo> made = this.source.call("write to topic " + topic,
 				() -> outlet().producer.partitionsFor(topic));
-		this.source.awaitLeaders(made);
+		this.source.awaitLeaders(() -> made);
 		return made.size();
 	}
 

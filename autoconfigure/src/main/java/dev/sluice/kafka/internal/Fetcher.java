@@ -83,13 +83,16 @@ final class Fetcher {
 		this.until = (until != null) ? Bounds.timestampOf(until) : Long.MAX_VALUE;
 	}
 
-	/** Fixes a bounded run's end, and then joins the group. */
+	/** Joins the group, and fixes a bounded run's end before it waits to be let in. */
 	Fetcher join() {
-		if (this.context.bounded() && this.ends == null) {
-			this.ends = this.logs.ends(this.partitions);
-		}
+
 		this.consumer.subscribe(this.partitions.stream().map(TopicPartition::topic).distinct().toList(),
 				this.assignment);
+		if (this.context.bounded() && this.ends == null) {
+			// Only a poll begins the joining, which then goes on in the background.
+			idle(Duration.ZERO);
+			this.ends = this.logs.ends(this.partitions);
+		}
 		long start = System.nanoTime();
 		while (!this.assignment.hasJoined()) {
 			long waited = System.nanoTime() - start;

@@ -42,10 +42,11 @@ public final class KafkaWriter<T> implements Writer<T> {
 			@Nullable TransactionalIds ids) {
 		this.client = client;
 		this.brokers = brokers;
-		connect(spec);
-		this.encoder = new RecordEncoder<>(spec, client, brokers.clusterId());
+		checkPin(spec);
 		this.limits = new LimitCheck(spec, brokers, context.runName(),
 				() -> client.client().partitionsFor(spec.topic()));
+		connect(spec);
+		this.encoder = new RecordEncoder<>(spec, client, brokers.clusterId());
 		if (spec.transactional()) {
 			KafkaTransaction transaction = KafkaTransaction.find(context, this::isSameLogin)
 				.orElseGet(() -> new KafkaTransaction(client.client(), brokers, context, ids));
@@ -108,12 +109,15 @@ public final class KafkaWriter<T> implements Writer<T> {
 		return (context.group() instanceof Membership membership) ? membership : null;
 	}
 
-	private void connect(DestinationSpec<T> spec) {
+	private void checkPin(DestinationSpec<T> spec) {
 		if (spec.endpoint().pinnedClusterId() != null) {
 			// Asking the producer about the topic could create it on the wrong cluster.
 			String id = this.brokers.ask("ask for the cluster's id", (admin) -> admin.describeCluster().clusterId());
 			this.brokers.identify(() -> CompletableFuture.completedFuture(id));
 		}
+	}
+
+	private void connect(DestinationSpec<T> spec) {
 		try {
 			this.client.client().partitionsFor(spec.topic());
 		}

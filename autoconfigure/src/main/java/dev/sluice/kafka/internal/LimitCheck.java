@@ -32,9 +32,9 @@ final class LimitCheck {
 		this.brokers = brokers;
 		TopicLimits known = spec.knownLimits().get();
 		this.inherited = known != null && known.isFresh();
-		// Asked while the reader gets its partitions.
+		// Asked while the producer connects and the reader gets its partitions.
 		this.limits = this.inherited ? CompletableFuture.completedFuture(known) : CompletableFuture.supplyAsync(() -> {
-			brokers.awaitLeaders(partitions.get());
+			brokers.awaitLeaders(partitions);
 			return ask();
 		}, (ask) -> Threads.daemons(runName, "limits").newThread(ask).start());
 	}
