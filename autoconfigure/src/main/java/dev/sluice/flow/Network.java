@@ -102,7 +102,7 @@ public class Network {
 
 	/**
 	 * Bounds the records that wait for a worker. More only grow old in the heap.
-	 * @param records reading pauses while so many are ready; by default 2,000
+	 * @param records reading pauses while so many are ready; by default 5,000
 	 * @return the changed network
 	 */
 	public final Network readAhead(int records) {

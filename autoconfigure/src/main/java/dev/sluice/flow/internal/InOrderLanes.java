@@ -28,6 +28,8 @@ final class InOrderLanes extends Lanes {
 	 */
 	private final Semaphore leeway;
 
+	private final SpareLane spare;
+
 	/** The slices that became ready since the processing lane last looked. */
 	private final AtomicInteger news = new AtomicInteger();
 
@@ -39,6 +41,7 @@ final class InOrderLanes extends Lanes {
 		super(processor, halt, onHungry, settings);
 		this.ahead = ahead;
 		this.leeway = new Semaphore(2 * lanes);
+		this.spare = new SpareLane(lanes, Runtime.getRuntime().availableProcessors());
 	}
 
 	@Override
@@ -65,6 +68,7 @@ final class InOrderLanes extends Lanes {
 	@Override
 	void work() throws InterruptedException {
 		while (!isClosed()) {
+			this.spare.awaitNeed();
 			this.leeway.acquire();
 			Ticket ticket = this.unclaimed.take();
 			int left = this.queued.addAndGet(-ticket.items.length);
@@ -72,9 +76,7 @@ final class InOrderLanes extends Lanes {
 				this.onHungry.run();
 			}
 			if (this.ahead != Item.Stage.READ) {
-				for (Item item : ticket.items) {
-					this.processor.workAhead(item, this.ahead);
-				}
+				workAhead(ticket.items);
 			}
 			ticket.ready = true;
 			if (this.news.getAndIncrement() == 0) {
@@ -83,6 +85,14 @@ final class InOrderLanes extends Lanes {
 				}
 			}
 		}
+	}
+
+	private void workAhead(Item[] items) {
+		long start = System.nanoTime();
+		for (Item item : items) {
+			this.processor.workAhead(item, this.ahead);
+		}
+		this.spare.worked(System.nanoTime() - start);
 	}
 
 	private void processReady() {

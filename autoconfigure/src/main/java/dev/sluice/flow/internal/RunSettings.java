@@ -30,7 +30,7 @@ public final class RunSettings {
 
 	public @Nullable ThreadFactory threadFactory;
 
-	public int readAhead = 2000;
+	public int readAhead = 5000;
 
 	public int bufferRecords = 50_000;
 

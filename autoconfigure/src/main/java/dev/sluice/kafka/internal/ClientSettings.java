@@ -41,7 +41,7 @@ final class ClientSettings {
 	static <T> KafkaConsumerBuilder<String, T> consumer(SourceSpec<T> spec, boolean bounded) {
 		Map<String, Object> settings = common();
 		settings.put(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, TIMEOUT_MS);
-		settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 5000);
+		settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 1000);
 		settings.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 16 << 20);
 		if (bounded) {
 			// A fetch that waits at the end of a log holds up all else on its connection.
