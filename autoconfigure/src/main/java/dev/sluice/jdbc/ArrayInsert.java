@@ -24,8 +24,7 @@ record ArrayInsert(String head, String tail) implements PostgresInsert.Form {
 	}
 
 	@Override
-	public boolean write(Connection connection, List<@Nullable Object[]> rows, List<Class<?>> classes)
-			throws SQLException {
+	public boolean write(Connection connection, List<SqlRow> rows, List<Class<?>> classes) throws SQLException {
 		String columns = classes.stream()
 			.map((type) -> (type != Void.class) ? "unnest(?)" : "null")
 			.collect(Collectors.joining(", "));
@@ -36,7 +35,7 @@ record ArrayInsert(String head, String tail) implements PostgresInsert.Form {
 				if (type != Void.class) {
 					@Nullable Object[] values = (Object[]) Array.newInstance(type, rows.size());
 					for (int row = 0; row < values.length; row++) {
-						values[row] = rows.get(row)[column];
+						values[row] = rows.get(row).values()[column];
 					}
 					statement.setArray(++parameter, connection.createArrayOf(PostgresInsert.TYPES.get(type), values));
 				}

@@ -74,8 +74,7 @@ final class CopyInsert implements PostgresInsert.Form {
 	}
 
 	@Override
-	public boolean write(Connection connection, List<@Nullable Object[]> rows, List<Class<?>> classes)
-			throws SQLException {
+	public boolean write(Connection connection, List<SqlRow> rows, List<Class<?>> classes) throws SQLException {
 		if (!connection.isWrapperFor(PGConnection.class)) {
 			return false;
 		}
@@ -122,11 +121,11 @@ final class CopyInsert implements PostgresInsert.Form {
 		return type != null && (values == Void.class || FITTING.getOrDefault(values, Set.of()).contains(type));
 	}
 
-	private static void send(CopyIn copy, List<@Nullable Object[]> rows) throws SQLException {
+	private static void send(CopyIn copy, List<SqlRow> rows) throws SQLException {
 		try {
 			StringBuilder lines = new StringBuilder();
 			for (int i = 0; i < rows.size(); i++) {
-				addLine(rows.get(i), lines);
+				addLine(rows.get(i).values(), lines);
 				if (lines.length() >= CHUNK || i == rows.size() - 1) {
 					byte[] bytes = lines.toString().getBytes(StandardCharsets.UTF_8);
 					copy.writeToCopy(bytes, 0, bytes.length);

@@ -7,9 +7,6 @@ import java.sql.Savepoint;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
-import java.time.temporal.ChronoField;
-import java.time.temporal.TemporalAccessor;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -65,13 +62,14 @@ final class PostgresInsert {
 	}
 
 	/** Writes the rows, or says that they must go one by one. */
-	boolean write(Connection connection, List<@Nullable Object[]> rows) throws SQLException {
+	boolean write(Connection connection, List<SqlRow> rows) throws SQLException {
 		List<Form> worthwhile = this.forms.stream().filter((form) -> rows.size() >= form.fewestRows()).toList();
 		if (worthwhile.isEmpty() || !connection.getMetaData().getDatabaseProductName().equals("PostgreSQL")) {
 			return false;
 		}
-		List<Class<?>> classes = classesOf(rows);
-		if (classes.contains(Object.class) || classes.stream().allMatch(Void.class::equals)) {
+		List<Class<?>> classes = SqlRow.classesOf(rows);
+		if (classes.stream().anyMatch((type) -> type != Void.class && !TYPES.containsKey(type))
+				|| classes.stream().allMatch(Void.class::equals)) {
 			return false;
 		}
 		for (Form form : worthwhile) {
@@ -84,7 +82,7 @@ final class PostgresInsert {
 
 	// A driver that is told to leave strings untyped can put them where arrays cannot go,
 	// and a server that only speaks PostgreSQL's protocol may lack a form.
-	private boolean write(Attempt attempt, Connection connection, List<@Nullable Object[]> rows) throws SQLException {
+	private boolean write(Attempt attempt, Connection connection, List<SqlRow> rows) throws SQLException {
 		Boolean known = this.accepted.get(attempt);
 		if (known != null) {
 			return known && attempt.form().write(connection, rows, attempt.classes());
@@ -107,40 +105,6 @@ final class PostgresInsert {
 		}
 	}
 
-	/**
-	 * Gives each column's class: Void for nulls alone, and Object if no one type fits.
-	 */
-	private static List<Class<?>> classesOf(List<@Nullable Object[]> rows) {
-		Class<?>[] found = new Class<?>[rows.get(0).length];
-		Arrays.fill(found, Void.class);
-		for (@Nullable
-		Object[] row : rows) {
-			for (int column = 0; column < found.length; column++) {
-				Object value = row[column];
-				if (value != null && found[column] != value.getClass()) {
-					found[column] = (found[column] == Void.class && TYPES.containsKey(value.getClass()))
-							? value.getClass() : Object.class;
-				}
-				if (!printsAsSql(value)) {
-					found[column] = Object.class;
-				}
-			}
-		}
-		return List.of(found);
-	}
-
-	// Times travel as ISO text, which the server reads otherwise in years that are not of
-	// four digits, and rounds otherwise.
-	private static boolean printsAsSql(@Nullable Object value) {
-		if (!(value instanceof OffsetDateTime || value instanceof LocalDateTime || value instanceof LocalDate)) {
-			return true;
-		}
-		TemporalAccessor time = (TemporalAccessor) value;
-		int year = time.get(ChronoField.YEAR);
-		return year >= 1 && year <= 9999
-				&& (!time.isSupported(ChronoField.NANO_OF_SECOND) || time.get(ChronoField.NANO_OF_SECOND) % 1000 == 0);
-	}
-
 	/** One way of sending many rows. */
 	interface Form {
 
@@ -151,7 +115,7 @@ final class PostgresInsert {
 		 * Writes the rows, unless this form does not suit them.
 		 * @param classes each column's class: a key of {@link #TYPES}, or Void
 		 */
-		boolean write(Connection connection, List<@Nullable Object[]> rows, List<Class<?>> classes) throws SQLException;
+		boolean write(Connection connection, List<SqlRow> rows, List<Class<?>> classes) throws SQLException;
 
 	}
 

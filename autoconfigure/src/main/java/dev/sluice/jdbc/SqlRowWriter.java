@@ -24,7 +24,7 @@ import org.springframework.jdbc.datasource.DataSourceUtils;
  *
  * @param <T> the type of the rows
  */
-final class SqlRowWriter<T> implements RowWriter<T, @Nullable Object[]> {
+final class SqlRowWriter<T> implements RowWriter<T, SqlRow> {
 
 	private final DataSource dataSource;
 
@@ -35,6 +35,8 @@ final class SqlRowWriter<T> implements RowWriter<T, @Nullable Object[]> {
 	private final @Nullable PostgresInsert bulk;
 
 	private final @Nullable Function<? super T, ?> holderOf;
+
+	private volatile List<Class<?>> lastClasses = List.of();
 
 	SqlRowWriter(DataSource dataSource, String sql, @Nullable Function<? super T, ?> holderOf) {
 		ParsedSql parsed = NamedParameterUtils.parseSqlStatement(sql);
@@ -54,13 +56,18 @@ final class SqlRowWriter<T> implements RowWriter<T, @Nullable Object[]> {
 	}
 
 	@Override
-	public @Nullable Object[] encode(T row) {
+	public SqlRow encode(T row) {
 		Object holder = (this.holderOf != null) ? this.holderOf.apply(row) : row;
 		@Nullable Object[] values = new Object[this.parameters.size()];
 		for (int i = 0; i < values.length; i++) {
 			values[i] = this.parameters.get(i).valueIn(holder);
 		}
-		return values;
+		List<Class<?>> likely = this.lastClasses;
+		SqlRow encoded = SqlRow.of(values, likely);
+		if (!encoded.classes().equals(likely)) {
+			this.lastClasses = encoded.classes();
+		}
+		return encoded;
 	}
 
 	@Override
@@ -69,7 +76,7 @@ final class SqlRowWriter<T> implements RowWriter<T, @Nullable Object[]> {
 	}
 
 	@Override
-	public void write(List<@Nullable Object[]> rows) throws SQLException {
+	public void write(List<SqlRow> rows) throws SQLException {
 		Connection connection = DataSourceUtils.getConnection(this.dataSource);
 		try {
 			if (this.bulk == null || !this.bulk.write(connection, rows)) {
@@ -81,10 +88,10 @@ final class SqlRowWriter<T> implements RowWriter<T, @Nullable Object[]> {
 		}
 	}
 
-	private void writeEach(Connection connection, List<@Nullable Object[]> rows) throws SQLException {
+	private void writeEach(Connection connection, List<SqlRow> rows) throws SQLException {
 		try (PreparedStatement statement = connection.prepareStatement(this.sql)) {
-			for (@Nullable
-			Object[] values : rows) {
+			for (SqlRow row : rows) {
+				@Nullable Object[] values = row.values();
 				for (int i = 0; i < values.length; i++) {
 					StatementCreatorUtils.setParameterValue(statement, i + 1, SqlTypeValue.TYPE_UNKNOWN, values[i]);
 				}

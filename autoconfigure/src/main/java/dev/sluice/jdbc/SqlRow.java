@@ -1,0 +1,70 @@
+package dev.sluice.jdbc;
+
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.util.Arrays;
+import java.util.List;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One row's parameters. Their classes are noted while the values are still in the cache,
+ * so that the database does not wait while a whole batch is looked through.
+ *
+ * @param values the values, in the statement's order
+ * @param classes each value's class: Void for null, and Object for one that cannot go as
+ * its text
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record SqlRow(@Nullable Object[] values, List<Class<?>> classes) {
+
+	/**
+	 * @param likely an earlier row's classes, which are shared if they are the same
+	 */
+	static SqlRow of(@Nullable Object[] values, List<Class<?>> likely) {
+		boolean same = likely.size() == values.length;
+		for (int column = 0; same && column < values.length; column++) {
+			same = likely.get(column) == classOf(values[column]);
+		}
+		if (same) {
+			return new SqlRow(values, likely);
+		}
+		Class<?>[] classes = new Class<?>[values.length];
+		Arrays.setAll(classes, (column) -> classOf(values[column]));
+		return new SqlRow(values, Arrays.asList(classes));
+	}
+
+	/** Gives each column's class: Void for nulls alone, and Object for a mixture. */
+	@SuppressWarnings("ReferenceEquality") // Only a shortcut.
+	static List<Class<?>> classesOf(List<SqlRow> rows) {
+		List<Class<?>> last = rows.get(0).classes;
+		Class<?>[] found = last.toArray(Class<?>[]::new);
+		for (SqlRow row : rows) {
+			for (int column = 0; row.classes != last && column < found.length; column++) {
+				Class<?> next = row.classes.get(column);
+				if (next != Void.class && next != found[column]) {
+					found[column] = (found[column] == Void.class) ? next : Object.class;
+				}
+			}
+			last = row.classes;
+		}
+		return List.of(found);
+	}
+
+	// Times travel as ISO text, which the server reads otherwise in years that are not of
+	// four digits, and rounds otherwise.
+	private static Class<?> classOf(@Nullable Object value) {
+		if (!(value instanceof OffsetDateTime || value instanceof LocalDateTime || value instanceof LocalDate)) {
+			return (value != null) ? value.getClass() : Void.class;
+		}
+		TemporalAccessor time = (TemporalAccessor) value;
+		int year = time.get(ChronoField.YEAR);
+		boolean printsAsSql = year >= 1 && year <= 9999
+				&& (!time.isSupported(ChronoField.NANO_OF_SECOND) || time.get(ChronoField.NANO_OF_SECOND) % 1000 == 0);
+		return printsAsSql ? value.getClass() : Object.class;
+	}
+
+}
