@@ -49,7 +49,7 @@ final class ClientSettings {
 		}
 		else {
 			// A waiting consumer wakes up this often, and a stream mostly waits.
-			settings.remove(ConsumerConfig.RETRY_BACKOFF_MS_CONFIG);
+			settings.put(ConsumerConfig.RETRY_BACKOFF_MS_CONFIG, 500);
 		}
 		settings.putAll(spec.endpoint().config());
 		settings.put(ConsumerConfig.GROUP_ID_CONFIG, spec.groupId());
