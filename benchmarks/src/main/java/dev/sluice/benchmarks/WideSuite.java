@@ -159,11 +159,10 @@ final class WideSuite {
 
 	private static Workload idle() {
 		Work work = Work.toTopic(Input.of(100, Orders::order), Orders::invoice);
-		return new Workload("idle", "An idle stream", 0, 3,
-				List.of(sluice("sluice", "Sluice", work, Footprint.idle(Footprint::startStream)),
-						reference("cold", "Sluice, in a new JVM", work, Footprint.idle(Footprint::startStream)).atMost(0),
-						onDefaults("listener", "Listener", work,
-								Footprint.idle((job) -> Listener.start(job, Mapping.TYPED)))),
+		return new Workload("idle", "An idle stream", 0, 3, List.of(
+				sluice("sluice", "Sluice", work, Footprint.idle(Footprint::startStream)),
+				reference("cold", "Sluice, in a new JVM", work, Footprint.idle(Footprint::startStream)).atMost(0),
+				onDefaults("listener", "Listener", work, Footprint.idle((job) -> Listener.start(job, Mapping.TYPED)))),
 				List.of(atMost(1, "percent of a core", figure("sluice", Footprint.IDLE_CPU))));
 	}
 

@@ -85,7 +85,6 @@ final class Fetcher {
 
 	/** Joins the group, and fixes a bounded run's end before it waits to be let in. */
 	Fetcher join() {
-
 		this.consumer.subscribe(this.partitions.stream().map(TopicPartition::topic).distinct().toList(),
 				this.assignment);
 		if (this.context.bounded() && this.ends == null) {
