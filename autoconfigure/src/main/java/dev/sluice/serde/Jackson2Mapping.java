@@ -42,7 +42,12 @@ final class Jackson2Mapping extends JsonMapping {
 		ObjectWriter writer = this.mapper.writer().without(SerializationFeature.INDENT_OUTPUT);
 		// A writer bound to a class would drop the fields of its subclasses.
 		return new Codec<>(this.mapper.readerFor(resolved).with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS),
-				(resolved.isFinal() || resolved.hasGenericTypes()) ? writer.forType(resolved) : writer,
+				new WriterChoice<>(resolved.getRawClass(),
+						(resolved.isFinal() || resolved.hasGenericTypes()) ? writer.forType(resolved) : writer,
+						(subclass) -> resolved.hasGenericTypes()
+								? writer
+									.forType(this.mapper.getTypeFactory().constructSpecializedType(resolved, subclass))
+								: writer),
 				resolved.getRawClass().getSimpleName());
 	}
 
@@ -80,7 +85,8 @@ final class Jackson2Mapping extends JsonMapping {
 		return JsonFault.thrown(path, position, cause);
 	}
 
-	private record Codec<T>(ObjectReader reader, ObjectWriter writer, String name) implements JsonCodec<T> {
+	private record Codec<T>(ObjectReader reader, WriterChoice<ObjectWriter> writers,
+			String name) implements JsonCodec<T> {
 
 		@Override
 		public @Nullable T read(byte[] json, int offset, int length) {
@@ -106,7 +112,7 @@ final class Jackson2Mapping extends JsonMapping {
 		@Override
 		public byte[] write(T value) {
 			try {
-				return this.writer.writeValueAsBytes(value);
+				return this.writers.of(value).writeValueAsBytes(value);
 			}
 			catch (JsonProcessingException ex) {
 				throw describe(ex).writing(this.name);

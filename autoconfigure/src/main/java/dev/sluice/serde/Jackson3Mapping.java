@@ -46,7 +46,12 @@ public final class Jackson3Mapping extends JsonMapping {
 				this.mapper.readerFor(resolved)
 					.with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
 					.without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS),
-				(resolved.isFinal() || resolved.hasGenericTypes()) ? writer.forType(resolved) : writer,
+				new WriterChoice<>(resolved.getRawClass(),
+						(resolved.isFinal() || resolved.hasGenericTypes()) ? writer.forType(resolved) : writer,
+						(subclass) -> resolved.hasGenericTypes()
+								? writer
+									.forType(this.mapper.getTypeFactory().constructSpecializedType(resolved, subclass))
+								: writer),
 				resolved.getRawClass().getSimpleName());
 	}
 
@@ -92,7 +97,8 @@ public final class Jackson3Mapping extends JsonMapping {
 
 	}
 
-	private record Codec<T>(ObjectReader reader, ObjectWriter writer, String name) implements JsonCodec<T> {
+	private record Codec<T>(ObjectReader reader, WriterChoice<ObjectWriter> writers,
+			String name) implements JsonCodec<T> {
 
 		@Override
 		public @Nullable T read(byte[] json, int offset, int length) {
@@ -122,7 +128,7 @@ public final class Jackson3Mapping extends JsonMapping {
 				return Trees.CODEC.write(tree);
 			}
 			try {
-				return this.writer.writeValueAsBytes(value);
+				return this.writers.of(value).writeValueAsBytes(value);
 			}
 			catch (JacksonException ex) {
 				throw describe(ex).writing(this.name);
