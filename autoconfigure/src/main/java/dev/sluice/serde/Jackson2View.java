@@ -4,17 +4,21 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationConfig;
+import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.deser.BeanDeserializer;
 import com.fasterxml.jackson.databind.deser.CreatorProperty;
 import com.fasterxml.jackson.databind.deser.DefaultDeserializationContext;
@@ -58,6 +62,21 @@ record Jackson2View(ObjectMapper mapper, Function<Type, JsonCodec<Object>> codec
 	}
 
 	@Override
+	public boolean leavesKeysAlone() {
+		JavaType keys = this.mapper.constructType(String.class);
+		try {
+			return this.mapper.getSerializationConfig().findConfigOverride(Map.class) == null
+					&& !this.mapper.isEnabled(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+					&& PlainClasses.isJacksons(reading().findKeyDeserializer(keys, null).getClass())
+					&& PlainClasses.isJacksons(
+							this.mapper.getSerializerProviderInstance().findKeySerializer(keys, null).getClass());
+		}
+		catch (JsonMappingException ex) {
+			throw new IllegalArgumentException(ex);
+		}
+	}
+
+	@Override
 	public boolean hasMixIn(Class<?> type) {
 		return this.mapper.findMixInClassFor(type) != null;
 	}
@@ -69,13 +88,16 @@ record Jackson2View(ObjectMapper mapper, Function<Type, JsonCodec<Object>> codec
 
 	private JsonDeserializer<?> find(Type type) {
 		try {
-			return ((DefaultDeserializationContext) this.mapper.getDeserializationContext())
-				.createDummyInstance(this.mapper.getDeserializationConfig())
-				.findRootValueDeserializer(this.mapper.constructType(type));
+			return reading().findRootValueDeserializer(this.mapper.constructType(type));
 		}
 		catch (JsonMappingException ex) {
 			throw new IllegalArgumentException(ex);
 		}
+	}
+
+	private DeserializationContext reading() {
+		return ((DefaultDeserializationContext) this.mapper.getDeserializationContext())
+			.createDummyInstance(this.mapper.getDeserializationConfig());
 	}
 
 	@Override

@@ -4,6 +4,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -14,7 +15,9 @@ import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.DeserializationConfig;
 import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JavaType;
 import tools.jackson.databind.ObjectMapper;
+import tools.jackson.databind.SerializationFeature;
 import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.ValueSerializer;
 import tools.jackson.databind.deser.CreatorProperty;
@@ -52,6 +55,17 @@ record Jackson3View(ObjectMapper mapper, Function<Type, JsonCodec<Object>> codec
 	public boolean skipsUnknown() {
 		return !this.mapper.isEnabled(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
 				&& !this.mapper.isEnabled(DeserializationFeature.FAIL_ON_IGNORED_PROPERTIES);
+	}
+
+	@Override
+	public boolean leavesKeysAlone() {
+		JavaType keys = this.mapper.constructType(String.class);
+		return this.mapper.serializationConfig().findConfigOverride(Map.class) == null
+				&& !this.mapper.isEnabled(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+				&& PlainClasses
+					.isJacksons(this.mapper._deserializationContext().findKeyDeserializer(keys, null).getClass())
+				&& PlainClasses
+					.isJacksons(this.mapper._serializationContext().findKeySerializer(keys, null).getClass());
 	}
 
 	@Override

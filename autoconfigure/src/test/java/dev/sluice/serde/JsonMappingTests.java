@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.flow.BadRecordException;
 import dev.sluice.flow.Destination;
@@ -21,6 +22,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.json.JsonMapper;
+
+import org.springframework.core.ParameterizedTypeReference;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -56,6 +59,24 @@ class JsonMappingTests {
 	@MethodSource("mappings")
 	void aSubclassKeepsItsFields(JsonMapping mapping) {
 		assertThat(mapping.codec(Base.class).write(new Derived())).asString().contains("\"more\":2");
+	}
+
+	@ParameterizedTest
+	@MethodSource("mappings")
+	void aSubclassOfAGenericClassKeepsItsFields(JsonMapping mapping) {
+		JsonCodec<Parcel> codec = mapping.codec(Parcel.class);
+		assertThat(codec.write(new Parcel(1, 2, 3, new Box<>()))).asString().doesNotContain("more");
+		assertThat(codec.write(new Parcel(1, 2, 3, new Crate<>()))).asString().contains("\"more\":2");
+		assertThat(mapping.codecFor(new ParameterizedTypeReference<Box<String>>() {
+		}.getType()).write(new Crate<>())).asString().contains("\"more\":2");
+	}
+
+	@ParameterizedTest
+	@MethodSource("mappings")
+	void aPropertyOfAnyTypeGainsNoTypeId(JsonMapping mapping) {
+		JsonCodec<Letter> codec = mapping.codec(Letter.class);
+		assertThat(codec.write(new Letter(1, 2, 3, "text"))).asString().endsWith(":\"text\"}");
+		assertThat(codec.write(new Letter(1, 2, 3, new Stamp(4)))).asString().endsWith(":{\"cents\":4}}");
 	}
 
 	@ParameterizedTest
@@ -116,6 +137,28 @@ class JsonMappingTests {
 	}
 
 	static class Derived extends Base {
+
+		public int more = 2;
+
+	}
+
+	record Letter(int width, int height, int weight, Object content) {
+	}
+
+	@JsonTypeInfo(use = JsonTypeInfo.Id.NAME)
+	record Stamp(int cents) {
+	}
+
+	record Parcel(int width, int height, int depth, Box<String> box) {
+	}
+
+	public static class Box<T> {
+
+		public List<T> content = List.of();
+
+	}
+
+	public static class Crate<T> extends Box<T> {
 
 		public int more = 2;
 

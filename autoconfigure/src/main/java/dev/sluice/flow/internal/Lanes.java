@@ -45,7 +45,6 @@ abstract class Lanes {
 		}
 		else {
 			Item.Stage ahead = pure ? Item.Stage.STEPPED : concurrentDecoding ? Item.Stage.DECODED : Item.Stage.READ;
-
 			count = (ahead == Item.Stage.READ) ? 1
 					: Math.min(Runtime.getRuntime().availableProcessors(), Math.max(settings.workers, 4));
 			lanes = new InOrderLanes(processor, halt, onHungry, settings, ahead, count);

@@ -84,7 +84,6 @@ public final class DirectCodec<T> implements JsonCodec<T> {
 			return new Plan(new TreeReader(this.view.codecOf(this.type)), this.view.longestText());
 		}
 		try {
-
 			ValueReader root = (this.view.longestText() > 0) ? new ValueReaders(this.view).of(this.type) : null;
 			return new Plan((root instanceof BeanReader) ? root : null, this.view.longestText());
 		}

@@ -5,13 +5,14 @@ import java.util.Arrays;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.serde.JsonCodec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes plain records and beans straight to bytes. The first time that a property meets
- * a new case, such as null, the text is compared with the mapper's; if they ever differ,
- * the mapper writes from then on.
+ * Writes trees, plain records and beans straight to bytes. The first time that a property
+ * meets a new case, such as null, the text is compared with the mapper's; if they ever
+ * differ, the mapper writes from then on.
  *
  * @param <T> the type
  */
@@ -39,6 +40,10 @@ final class DirectWriter<T> {
 		try {
 			if (view.longestText() == 0 || view.codecOf(String.class).write(PLAIN).length != PLAIN.length() + 2) {
 				return null;
+			}
+			if (type instanceof Class<?> raw && JsonNode.class.isAssignableFrom(raw)) {
+				return new TreeWriter(new TextWriter(new ValueWriter.OfMapper(view.codecOf(String.class))),
+						new ValueWriter.OfMapper(view.codecOf(JsonNode.class)));
 			}
 			return (new ValueWriters(view).of(type) instanceof BeanWriter bean && bean.beatsTheMapper()) ? bean : null;
 		}

@@ -23,8 +23,6 @@ final class Draft {
 	/** With more places, a small BigDecimal may be written with an exponent. */
 	private static final int MOST_PLACES = 6;
 
-	private static final byte[] NULL = { 'n', 'u', 'l', 'l' };
-
 	private static final long[] POWERS = LongStream.iterate(1, (power) -> power * 10).limit(MOST_DIGITS + 1).toArray();
 
 	/** A look-up is quicker than four comparisons. */
@@ -56,6 +54,10 @@ final class Draft {
 		add(bracket);
 	}
 
+	void endName() {
+		add(':');
+	}
+
 	void endMember() {
 		add(',');
 	}
@@ -80,12 +82,16 @@ final class Draft {
 		this.size += name.length();
 	}
 
-	void addNull() {
-		add(NULL);
+	/** Adds a number or a keyword. */
+	void addLiteral(String ascii) {
+		byte[] into = reserve(ascii.length());
+		for (int i = 0; i < ascii.length(); i++) {
+			into[this.size++] = (byte) ascii.charAt(i);
+		}
 	}
 
 	/** Adds a string that is ASCII and needs no escape, and else nothing. */
-	boolean addString(String text) {
+	boolean addPlainString(String text) {
 		int length = text.length();
 		byte[] into = reserve(length + 2);
 		int content = this.size + 1;
@@ -102,6 +108,46 @@ final class Draft {
 		return true;
 	}
 
+	/**
+	 * Adds a string, unless it has half a surrogate pair or a rare control character.
+	 * Encoding it first and escaping it then would be slower than the mapper.
+	 */
+	boolean addString(String text) {
+		byte[] into = reserve(Math.multiplyExact(text.length() + 1, 3));
+		int at = this.size;
+		into[at++] = '"';
+		for (int i = 0; i < text.length(); i++) {
+			char c = text.charAt(i);
+			if (c < 0x80 && (PLAIN[c] || c == 0x7F)) {
+				into[at++] = (byte) c;
+			}
+			else if (c < 0x80 && JsonSyntax.ESCAPED.indexOf(c) >= 0) {
+				into[at++] = '\\';
+				into[at++] = (byte) JsonSyntax.ESCAPES.charAt(JsonSyntax.ESCAPED.indexOf(c));
+			}
+			else if (c >= 0x80 && c < 0x800) {
+				into[at++] = (byte) (0xC0 | c >> 6);
+				into[at++] = (byte) (0x80 | (c & 0x3F));
+			}
+			else if (c >= 0x800 && !Character.isSurrogate(c)) {
+				into[at++] = (byte) (0xE0 | c >> 12);
+				into[at++] = (byte) (0x80 | (c >> 6 & 0x3F));
+				into[at++] = (byte) (0x80 | (c & 0x3F));
+			}
+			else if (Character.isSupplementaryCodePoint(text.codePointAt(i))) {
+				System.arraycopy(text.substring(i, i + 2).getBytes(StandardCharsets.UTF_8), 0, into, at, 4);
+				at += 4;
+				i++;
+			}
+			else {
+				return false;
+			}
+		}
+		into[at++] = '"';
+		this.size = at;
+		return true;
+	}
+
 	static boolean isPlain(int c) {
 		return c >= ' ' && c <= '~' && c != '"' && c != '\\';
 	}
@@ -111,7 +157,7 @@ final class Draft {
 			addNumber(number, 0);
 		}
 		else {
-			add(Long.toString(number).getBytes(StandardCharsets.UTF_8));
+			addLiteral(Long.toString(number));
 		}
 	}
 
@@ -126,7 +172,7 @@ final class Draft {
 		String text = number.toString();
 		boolean plain = text.indexOf('E') < 0 && text.indexOf('e') < 0;
 		if (plain) {
-			add(text.getBytes(StandardCharsets.UTF_8));
+			addLiteral(text);
 		}
 		return plain;
 	}

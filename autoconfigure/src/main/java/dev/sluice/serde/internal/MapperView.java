@@ -26,6 +26,12 @@ public interface MapperView {
 	 */
 	boolean skipsUnknown();
 
+	/**
+	 * Says what becomes of a map's keys, if they are strings.
+	 * @return false if any may be changed, left out or sorted
+	 */
+	boolean leavesKeysAlone();
+
 	boolean hasMixIn(Class<?> type);
 
 	Class<?> deserializerOf(Type type);

@@ -1,8 +1,10 @@
 package dev.sluice.serde.internal;
 
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.util.stream.LongStream;
 
+import com.fasterxml.jackson.core.io.NumberInput;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.IntNode;
@@ -11,7 +13,8 @@ import dev.sluice.serde.JsonCodec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads numbers of up to 18 digits that have no exponent and fit their type exactly.
+ * Reads numbers of up to 18 digits that have no exponent and fit their type exactly, and
+ * any usual fraction into a double or a float.
  */
 final class NumberReader extends ValueReader {
 
@@ -21,6 +24,8 @@ final class NumberReader extends ValueReader {
 	 * With no more digits, both sides of the division are exact, and so is its rounding.
 	 */
 	private static final int MOST_DOUBLE_DIGITS = 15;
+
+	private static final int LONGEST_FRACTION = 32;
 
 	private static final double[] POWERS = LongStream.iterate(1, (power) -> power * 10)
 		.limit(MOST_DOUBLE_DIGITS + 1)
@@ -60,10 +65,24 @@ final class NumberReader extends ValueReader {
 				&& (b[i] | 0x20) != 'e' && !(negative && value == 0);
 		Object number = common ? convert(negative ? -value : value, scale, whole + scale) : null;
 		if (number == null) {
-			return super.read(text);
+			return (scale > 0 && (this.kind == Kind.DOUBLE || this.kind == Kind.FLOAT)) ? rounded(text)
+					: super.read(text);
 		}
 		text.at = i;
 		return number;
+	}
+
+	private @Nullable Object rounded(Text text) {
+		int end = JsonSyntax.value(text.bytes, text.at, text.depth);
+		if (end - text.at > LONGEST_FRACTION) {
+			return super.read(text);
+		}
+		String digits = new String(text.bytes, text.at, end - text.at, StandardCharsets.ISO_8859_1);
+		text.at = end;
+		if (this.kind == Kind.FLOAT) {
+			return NumberInput.parseFloat(digits, true);
+		}
+		return NumberInput.parseDouble(digits, true);
 	}
 
 	private @Nullable Object convert(long value, int scale, int digits) {
@@ -73,6 +92,7 @@ final class NumberReader extends ValueReader {
 			case DECIMAL -> (scale > 0 || this.takesWhole) ? BigDecimal.valueOf(value, scale) : null;
 			case DOUBLE -> (digits <= MOST_DOUBLE_DIGITS && (scale > 0 || this.takesWhole))
 					? Double.valueOf(value / POWERS[scale]) : null;
+			case FLOAT -> (scale == 0 && this.takesWhole) ? Float.valueOf((float) value) : null;
 			case NODE -> node(value, scale);
 		};
 	}
@@ -92,7 +112,7 @@ final class NumberReader extends ValueReader {
 
 	enum Kind {
 
-		INT, LONG, DECIMAL, DOUBLE, NODE
+		INT, LONG, DECIMAL, DOUBLE, FLOAT, NODE
 
 	}
 

@@ -1,12 +1,12 @@
 package dev.sluice.serde.internal;
 
-import java.util.List;
+import java.util.Collection;
 import java.util.concurrent.atomic.AtomicInteger;
 
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where values are written: a property, or the elements of a list.
+ * Where values are written: a property, or the elements of a collection or map.
  *
  * @param name the property's name
  * @param omitsNull whether the mapper leaves out a null here
@@ -21,8 +21,8 @@ record Place(@Nullable Name name, boolean omitsNull, ValueWriter values, AtomicI
 
 	void write(@Nullable Object value, Draft draft) throws Throwable {
 		// Settings can single out null, and a list that is empty or has one element.
-		int situation = (value == null) ? 8
-				: (this.values instanceof ValueWriter.OfList) ? 1 << Math.min(2, ((List<?>) value).size()) : 4;
+		int situation = (value == null) ? 8 : (this.values instanceof ValueWriter.OfCollection)
+				? 1 << Math.min(2, ((Collection<?>) value).size()) : 4;
 		if ((this.confirmed.getPlain() & situation) == 0) {
 			draft.addNovelty(() -> this.confirmed.updateAndGet((known) -> known | situation));
 		}
@@ -33,7 +33,7 @@ record Place(@Nullable Name name, boolean omitsNull, ValueWriter values, AtomicI
 			draft.add(this.name);
 		}
 		if (value == null) {
-			draft.addNull();
+			draft.addLiteral("null");
 		}
 		else {
 			this.values.write(value, draft);

@@ -4,9 +4,14 @@ import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -16,6 +21,7 @@ import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells classes on which nothing changes how they are read and written, but for
@@ -25,6 +31,8 @@ public final class PlainClasses {
 
 	private static final Set<String> INTROSPECTORS = Set.of("JacksonAnnotationIntrospector",
 			"ParameterNamesAnnotationIntrospector");
+
+	private static final Set<Type> COLLECTIONS = Set.of(List.class, Set.class, Collection.class);
 
 	private PlainClasses() {
 	}
@@ -36,6 +44,20 @@ public final class PlainClasses {
 						(each) -> !mapper.hasMixIn(each) && (each.isInterface() || each.getTypeParameters().length == 0)
 								&& partsOf(each).flatMap((part) -> Stream.of(part.getDeclaredAnnotations()))
 									.allMatch(PlainClasses::isHarmless));
+	}
+
+	/** Gives the elements' type if the type is one of the usual collections. */
+	static @Nullable Type elementOfCollection(Type type) {
+		return (type instanceof ParameterizedType generic && COLLECTIONS.contains(generic.getRawType()))
+				? generic.getActualTypeArguments()[0] : null;
+	}
+
+	/** Gives the values' type if the type is a map whose keys pass as they are. */
+	static @Nullable Type valueOfMap(Type type, MapperView mapper) {
+		return (type instanceof ParameterizedType generic && generic.getRawType() == Map.class
+				&& generic.getActualTypeArguments()[0] == String.class && mapper.leavesKeysAlone()
+				&& Stream.of(Map.class, HashMap.class, LinkedHashMap.class).noneMatch(mapper::hasMixIn))
+						? generic.getActualTypeArguments()[1] : null;
 	}
 
 	private static Stream<Class<?>> lineOf(Class<?> type) {
@@ -77,7 +99,7 @@ public final class PlainClasses {
 		return plain.contains(inclusion.getValueInclusion()) && plain.contains(inclusion.getContentInclusion());
 	}
 
-	static boolean isJacksons(Class<?> type) {
+	public static boolean isJacksons(Class<?> type) {
 		return type.getName().matches("(com\\.fasterxml|tools)\\.jackson\\.(annotation|databind|datatype)\\..*");
 	}
 

@@ -1,5 +1,7 @@
 package dev.sluice.serde.internal;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Objects;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,6 +12,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.serde.JsonCodec;
+import dev.sluice.serde.JsonMapping;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +29,9 @@ final class TreeReader extends ValueReader {
 	 * them at will.
 	 */
 	private final @Nullable Name[] names = new Name[1 << 12];
+
+	/** How many members objects have at each depth: a guess, kept in the same way. */
+	private final int[] sizes = new int[JsonMapping.MAX_DEPTH + 1];
 
 	TreeReader(JsonCodec<Object> mapper) {
 		super(mapper, false);
@@ -48,11 +54,16 @@ final class TreeReader extends ValueReader {
 	}
 
 	private JsonNode object(Text text) {
-		ObjectNode object = JsonNodeFactory.instance.objectNode();
+		int depth = text.depth;
+		int expected = this.sizes[depth];
+		Map<String, JsonNode> members = new LinkedHashMap<>(expected + expected / 3 + 1);
 		for (boolean more = text.enter('}'); more; more = text.next('}')) {
-			object.replace(name(text), read(text));
+			members.put(name(text), read(text));
 		}
-		return object;
+		if (members.size() > expected || members.size() < expected / 2) {
+			this.sizes[depth] = members.size();
+		}
+		return new ObjectNode(JsonNodeFactory.instance, members);
 	}
 
 	private JsonNode array(Text text) {
@@ -73,8 +84,14 @@ final class TreeReader extends ValueReader {
 		if (known != null && text.pass(known)) {
 			return known.text();
 		}
+		// Among a few hundred names, some share a place.
+		Name other = this.names[place ^ 1];
+		if (other != null && text.pass(other)) {
+			return other.text();
+		}
 		String name = TextReader.name(text);
 		if (name.length() <= LONGEST_KEPT_NAME) {
+			this.names[place ^ 1] = (known != null) ? known : other;
 			this.names[place] = Name.of(name);
 		}
 		text.at = JsonSyntax.colon(b, text.at);

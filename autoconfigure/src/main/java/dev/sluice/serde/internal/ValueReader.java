@@ -22,7 +22,6 @@ class ValueReader {
 
 	ValueReader(JsonCodec<Object> mapper, boolean primitive) {
 		this.mapper = mapper;
-
 		Object value = null;
 		boolean known;
 		try {
@@ -52,6 +51,16 @@ class ValueReader {
 		text.at = JsonSyntax.value(text.bytes, start, text.depth);
 		return (this.hasNullValue && text.bytes[start] == 'n') ? this.nullValue
 				: this.mapper.read(text.bytes, start, text.at - start);
+	}
+
+	/** Reads an element of a collection, or a value of a map. */
+	final Object readElement(Text text) {
+		Object element = (text.bytes[text.at] != 'n') ? read(text) : null;
+		if (element == null) {
+			// A mapper can be told to skip or refuse these.
+			throw leftToTheMapper();
+		}
+		return element;
 	}
 
 	/** Gives what a constructor gets for a property that the text lacks. */

@@ -2,14 +2,19 @@ package dev.sluice.serde.internal;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
-import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 
+import com.fasterxml.jackson.databind.type.TypeFactory;
 import dev.sluice.serde.JsonCodec;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * Chooses each type's reader by the deserializer that the mapper has for it.
  */
 final class ValueReaders {
+
+	private static final Map<Class<?>, Supplier<Collection<Object>>> COLLECTIONS = Map.of(ArrayList.class,
+			ArrayList::new, HashSet.class, HashSet::new, LinkedHashSet.class, LinkedHashSet::new);
 
 	private final MapperView mapper;
 
@@ -50,10 +58,12 @@ final class ValueReaders {
 			case "LongDeserializer" -> new NumberReader(codec, primitive, NumberReader.Kind.LONG);
 			case "BigDecimalDeserializer" -> new NumberReader(codec, false, NumberReader.Kind.DECIMAL);
 			case "DoubleDeserializer" -> new NumberReader(codec, primitive, NumberReader.Kind.DOUBLE);
+			case "FloatDeserializer" -> new NumberReader(codec, primitive, NumberReader.Kind.FLOAT);
 			case "BooleanDeserializer" -> booleans(codec, primitive);
-			case "CollectionDeserializer", "StringCollectionDeserializer" -> list(type, codec);
+			case "CollectionDeserializer", "StringCollectionDeserializer" -> collection(type, codec);
+			case "MapDeserializer" -> map(type, codec);
 			case "BeanDeserializer" -> (type instanceof Class<?> raw) ? bean(raw, codec) : null;
-			default -> null;
+			default -> spelled(type, codec);
 		};
 		return (reader != null) ? reader : new ValueReader(codec, primitive);
 	}
@@ -74,12 +84,36 @@ final class ValueReaders {
 		};
 	}
 
-	private @Nullable ValueReader list(Type type, JsonCodec<Object> codec) {
-		if (type instanceof ParameterizedType generic && generic.getRawType() == List.class
-				&& Objects.requireNonNull(codec.read(new byte[] { '[', ']' })).getClass() == ArrayList.class) {
-			return new ListReader(codec, of(generic.getActualTypeArguments()[0]));
-		}
-		return null;
+	private @Nullable ValueReader collection(Type type, JsonCodec<Object> codec) {
+		Type elementType = PlainClasses.elementOfCollection(type);
+		ValueReader elements = (elementType != null) ? direct(elementType) : null;
+		Supplier<Collection<Object>> empty = (elements != null) ? COLLECTIONS.get(classOf("[]", codec)) : null;
+		return (elements != null && empty != null) ? new CollectionReader(codec, empty, elements) : null;
+	}
+
+	private @Nullable ValueReader map(Type type, JsonCodec<Object> codec) {
+		Type valueType = PlainClasses.valueOfMap(type, this.mapper);
+		ValueReader values = (valueType != null) ? direct(valueType) : null;
+		return (values != null && classOf("{}", codec) == LinkedHashMap.class) ? new MapReader(codec, values) : null;
+	}
+
+	/** One call of the mapper for a whole container is quicker than one an element. */
+	private @Nullable ValueReader direct(Type elementType) {
+		ValueReader reader = of(elementType);
+		return (reader.getClass() != ValueReader.class) ? reader : null;
+	}
+
+	private static Class<?> classOf(String json, JsonCodec<Object> codec) {
+		return Objects.requireNonNull(codec.read(json.getBytes(StandardCharsets.UTF_8))).getClass();
+	}
+
+	private static @Nullable ValueReader spelled(Type type, JsonCodec<Object> codec) {
+		return Spelling.of(TypeFactory.rawClass(type))
+			.stream()
+			.map((spelling) -> new SpelledReader(codec, spelling))
+			.filter(SpelledReader::agreesWithTheMapper)
+			.findFirst()
+			.orElse(null);
 	}
 
 	private @Nullable ValueReader bean(Class<?> type, JsonCodec<Object> codec) {

@@ -6,7 +6,6 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
-import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -14,8 +13,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 import com.fasterxml.jackson.databind.type.TypeFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses each type's writer by the serializer that the mapper has for it.
@@ -48,19 +49,52 @@ final class ValueWriters {
 		Class<?> raw = TypeFactory.rawClass(type);
 		ValueWriter.OfMapper otherwise = new ValueWriter.OfMapper(this.mapper.codecOf(type));
 		return switch (serializer.getSimpleName()) {
-			case "StringSerializer" -> new ValueWriter.OfString(otherwise);
+			case "StringSerializer" -> new TextWriter(otherwise);
 			case "IntegerSerializer", "LongSerializer" -> new ValueWriter.OfWhole();
+			// Before Java 19, the JDK's own way needs more digits for these.
+			case "DoubleSerializer" -> floating(List.of(Double.valueOf("2e23")), otherwise);
+			case "FloatSerializer" -> floating(List.of((float) Integer.MAX_VALUE), otherwise);
 			case "NumberSerializer" -> (raw == BigDecimal.class) ? new ValueWriter.OfDecimal(otherwise) : otherwise;
 			case "EnumSerializer", "BooleanSerializer" ->
 				new ValueWriter.OfConstant(otherwise.mapper(), new ConcurrentHashMap<>());
 			case "IndexedListSerializer", "IndexedStringListSerializer", "CollectionSerializer",
 					"StringCollectionSerializer" ->
-				(raw == List.class && type instanceof ParameterizedType list)
-						? new ValueWriter.OfList(new Place(null, false, of(list.getActualTypeArguments()[0])))
-						: otherwise;
+				collection(type, otherwise);
+			case "MapSerializer" -> map(type, otherwise);
 			case "BeanSerializer", "UnrolledBeanSerializer" -> bean(type, raw, otherwise);
-			default -> otherwise;
+			default -> spelled(raw, otherwise);
 		};
+	}
+
+	private static ValueWriter floating(List<?> samples, ValueWriter.OfMapper otherwise) {
+		return otherwise.orFirstAlike(
+				Stream.of(true, false).map((shortest) -> new ValueWriter.OfFloating(shortest, otherwise)), samples);
+	}
+
+	private static ValueWriter spelled(Class<?> type, ValueWriter.OfMapper otherwise) {
+		return Spelling.of(type)
+			.stream()
+			.findFirst()
+			.map((spelling) -> otherwise.orFirstAlike(Stream.of(new ValueWriter.OfSpelled(spelling, otherwise)),
+					spelling.samples().stream().map(spelling.parse()).toList()))
+			.orElse(otherwise);
+	}
+
+	private ValueWriter collection(Type type, ValueWriter.OfMapper otherwise) throws IllegalAccessException {
+		Place elements = direct(PlainClasses.elementOfCollection(type));
+		return (elements != null) ? new ValueWriter.OfCollection(elements, otherwise) : otherwise;
+	}
+
+	private ValueWriter map(Type type, ValueWriter.OfMapper otherwise) throws IllegalAccessException {
+		Place values = direct(PlainClasses.valueOfMap(type, this.mapper));
+		return (values != null && of(String.class) instanceof TextWriter keys)
+				? new ValueWriter.OfMap(keys, values, otherwise) : otherwise;
+	}
+
+	/** One call of the mapper for a whole container is quicker than one an element. */
+	private @Nullable Place direct(@Nullable Type elementType) throws IllegalAccessException {
+		ValueWriter writer = (elementType != null) ? of(elementType) : null;
+		return (writer == null || writer instanceof ValueWriter.OfMapper) ? null : new Place(null, false, writer);
 	}
 
 	private ValueWriter bean(Type type, Class<?> raw, ValueWriter.OfMapper otherwise) throws IllegalAccessException {
