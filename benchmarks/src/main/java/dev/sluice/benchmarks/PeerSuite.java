@@ -6,6 +6,7 @@ import dev.sluice.benchmarks.harness.Input;
 import dev.sluice.benchmarks.harness.Work;
 import dev.sluice.benchmarks.harness.Workload;
 import dev.sluice.benchmarks.orders.Orders;
+import dev.sluice.benchmarks.orders.Payment;
 import dev.sluice.benchmarks.orders.SlowService;
 import dev.sluice.benchmarks.peers.BareClients;
 import dev.sluice.benchmarks.peers.Listener;
@@ -25,6 +26,7 @@ import static dev.sluice.benchmarks.harness.Target.bestTunedTime;
 import static dev.sluice.benchmarks.harness.Target.records;
 import static dev.sluice.benchmarks.harness.Target.time;
 import static dev.sluice.benchmarks.peers.Mapping.CLASSES;
+import static dev.sluice.benchmarks.peers.Mapping.PAYMENTS;
 import static dev.sluice.benchmarks.peers.Mapping.TREES;
 import static dev.sluice.benchmarks.peers.Mapping.TYPED;
 import static dev.sluice.benchmarks.peers.Tuning.DEFAULTS;
@@ -53,7 +55,7 @@ final class PeerSuite {
 	}
 
 	static List<Workload> workloads() {
-		return List.of(typed(), reshape(), small(), slow(), async(), exactlyOnce(), database());
+		return List.of(typed(), payments(), reshape(), small(), slow(), async(), exactlyOnce(), database());
 	}
 
 	private static Workload typed() {
@@ -70,12 +72,24 @@ final class PeerSuite {
 				List.of(atLeast(2, AGAINST_BEST, bestTunedTime().over(time("sluice")))));
 	}
 
+	private static Workload payments() {
+		Work work = Work.toTopic(Input.of(1_000_000, Payment::text), Payment::text);
+		return new Workload("payments", "Typed, another class: a UUID, times, a double, a map and non-ASCII text", 3, 5,
+				List.of(sluice("sluice", "Sluice", work, Networks.copy(Payment.class)),
+						tuned("batch-tuned", "Spring Batch, tuned", work, TUNED_BATCH.toTopic(PAYMENTS)),
+						tuned("listener-threads", "Batch listener, tuned, a consumer a core", work,
+								Listener.pipelined(PAYMENTS))),
+				List.of(atLeast(2, AGAINST_BEST, bestTunedTime().over(time("sluice")))));
+	}
+
 	private static Workload reshape() {
 		Work work = Work.toTopic(MILLION, Orders::summary);
 		return new Workload("reshape", "Reshape: copy four JSON fields and add one", 3, 5, List.of(
 				sluice("sluice", "Sluice, from YAML", work, Application.stream("reshape")),
 				reference("copy", "Bare clients, copying bytes", Work.toTopic(MILLION, Orders::order),
 						BareClients.copyBytes()),
+				reference("cut", "Bare clients, writing 80 bytes of each record unread",
+						Work.toTopic(MILLION, (n) -> Orders.order(n).substring(0, 80)), BareClients.cutBytes(80)),
 				tuned("batch-tuned", "Spring Batch, tuned", work, TUNED_BATCH.toTopic(CLASSES)),
 				tuned("listener-tuned", "Batch listener, tuned", work, Listener.flushing(TUNED, CLASSES)),
 				tuned("listener-threads", "Batch listener, tuned, a consumer a core", work,

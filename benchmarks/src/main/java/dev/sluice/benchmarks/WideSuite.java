@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.benchmarks.harness.Contender;
 import dev.sluice.benchmarks.harness.Input;
 import dev.sluice.benchmarks.harness.Work;
@@ -64,7 +65,7 @@ final class WideSuite {
 		return new Workload("paths", "Other sources, destinations and policies", 0, 3,
 				List.of(reference("typed", "Typed, topic to topic", Work.toTopic(ORDERS, Orders::invoice),
 						Networks.typed(false)),
-						sluice("rows", "Dynamic rows, topic to topic", copies, Networks::dynamicRows),
+						sluice("rows", "Dynamic rows, topic to topic", copies, Networks.copy(JsonNode.class)),
 						sluice("to-file", "Topic to file", copies, Networks.throughFile(false)),
 						sluice("from-file", "File to topic", copies, Networks.throughFile(true)), sluice("sink",
 								"Topic to a batch sink", Work.toCalls(ORDERS, String::valueOf), Networks::batchSink),
@@ -111,7 +112,7 @@ final class WideSuite {
 				List.of(reference("copy", "Bare clients, copying bytes", copies, BareClients.copyBytes()),
 						sluice("chain", "Sluice, a chain that adds a field",
 								Work.toTopic(input, (n) -> Shapes.withOrigin(input.value().apply(n))), Networks::chain),
-						sluice("rows", "Sluice, dynamic rows", copies, Networks::dynamicRows)),
+						sluice("rows", "Sluice, dynamic rows", copies, Networks.copy(JsonNode.class))),
 				List.of());
 	}
 

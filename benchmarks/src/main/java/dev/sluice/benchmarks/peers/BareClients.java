@@ -1,6 +1,7 @@
 package dev.sluice.benchmarks.peers;
 
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 
@@ -29,12 +30,21 @@ public final class BareClients {
 	}
 
 	public static Task copyBytes() {
+		return bytes(Function.identity());
+	}
+
+	/** Writes only each value's first bytes, and never looks at them. */
+	public static Task cutBytes(int length) {
+		return bytes((value) -> Arrays.copyOf(value, length));
+	}
+
+	private static Task bytes(Function<byte[], byte[]> function) {
 		return (trial) -> move(trial.job(),
 				new KafkaConsumer<>(Tuning.TUNED.consumer(trial.job()), new ByteArrayDeserializer(),
 						new ByteArrayDeserializer()),
 				new KafkaProducer<>(Tuning.TUNED.producer(trial.job()), new ByteArraySerializer(),
 						new ByteArraySerializer()),
-				Function.identity());
+				function);
 	}
 
 	public static <I, O> Task toTopic(Mapping<I, O> mapping) {

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.benchmarks.orders.Invoice;
 import dev.sluice.benchmarks.orders.Order;
+import dev.sluice.benchmarks.orders.Payment;
 
 /**
  * What a peer does to each record.
@@ -23,6 +24,9 @@ public record Mapping<I, O>(Class<I> from, Class<O> to, Function<I, O> function,
 
 	public static final Mapping<Order, Invoice> TYPED = new Mapping<>(Order.class, Invoice.class, Invoice::of,
 			Invoice::customer);
+
+	public static final Mapping<Payment, Payment> PAYMENTS = new Mapping<>(Payment.class, Payment.class,
+			Function.identity(), Payment::customer);
 
 	/** Reshapes through classes written for the purpose, so Jackson skips the rest. */
 	public static final Mapping<Wanted, Summary> CLASSES = new Mapping<>(Wanted.class, Summary.class,

@@ -4,7 +4,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.sluice.benchmarks.harness.Contender.Task;
 import dev.sluice.benchmarks.harness.Job;
@@ -52,8 +51,9 @@ public final class Networks {
 			.linkTo(destination(job, Invoice.class).transactional(transactional).build());
 	}
 
-	public static void dynamicRows(Trial trial) {
-		source(trial.job(), JsonNode.class).build().linkTo(destination(trial.job(), JsonNode.class).build()).execute();
+	/** Reads each record as a row of a type, and writes that row. */
+	public static <T> Task copy(Class<T> type) {
+		return (trial) -> source(trial.job(), type).build().linkTo(destination(trial.job(), type).build()).execute();
 	}
 
 	/** Copies each record, and adds a field at its end. */
