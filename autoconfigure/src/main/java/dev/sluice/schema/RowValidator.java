@@ -48,6 +48,8 @@ final class RowValidator {
 
 	private final Schema schema;
 
+	private final Outline outline;
+
 	RowValidator(SchemaText text, Map<String, SchemaText> references) {
 		SchemaRegistryConfig config = SchemaRegistryConfig.builder()
 			.locale(Locale.ENGLISH)
@@ -60,6 +62,7 @@ final class RowValidator {
 			references.forEach((name, other) -> checkAgainstItsDraft(other, "its reference '" + name + "'", schemas));
 			this.schema = schemas.getSchema(SchemaLocation.of(BASE + "_"), text.tree());
 			this.schema.initializeValidators();
+			this.outline = Outline.of(text.tree());
 		}
 		catch (RuntimeException ex) {
 			throw unusable(ex);
@@ -95,7 +98,8 @@ final class RowValidator {
 	void check(JsonNode row, SchemaId id) {
 		List<Error> errors;
 		try {
-			errors = this.schema.validate(withSafeNumbers(row));
+			JsonNode safe = withSafeNumbers(row);
+			errors = this.outline.surelyFits(safe) ? List.of() : this.schema.validate(safe);
 		}
 		catch (SchemaException ex) {
 			throw unusable(ex);
