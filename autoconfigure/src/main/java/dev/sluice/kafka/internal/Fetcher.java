@@ -147,7 +147,6 @@ final class Fetcher {
 		}
 		List<Batch<byte[]>> batches = new ArrayList<>();
 		long left = left();
-
 		for (Map.Entry<TopicPartition, OffsetAndMetadata> polled : records.nextOffsets().entrySet()) {
 			Cursor cursor = this.assignment.cursors().get(polled.getKey());
 			if (cursor != null) {
