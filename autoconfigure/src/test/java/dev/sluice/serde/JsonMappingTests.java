@@ -1,9 +1,11 @@
 package dev.sluice.serde;
 
 import java.nio.file.Path;
+import java.time.DayOfWeek;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
@@ -93,6 +95,16 @@ class JsonMappingTests {
 			.isThrownBy(JsonLinesSource.of(Path.of("src/test/resources/one-object.jsonl"), Strict.class, mapping)
 				.linkTo(Destination.discard())::execute)
 			.withMessageContaining("It needs a name");
+	}
+
+	@Test
+	void aSerializerWithoutATypeWritesAnyValue() {
+		JsonSerializer<Object> serializer = new JsonSerializer<>();
+		assertThat(Stream.of(new Stamp(4), new Strict("a"), new Derived() {
+		}, new Crate<>(), Map.of("a", List.of(new Base())), Optional.of(Instant.EPOCH), new int[] { 1 }, "text",
+				DayOfWeek.MONDAY))
+			.allSatisfy((value) -> assertThat(serializer.serialize("topic", value))
+				.isEqualTo(JsonMapping.standard().codec(Object.class).write(value)));
 	}
 
 	@Test
