@@ -60,9 +60,10 @@ final class RowValidator {
 		try {
 			checkAgainstItsDraft(text, "it", schemas);
 			references.forEach((name, other) -> checkAgainstItsDraft(other, "its reference '" + name + "'", schemas));
-			this.schema = schemas.getSchema(SchemaLocation.of(BASE + "_"), text.tree());
+			JsonNode tree = text.tree();
+			this.schema = schemas.getSchema(SchemaLocation.of(BASE + "_"), tree);
 			this.schema.initializeValidators();
-			this.outline = Outline.of(text.tree());
+			this.outline = Outline.of(tree);
 		}
 		catch (RuntimeException ex) {
 			throw unusable(ex);

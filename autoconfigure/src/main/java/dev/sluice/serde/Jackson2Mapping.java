@@ -40,14 +40,11 @@ final class Jackson2Mapping extends JsonMapping {
 	private <T> JsonCodec<T> mapperCodec(Type type) {
 		JavaType resolved = this.mapper.constructType(type);
 		ObjectWriter writer = this.mapper.writer().without(SerializationFeature.INDENT_OUTPUT);
-		// A writer bound to a class would drop the fields of its subclasses.
 		return new Codec<>(this.mapper.readerFor(resolved).with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS),
-				new WriterChoice<>(resolved.getRawClass(),
-						(resolved.isFinal() || resolved.hasGenericTypes()) ? writer.forType(resolved) : writer,
-						(subclass) -> resolved.hasGenericTypes()
-								? writer
-									.forType(this.mapper.getTypeFactory().constructSpecializedType(resolved, subclass))
-								: writer),
+				new WriterChoice<>(resolved.getRawClass(), resolved.hasGenericTypes(), writer,
+						() -> writer.forType(resolved),
+						(subclass) -> writer
+							.forType(this.mapper.getTypeFactory().constructSpecializedType(resolved, subclass))),
 				resolved.getRawClass().getSimpleName());
 	}
 

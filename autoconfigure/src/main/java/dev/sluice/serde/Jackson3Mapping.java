@@ -46,12 +46,10 @@ public final class Jackson3Mapping extends JsonMapping {
 				this.mapper.readerFor(resolved)
 					.with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
 					.without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS),
-				new WriterChoice<>(resolved.getRawClass(),
-						(resolved.isFinal() || resolved.hasGenericTypes()) ? writer.forType(resolved) : writer,
-						(subclass) -> resolved.hasGenericTypes()
-								? writer
-									.forType(this.mapper.getTypeFactory().constructSpecializedType(resolved, subclass))
-								: writer),
+				new WriterChoice<>(resolved.getRawClass(), resolved.hasGenericTypes(), writer,
+						() -> writer.forType(resolved),
+						(subclass) -> writer
+							.forType(this.mapper.getTypeFactory().constructSpecializedType(resolved, subclass))),
 				resolved.getRawClass().getSimpleName());
 	}
 

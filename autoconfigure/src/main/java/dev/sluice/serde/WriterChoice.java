@@ -1,12 +1,16 @@
 package dev.sluice.serde;
 
+import java.lang.reflect.Modifier;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
+
+import dev.sluice.serde.internal.PlainClasses;
 
 /**
- * Picks the Jackson writer for a value. One that is bound to a generic type knows its
- * elements' types, but would drop the fields of a subclass.
+ * Picks the Jackson writer for a value. One that is bound to a type knows a generic
+ * type's arguments, but would drop the fields of a subclass.
  *
  * @param <W> the writers' type
  */
@@ -20,16 +24,17 @@ final class WriterChoice<W> {
 
 	private final Map<Class<?>, W> known = new ConcurrentHashMap<>();
 
-	WriterChoice(Class<?> declared, W usual, Function<Class<?>, W> forSubclass) {
+	WriterChoice(Class<?> declared, boolean generic, W unbound, Supplier<W> bound,
+			Function<Class<?>, W> boundToSubclass) {
 		this.declared = declared;
-		this.usual = usual;
-		this.forSubclass = forSubclass;
+		this.usual = (generic || Modifier.isFinal(declared.getModifiers())) ? bound.get() : unbound;
+		this.forSubclass = generic ? boundToSubclass : (subclass) -> unbound;
 	}
 
 	W of(Object value) {
 		Class<?> type = value.getClass();
 		// The JDK's containers add no fields, and are read back as the declared type.
-		if (type == this.declared || type.getClassLoader() == null) {
+		if (type == this.declared || PlainClasses.isTheJdks(type)) {
 			return this.usual;
 		}
 		W writer = this.known.get(type);

@@ -16,6 +16,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.statistics.Statistics;
 import org.junit.jupiter.api.Test;
 
+import static dev.sluice.testing.Choices.pick;
 import static org.assertj.core.api.Assertions.assertThat;
 
 class OutlineTests {
@@ -79,11 +80,6 @@ class OutlineTests {
 			case 2 -> "[" + value(random, depth - 1) + "," + value(random, depth - 1) + "]";
 			default -> "{'a':" + value(random, depth - 1) + pick(random, "}", ",'b':" + value(random, depth - 1) + "}");
 		};
-	}
-
-	@SafeVarargs
-	private static <T> T pick(Random random, T... choices) {
-		return choices[random.nextInt(choices.length)];
 	}
 
 	private static JsonNode tree(String json) {

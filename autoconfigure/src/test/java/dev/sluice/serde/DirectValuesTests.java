@@ -48,6 +48,7 @@ import tools.jackson.databind.ext.javatime.ser.LocalDateSerializer;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
 
+import static dev.sluice.testing.Choices.pick;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
@@ -185,11 +186,6 @@ class DirectValuesTests {
 					"😀", "\ud800", String.valueOf((char) random.nextInt(1 << 16))))
 			.limit(random.nextInt(4))
 			.collect(Collectors.joining());
-	}
-
-	@SafeVarargs
-	private static <T> T pick(Random random, T... choices) {
-		return choices[random.nextInt(choices.length)];
 	}
 
 	private static ObjectMapper forScripts() {

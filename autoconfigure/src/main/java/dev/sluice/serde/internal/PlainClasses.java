@@ -99,6 +99,16 @@ public final class PlainClasses {
 		return plain.contains(inclusion.getValueInclusion()) && plain.contains(inclusion.getContentInclusion());
 	}
 
+	/**
+	 * Tells the JDK's containers from those that may have fields or a serializer of their
+	 * own.
+	 * @param type a container's class
+	 * @return whether it is the JDK's
+	 */
+	public static boolean isTheJdks(Class<?> type) {
+		return type.getClassLoader() == null;
+	}
+
 	public static boolean isJacksons(Class<?> type) {
 		return type.getName().matches("(com\\.fasterxml|tools)\\.jackson\\.(annotation|databind|datatype)\\..*");
 	}

@@ -20,11 +20,6 @@ interface ValueWriter {
 
 	void write(Object value, Draft draft) throws Throwable;
 
-	/** A container of another's making may have a serializer of its own. */
-	private static boolean isTheJdks(Object container) {
-		return container.getClass().getClassLoader() == null;
-	}
-
 	/**
 	 * Each class is a new case, as some are written otherwise alone than in their place.
 	 */
@@ -129,7 +124,7 @@ interface ValueWriter {
 
 		@Override
 		public void write(Object collection, Draft draft) throws Throwable {
-			if (!isTheJdks(collection)) {
+			if (!PlainClasses.isTheJdks(collection.getClass())) {
 				this.otherwise.write(collection, draft);
 				return;
 			}
@@ -146,7 +141,7 @@ interface ValueWriter {
 
 		@Override
 		public void write(Object map, Draft draft) throws Throwable {
-			if (!isTheJdks(map)) {
+			if (!PlainClasses.isTheJdks(map.getClass())) {
 				this.otherwise.write(map, draft);
 				return;
 			}
