@@ -28,12 +28,21 @@ final class Jackson2Mapping extends JsonMapping {
 
 	private final ObjectMapper mapper;
 
-	Jackson2Mapping(ObjectMapper mapper) {
+	Jackson2Mapping(ObjectMapper mapper, boolean direct) {
+		super(direct);
 		this.mapper = mapper;
 	}
 
 	@Override
+	public JsonMapping withoutDirectCodec() {
+		return new Jackson2Mapping(this.mapper, false);
+	}
+
+	@Override
 	<T> JsonCodec<T> create(Type type) {
+		if (!this.direct) {
+			return mapperCodec(type);
+		}
 		return new DirectCodec<>(mapperCodec(type), new Jackson2View(this.mapper, this::mapperCodec), type);
 	}
 

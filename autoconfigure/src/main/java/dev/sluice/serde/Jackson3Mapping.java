@@ -31,11 +31,24 @@ public final class Jackson3Mapping extends JsonMapping {
 	private final JsonMapper mapper;
 
 	public Jackson3Mapping(JsonMapper mapper) {
+		this(mapper, true);
+	}
+
+	private Jackson3Mapping(JsonMapper mapper, boolean direct) {
+		super(direct);
 		this.mapper = mapper;
 	}
 
 	@Override
+	public JsonMapping withoutDirectCodec() {
+		return new Jackson3Mapping(this.mapper, false);
+	}
+
+	@Override
 	<T> JsonCodec<T> create(Type type) {
+		if (!this.direct) {
+			return mapperCodec(type);
+		}
 		return new DirectCodec<>(mapperCodec(type), new Jackson3View(this.mapper, this::mapperCodec), type);
 	}
 

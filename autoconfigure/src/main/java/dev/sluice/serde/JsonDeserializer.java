@@ -12,8 +12,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JsonDeserializer<T> implements Deserializer<T>, ConcurrentSerde {
 
-	private static final String FRAMED = ". It starts with a Schema Registry id: read it with 'format: json-schema'";
-
 	private final JsonCodec<T> codec;
 
 	/**
@@ -33,12 +31,15 @@ public final class JsonDeserializer<T> implements Deserializer<T>, ConcurrentSer
 
 	@Override
 	public @Nullable T deserialize(String topic, byte @Nullable [] data) {
+		if (data == null) {
+			return null;
+		}
 		try {
-			return (data != null) ? this.codec.read(data) : null;
+			return this.codec.read(data);
 		}
 		catch (JsonException ex) {
-			boolean framed = data != null && data.length >= 5 && data[0] == 0;
-			throw new SerializationException(ex.getMessage() + (framed ? FRAMED : ""), ex);
+			JsonException explained = ex.explainingSchemaId(data, 0, data.length);
+			throw new SerializationException(explained.getMessage(), explained);
 		}
 	}
 

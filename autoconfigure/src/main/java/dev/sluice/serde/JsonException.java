@@ -13,6 +13,8 @@ public class JsonException extends RuntimeException {
 
 	private static final Pattern FIELD_NAME = Pattern.compile("[\\p{L}_$][\\p{L}\\p{N}_$-]{0,63}");
 
+	private static final String SCHEMA_ID = ". It starts with a Schema Registry id: read it with 'format: json-schema'";
+
 	private final boolean typeAtFault;
 
 	JsonException(String message, boolean typeAtFault) {
@@ -30,6 +32,15 @@ public class JsonException extends RuntimeException {
 	 */
 	public boolean isTypeAtFault() {
 		return this.typeAtFault;
+	}
+
+	/**
+	 * Adds a hint if the bytes that could not be read are in Schema Registry's wire format.
+	 */
+	JsonException explainingSchemaId(byte[] bytes, int offset, int length) {
+		String message = String.valueOf(getMessage());
+		return (length >= 5 && bytes[offset] == 0 && !message.endsWith(SCHEMA_ID))
+				? new JsonException(message + SCHEMA_ID, this.typeAtFault, getCause()) : this;
 	}
 
 	/**

@@ -29,7 +29,10 @@ public abstract class JsonMapping {
 
 	private final Map<Type, JsonCodec<?>> codecs = new ConcurrentHashMap<>();
 
-	JsonMapping() {
+	final boolean direct;
+
+	JsonMapping(boolean direct) {
+		this.direct = direct;
 	}
 
 	/**
@@ -41,8 +44,15 @@ public abstract class JsonMapping {
 	}
 
 	public static JsonMapping of(ObjectMapper mapper) {
-		return new Jackson2Mapping(mapper);
+		return new Jackson2Mapping(mapper, true);
 	}
+
+	/**
+	 * Turns the direct codec off, so that Jackson reads and writes every row, also those
+	 * of type {@link JsonNode}. The results are the same, and take longer.
+	 * @return a mapping with the same mapper
+	 */
+	public abstract JsonMapping withoutDirectCodec();
 
 	public final <T> JsonCodec<T> codec(Class<T> type) {
 		return codecFor(type);
@@ -57,7 +67,7 @@ public abstract class JsonMapping {
 	@SuppressWarnings("unchecked") // Each codec is kept under its type.
 	public final <T> JsonCodec<T> codecFor(Type type) {
 		boolean tree = type instanceof Class<?> raw && JsonNode.class.isAssignableFrom(raw);
-		JsonMapping owner = tree ? standard() : this;
+		JsonMapping owner = !tree ? this : this.direct ? standard() : Standard.WITHOUT_DIRECT_CODEC;
 		JsonCodec<?> known = owner.codecs.get(type);
 		return (JsonCodec<T>) ((known != null) ? known : owner.codecs.computeIfAbsent(type, owner::create));
 	}
@@ -74,6 +84,8 @@ public abstract class JsonMapping {
 	private static final class Standard {
 
 		static final JsonMapping MAPPING = of(mapper());
+
+		static final JsonMapping WITHOUT_DIRECT_CODEC = MAPPING.withoutDirectCodec();
 
 		private static ObjectMapper mapper() {
 			JsonMapper mapper = JsonMapper.builder()
