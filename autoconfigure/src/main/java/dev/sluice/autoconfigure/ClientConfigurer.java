@@ -4,6 +4,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
+import dev.sluice.client.ClientBuilder;
+import dev.sluice.client.KafkaAdminClientBuilder;
+import dev.sluice.client.KafkaConsumerBuilder;
+import dev.sluice.client.KafkaProducerBuilder;
+import dev.sluice.client.internal.Plugin;
+import dev.sluice.client.internal.PluginType;
+import dev.sluice.serde.JsonMapping;
 import org.apache.kafka.clients.consumer.ConsumerInterceptor;
 import org.apache.kafka.clients.producer.Partitioner;
 import org.apache.kafka.clients.producer.ProducerInterceptor;
@@ -12,16 +19,9 @@ import org.apache.kafka.common.security.auth.AuthenticateCallbackHandler;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.Serializer;
 import org.jspecify.annotations.Nullable;
+
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.ResolvableType;
-
-import dev.sluice.client.ClientBuilder;
-import dev.sluice.client.KafkaAdminClientBuilder;
-import dev.sluice.client.KafkaConsumerBuilder;
-import dev.sluice.client.KafkaProducerBuilder;
-import dev.sluice.client.internal.Plugin;
-import dev.sluice.client.internal.Slot;
-import dev.sluice.serde.JsonMapping;
 
 /**
  * Works out what a builder gets from the application: serdes, plug-in beans, metrics and
@@ -49,13 +49,15 @@ final class ClientConfigurer {
 	/** Prepares a producer, and takes serde classes that lost out of its settings. */
 	<K, V> Consumer<KafkaProducerBuilder<K, V>> producer(SerdeChooser.Use use, ResolvableType key, ResolvableType value,
 			Endpoint endpoint, Map<String, Object> settings) {
-		Optional<Plugin<Serializer<K>>> keys = this.serdes.choose(use, Slot.KEY_SERIALIZER, key, endpoint, settings);
-		Optional<Plugin<Serializer<V>>> values = this.serdes.choose(use, Slot.VALUE_SERIALIZER, value, endpoint,
+		Optional<Plugin<Serializer<K>>> keys = this.serdes.choose(use, PluginType.KEY_SERIALIZER, key, endpoint,
 				settings);
-		PluginBeans.Selection interceptors = interceptors(Slot.PRODUCER_INTERCEPTORS, key, value, endpoint);
+		Optional<Plugin<Serializer<V>>> values = this.serdes.choose(use, PluginType.VALUE_SERIALIZER, value, endpoint,
+				settings);
+		PluginBeans.Selection interceptors = interceptors(PluginType.PRODUCER_INTERCEPTORS, key, value, endpoint);
 		String name = endpoint.beans().partitioner();
-		PluginBeans.Selection partitioner = (name == null && endpoint.properties().containsKey(Slot.PARTITIONER.key()))
-				? PluginBeans.Selection.NONE : this.beans.single(Slot.PARTITIONER, name, endpoint.toString());
+		PluginBeans.Selection partitioner = (name == null
+				&& endpoint.properties().containsKey(PluginType.PARTITIONER.key())) ? PluginBeans.Selection.NONE
+						: this.beans.single(PluginType.PARTITIONER, name, endpoint.toString());
 		Consumer<KafkaProducerBuilder<K, V>> typed = (builder) -> {
 			keys.ifPresent((it) -> it.giveTo(builder::withSharedKeySerializer, builder::withKeySerializerFactory));
 			values
@@ -79,11 +81,11 @@ final class ClientConfigurer {
 	/** Prepares a consumer, and takes serde classes that lost out of its settings. */
 	<K, V> Consumer<KafkaConsumerBuilder<K, V>> consumer(SerdeChooser.Use use, ResolvableType key, ResolvableType value,
 			Endpoint endpoint, Map<String, Object> settings) {
-		Optional<Plugin<Deserializer<K>>> keys = this.serdes.choose(use, Slot.KEY_DESERIALIZER, key, endpoint,
+		Optional<Plugin<Deserializer<K>>> keys = this.serdes.choose(use, PluginType.KEY_DESERIALIZER, key, endpoint,
 				settings);
-		Optional<Plugin<Deserializer<V>>> values = this.serdes.choose(use, Slot.VALUE_DESERIALIZER, value, endpoint,
-				settings);
-		PluginBeans.Selection interceptors = interceptors(Slot.CONSUMER_INTERCEPTORS, key, value, endpoint);
+		Optional<Plugin<Deserializer<V>>> values = this.serdes.choose(use, PluginType.VALUE_DESERIALIZER, value,
+				endpoint, settings);
+		PluginBeans.Selection interceptors = interceptors(PluginType.CONSUMER_INTERCEPTORS, key, value, endpoint);
 		Consumer<ClientBuilder<?, ?>> common = common(endpoint);
 		return (builder) -> {
 			keys.ifPresent((it) -> it.giveTo(builder::withSharedKeyDeserializer, builder::withKeyDeserializerFactory));
@@ -104,7 +106,7 @@ final class ClientConfigurer {
 		};
 	}
 
-	PluginBeans.Selection interceptors(Slot slot, ResolvableType key, ResolvableType value, Endpoint endpoint) {
+	PluginBeans.Selection interceptors(PluginType slot, ResolvableType key, ResolvableType value, Endpoint endpoint) {
 		return this.beans.interceptors(slot, key, value, endpoint.beans().interceptors(), endpoint.toString());
 	}
 
@@ -112,8 +114,8 @@ final class ClientConfigurer {
 	Consumer<ClientBuilder<?, ?>> common(Endpoint endpoint) {
 		PluginBeans.Selection reporters = this.beans.reporters(endpoint.beans().reporters(), endpoint.toString());
 		ClusterProperties.Sasl sasl = this.clusters.sasl(endpoint);
-		PluginBeans.Selection login = handler(Slot.SASL_LOGIN, sasl.loginCallbackHandler(), endpoint);
-		PluginBeans.Selection client = handler(Slot.SASL_CLIENT, sasl.clientCallbackHandler(), endpoint);
+		PluginBeans.Selection login = handler(PluginType.SASL_LOGIN, sasl.loginCallbackHandler(), endpoint);
+		PluginBeans.Selection client = handler(PluginType.SASL_CLIENT, sasl.clientCallbackHandler(), endpoint);
 		return (builder) -> {
 			reporters.<MetricsReporter>giveTo(builder::withSharedMetricsReporter, builder::withMetricsReporterFactory);
 			login.<AuthenticateCallbackHandler>giveInstancesTo(builder::withSharedSaslLoginCallbackHandler,
@@ -123,7 +125,7 @@ final class ClientConfigurer {
 		};
 	}
 
-	private PluginBeans.Selection handler(Slot slot, @Nullable String name, Endpoint endpoint) {
+	private PluginBeans.Selection handler(PluginType slot, @Nullable String name, Endpoint endpoint) {
 		return (name != null) ? this.beans.single(slot, name, "The cluster of " + endpoint)
 				: PluginBeans.Selection.NONE;
 	}

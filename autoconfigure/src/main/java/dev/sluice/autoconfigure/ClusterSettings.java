@@ -12,17 +12,20 @@ import org.apache.kafka.common.config.SaslConfigs;
 import org.apache.kafka.common.config.SslConfigs;
 import org.apache.kafka.common.security.auth.SecurityProtocol;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.kafka.autoconfigure.KafkaConfigBuilder;
+
 import org.springframework.boot.kafka.autoconfigure.KafkaConnectionDetails;
 import org.springframework.boot.kafka.autoconfigure.KafkaProperties;
 import org.springframework.boot.kafka.autoconfigure.SslBundleSslEngineFactory;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.core.env.Environment;
+import org.springframework.util.StringUtils;
 
 /**
  * Gives Kafka's settings for a kind of client on a cluster: only what the user set.
  */
+// The replacement of the deprecated build methods exists only from Boot 4.2 on.
+@SuppressWarnings("removal")
 final class ClusterSettings {
 
 	private final KafkaProperties kafka;
@@ -46,21 +49,27 @@ final class ClusterSettings {
 	}
 
 	Map<String, Object> producer(Endpoint endpoint) {
-		return of(endpoint, () -> withoutDefaults(build(KafkaConfigBuilder::producer), "producer",
-				this.kafka.getProducer().getProperties(), "key.serializer", "value.serializer"));
+		return of(endpoint,
+				() -> withoutDefaults(
+						connected(this.kafka.buildProducerProperties(), KafkaConnectionDetails::getProducer),
+						"producer", this.kafka.getProducer().getProperties(), "key.serializer", "value.serializer"));
 	}
 
 	Map<String, Object> consumer(Endpoint endpoint) {
-		return of(endpoint, () -> withoutDefaults(build(KafkaConfigBuilder::consumer), "consumer",
-				this.kafka.getConsumer().getProperties(), "key.deserializer", "value.deserializer", "isolation.level"));
+		return of(endpoint,
+				() -> withoutDefaults(
+						connected(this.kafka.buildConsumerProperties(), KafkaConnectionDetails::getConsumer),
+						"consumer", this.kafka.getConsumer().getProperties(), "key.deserializer", "value.deserializer",
+						"isolation.level"));
 	}
 
 	Map<String, Object> admin(Endpoint endpoint) {
-		return of(endpoint, () -> build(KafkaConfigBuilder::admin));
+		return of(endpoint, () -> connected(this.kafka.buildAdminProperties(), KafkaConnectionDetails::getAdmin));
 	}
 
 	Map<String, Object> streams(Endpoint endpoint) {
-		Map<String, Object> settings = of(endpoint, () -> build(KafkaConfigBuilder::streams));
+		Map<String, Object> settings = of(endpoint,
+				() -> connected(this.kafka.buildStreamsProperties(), KafkaConnectionDetails::getStreams));
 		String id = this.kafka.getStreams().getApplicationId();
 		settings.computeIfAbsent("application.id",
 				(key) -> (id != null) ? id : this.environment.getProperty("spring.application.name"));
@@ -93,8 +102,25 @@ final class ClusterSettings {
 		return settings;
 	}
 
-	private Map<String, Object> build(Function<KafkaConfigBuilder, KafkaConfigBuilder.ConfigBuilder> kind) {
-		return kind.apply(KafkaConfigBuilder.of(this.kafka)).withConnectionDetails(this.connection).build();
+	/**
+	 * Applies the connection details over the properties, as Boot does for spring-kafka.
+	 */
+	private Map<String, Object> connected(Map<String, Object> settings,
+			Function<KafkaConnectionDetails, KafkaConnectionDetails.Configuration> client) {
+		if (this.connection != null) {
+			KafkaConnectionDetails.Configuration details = client.apply(this.connection);
+			settings.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, details.getBootstrapServers());
+			if (StringUtils.hasLength(details.getSecurityProtocol())) {
+				settings.put(CommonClientConfigs.SECURITY_PROTOCOL_CONFIG, details.getSecurityProtocol());
+			}
+			Optional.ofNullable(details.getSslBundle()).ifPresent((bundle) -> useBundle(settings, bundle));
+		}
+		return settings;
+	}
+
+	private static void useBundle(Map<String, Object> settings, SslBundle bundle) {
+		settings.put(SslConfigs.SSL_ENGINE_FACTORY_CLASS_CONFIG, SslBundleSslEngineFactory.class);
+		settings.put(SslBundle.class.getName(), bundle);
 	}
 
 	/** Boot writes these keys whether or not they were set, and over the common ones. */
@@ -138,8 +164,7 @@ final class ClusterSettings {
 						"%s.ssl.bundle names '%s', but there is no such SSL bundle.".formatted(prefix, bundle),
 						"Declare it under spring.ssl.bundle.");
 			}
-			settings.put(SslConfigs.SSL_ENGINE_FACTORY_CLASS_CONFIG, SslBundleSslEngineFactory.class);
-			settings.put(SslBundle.class.getName(), bundles.getBundle(bundle));
+			useBundle(settings, bundles.getBundle(bundle));
 		}
 		return settings;
 	}

@@ -2,6 +2,9 @@ package dev.sluice.autoconfigure;
 
 import java.util.concurrent.ThreadFactory;
 
+import dev.sluice.flow.RunListener;
+import dev.sluice.serde.JsonMapping;
+
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.thread.Threading;
 import org.springframework.context.annotation.Bean;
@@ -10,11 +13,8 @@ import org.springframework.context.annotation.Import;
 import org.springframework.core.env.Environment;
 import org.springframework.core.task.VirtualThreadTaskExecutor;
 
-import dev.sluice.flow.RunListener;
-import dev.sluice.serde.JsonMapping;
-
 @Configuration(proxyBeanMethods = false)
-@Import(DeclaredFlowRegistrar.class)
+@Import(DeclaredBeanRegistrar.class)
 class FlowConfiguration {
 
 	@Bean
@@ -25,9 +25,9 @@ class FlowConfiguration {
 		return new KafkaFlowBuilders(clusters, clients, mapping, new RunListenerBeans(listeners), workers);
 	}
 
-	@Bean(DeclaredFlows.BEAN_NAME)
-	DeclaredFlows sluiceDeclaredFlows(SluiceProperties properties, KafkaFlowBuilders builders) {
-		return new DeclaredFlows(properties, builders);
+	@Bean(DeclaredBeanFactory.BEAN_NAME)
+	DeclaredBeanFactory sluiceDeclaredFlows(SluiceProperties properties, KafkaFlowBuilders builders) {
+		return new DeclaredBeanFactory(properties, builders);
 	}
 
 }

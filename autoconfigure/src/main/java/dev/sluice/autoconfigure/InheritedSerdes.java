@@ -3,11 +3,11 @@ package dev.sluice.autoconfigure;
 import java.util.Map;
 import java.util.Optional;
 
+import dev.sluice.client.internal.PluginType;
+import org.jspecify.annotations.Nullable;
+
 import org.springframework.kafka.support.serializer.ErrorHandlingDeserializer;
 import org.springframework.util.ClassUtils;
-
-import dev.sluice.client.internal.Slot;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the serde classes in settings that were written with spring-kafka in mind.
@@ -22,7 +22,7 @@ final class InheritedSerdes {
 	/**
 	 * Gives the setting that names the serde doing the work, inside any error handling.
 	 */
-	static String innerKey(Map<String, Object> settings, Slot slot) {
+	static String innerKey(Map<String, Object> settings, PluginType slot) {
 		if (classIn(settings, slot.key()).filter(ErrorHandlingDeserializer.class::isAssignableFrom).isEmpty()) {
 			return slot.key();
 		}
@@ -35,7 +35,7 @@ final class InheritedSerdes {
 	 * record into a null row, unseen by the error policy, and spring-kafka's JSON
 	 * deserializers let a header or a global property pick the class.
 	 */
-	static void adaptToSource(Map<String, Object> settings, Slot slot, Endpoint endpoint) {
+	static void adaptToSource(Map<String, Object> settings, PluginType slot, Endpoint endpoint) {
 		Object inner = settings.get(innerKey(settings, slot));
 		settings.compute(slot.key(), (key, outer) -> inner);
 		if (!endpoint.properties().containsKey(slot.key())

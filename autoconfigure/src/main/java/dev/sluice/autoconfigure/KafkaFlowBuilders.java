@@ -6,19 +6,19 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
 
-import org.apache.kafka.clients.CommonClientConfigs;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.core.ResolvableType;
-
-import dev.sluice.client.internal.Slot;
+import dev.sluice.client.internal.PluginType;
 import dev.sluice.flow.RunListener;
 import dev.sluice.kafka.EndpointBuilder;
 import dev.sluice.kafka.KafkaDestination;
 import dev.sluice.kafka.KafkaSource;
 import dev.sluice.serde.JsonMapping;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.core.ResolvableType;
 
 /**
  * Starts sources and destinations in Java with all that a declared one gets: the
@@ -62,8 +62,8 @@ public final class KafkaFlowBuilders {
 	public <T> KafkaSource.Builder<T> source(Type type, Endpoint endpoint) {
 		ResolvableType rows = ResolvableType.forType(type);
 		Map<String, Object> settings = this.clusters.consumer(endpoint);
-		InheritedSerdes.adaptToSource(settings, Slot.KEY_DESERIALIZER, endpoint);
-		InheritedSerdes.adaptToSource(settings, Slot.VALUE_DESERIALIZER, endpoint);
+		InheritedSerdes.adaptToSource(settings, PluginType.KEY_DESERIALIZER, endpoint);
+		InheritedSerdes.adaptToSource(settings, PluginType.VALUE_DESERIALIZER, endpoint);
 		KafkaSource.Builder<T> builder = KafkaSource.<T>builder(type)
 			.name(endpoint.name())
 			.listener(this.listeners)

@@ -11,15 +11,15 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
+import dev.sluice.client.internal.Plugin;
+import dev.sluice.client.internal.PluginType;
+import dev.sluice.client.internal.TypeFilteringInterceptor;
 import org.apache.kafka.common.metrics.MetricsReporter;
 import org.jspecify.annotations.Nullable;
+
 import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.ResolvableType;
-
-import dev.sluice.client.internal.Plugin;
-import dev.sluice.client.internal.Slot;
-import dev.sluice.client.internal.TypedInterceptor;
 
 /**
  * Chooses plug-in beans for a client. Choosing is eager, so that mistakes stop start-up.
@@ -71,7 +71,7 @@ final class PluginBeans {
 	}
 
 	/** Chooses for a single slot the named bean, or else the one that there is. */
-	Selection single(Slot slot, @Nullable String name, String user) {
+	Selection single(PluginType slot, @Nullable String name, String user) {
 		Optional<PluginBean> bean = (name != null) ? Optional.of(named(name, slot.type(), user))
 				: single(automatic(slot.type()), user);
 		return new Selection(bean.stream().toList(), false, PluginBean::plugin);
@@ -86,7 +86,7 @@ final class PluginBeans {
 	 * Chooses the named interceptors, or else all that can meet a record of these types.
 	 * One for a narrower type than the client's sees only its own records.
 	 */
-	Selection interceptors(Slot slot, ResolvableType key, ResolvableType value, @Nullable List<String> names,
+	Selection interceptors(PluginType slot, ResolvableType key, ResolvableType value, @Nullable List<String> names,
 			String user) {
 		List<PluginBean> fitting = new ArrayList<>();
 		for (PluginBean bean : namedOrAutomatic(slot.type(), names, user)) {
@@ -101,7 +101,7 @@ final class PluginBeans {
 			Class<?> keys = narrowed(bean.argument(0), key);
 			Class<?> values = narrowed(bean.argument(1), value);
 			return (keys == Object.class && values == Object.class) ? bean.plugin()
-					: TypedInterceptor.around(slot, bean.plugin(), keys, values);
+					: TypeFilteringInterceptor.around(slot, bean.plugin(), keys, values);
 		});
 	}
 

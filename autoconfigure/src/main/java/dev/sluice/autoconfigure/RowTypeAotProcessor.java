@@ -1,6 +1,9 @@
 package dev.sluice.autoconfigure;
 
+import dev.sluice.kafka.KafkaDestination;
+import dev.sluice.kafka.KafkaSource;
 import org.jspecify.annotations.Nullable;
+
 import org.springframework.aot.generate.GenerationContext;
 import org.springframework.aot.hint.BindingReflectionHintsRegistrar;
 import org.springframework.beans.factory.aot.BeanRegistrationAotContribution;
@@ -13,9 +16,6 @@ import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.core.ResolvableType;
 import org.springframework.javapoet.CodeBlock;
 import org.springframework.util.ClassUtils;
-
-import dev.sluice.kafka.KafkaDestination;
-import dev.sluice.kafka.KafkaSource;
 
 /**
  * Prepares source and destination beans for Spring AOT: declares the reflection that
@@ -32,7 +32,7 @@ class RowTypeAotProcessor implements BeanRegistrationAotProcessor {
 		ResolvableType rows = Generics.argument(bean.getBeanType(), 0);
 		BeanRegistrationAotContribution hints = (context, code) -> new BindingReflectionHintsRegistrar()
 			.registerReflectionHints(context.getRuntimeHints().reflection(), rows.getType());
-		if (!DeclaredFlows.BEAN_NAME.equals(bean.getMergedBeanDefinition().getFactoryBeanName())) {
+		if (!DeclaredBeanFactory.BEAN_NAME.equals(bean.getMergedBeanDefinition().getFactoryBeanName())) {
 			return hints;
 		}
 		return new BeanRegistrationAotContribution() {

@@ -12,22 +12,22 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import org.apache.kafka.common.serialization.Serde;
-import org.apache.kafka.common.serialization.Serdes;
-import org.apache.kafka.common.serialization.Serializer;
-import org.apache.kafka.common.utils.Bytes;
-import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.core.ResolvableType;
-
 import dev.sluice.client.internal.Plugin;
-import dev.sluice.client.internal.SharedClusterId;
-import dev.sluice.client.internal.Slot;
+import dev.sluice.client.internal.PluginType;
+import dev.sluice.client.internal.SharedClusterIdResolver;
 import dev.sluice.serde.ClusterIds;
 import dev.sluice.serde.JsonDeserializer;
 import dev.sluice.serde.JsonMapping;
 import dev.sluice.serde.JsonSerde;
 import dev.sluice.serde.JsonSerializer;
+import org.apache.kafka.common.serialization.Serde;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.serialization.Serializer;
+import org.apache.kafka.common.utils.Bytes;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.core.ResolvableType;
 
 /**
  * Chooses the serde of a client's keys or values. The first of these wins: what the
@@ -47,7 +47,7 @@ final class SerdeChooser {
 
 	private final ObjectProvider<RecordFormat> formats;
 
-	private final Map<String, SharedClusterId> clusterOfBean = new ConcurrentHashMap<>();
+	private final Map<String, SharedClusterIdResolver> clusterOfBean = new ConcurrentHashMap<>();
 
 	SerdeChooser(PluginBeans beans, ObjectProvider<JsonMapping> mapping, ObjectProvider<RecordFormat> formats) {
 		this.beans = beans;
@@ -60,7 +60,7 @@ final class SerdeChooser {
 	 * @return nothing for that class, or for a flow's own encoding
 	 */
 	@SuppressWarnings("unchecked") // it was chosen by this type
-	<S> Optional<Plugin<S>> choose(Use use, Slot slot, ResolvableType type, Endpoint endpoint,
+	<S> Optional<Plugin<S>> choose(Use use, PluginType slot, ResolvableType type, Endpoint endpoint,
 			Map<String, Object> settings) {
 		return new Choice(use, slot, type, endpoint, settings).make().map((plugin) -> (Plugin<S>) plugin);
 	}
@@ -80,7 +80,7 @@ final class SerdeChooser {
 
 		private final Use use;
 
-		private final Slot slot;
+		private final PluginType slot;
 
 		private final ResolvableType type;
 
@@ -90,7 +90,7 @@ final class SerdeChooser {
 
 		private final boolean writes;
 
-		Choice(Use use, Slot slot, ResolvableType type, Endpoint endpoint, Map<String, Object> settings) {
+		Choice(Use use, PluginType slot, ResolvableType type, Endpoint endpoint, Map<String, Object> settings) {
 			this.use = use;
 			this.slot = slot;
 			this.type = type;
@@ -195,7 +195,7 @@ final class SerdeChooser {
 		/** Refuses now what building the second cluster's client would refuse later. */
 		private Plugin<Object> use(PluginBean bean) {
 			if (!bean.isPrototype() && !ClusterIds.awareIn(bean.instance()).isEmpty()) {
-				SerdeChooser.this.clusterOfBean.computeIfAbsent(bean.name(), (name) -> new SharedClusterId())
+				SerdeChooser.this.clusterOfBean.computeIfAbsent(bean.name(), (name) -> new SharedClusterIdResolver())
 					.claim("bean '" + bean.name() + "'", this.settings);
 			}
 			return bean.plugin();

@@ -3,6 +3,11 @@ package dev.sluice.autoconfigure;
 import java.util.Map;
 import java.util.function.Consumer;
 
+import dev.sluice.client.KafkaAdminClientBuilder;
+import dev.sluice.client.KafkaConsumerBuilder;
+import dev.sluice.client.KafkaProducerBuilder;
+import dev.sluice.serde.JsonMapping;
+
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.InjectionPoint;
 import org.springframework.beans.factory.ObjectProvider;
@@ -22,11 +27,6 @@ import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Scope;
 import org.springframework.core.env.Environment;
-
-import dev.sluice.client.KafkaAdminClientBuilder;
-import dev.sluice.client.KafkaConsumerBuilder;
-import dev.sluice.client.KafkaProducerBuilder;
-import dev.sluice.serde.JsonMapping;
 
 /**
  * The client builders as prototype beans, and the declared sources and destinations.
@@ -55,10 +55,10 @@ public final class SluiceAutoConfiguration {
 		return new ClientConfigurer(beanFactory, clusters);
 	}
 
-	@Bean(name = BuilderRequest.BEAN_NAME, autowireCandidate = false)
+	@Bean(name = BuilderInjectionPoint.BEAN_NAME, autowireCandidate = false)
 	@Scope(ConfigurableBeanFactory.SCOPE_PROTOTYPE)
-	BuilderRequest sluiceBuilderRequest(InjectionPoint point) {
-		return BuilderRequest.at(point);
+	BuilderInjectionPoint sluiceBuilderRequest(InjectionPoint point) {
+		return BuilderInjectionPoint.at(point);
 	}
 
 	@Bean
@@ -66,7 +66,7 @@ public final class SluiceAutoConfiguration {
 	@ConditionalOnMissingBean
 	KafkaProducerBuilder<?, ?> kafkaProducerBuilder(BeanFactory beanFactory, ClusterSettings clusters,
 			ClientConfigurer configurer) {
-		BuilderRequest request = BuilderRequest.current(beanFactory, KafkaProducerBuilder.class);
+		BuilderInjectionPoint request = BuilderInjectionPoint.current(beanFactory, KafkaProducerBuilder.class);
 		Map<String, Object> settings = clusters.producer(request.endpoint());
 		Consumer<KafkaProducerBuilder<Object, Object>> prepare = configurer.producer(SerdeChooser.Use.CLIENT,
 				request.key(), request.value(), request.endpoint(), settings);
@@ -80,7 +80,7 @@ public final class SluiceAutoConfiguration {
 	@ConditionalOnMissingBean
 	KafkaConsumerBuilder<?, ?> kafkaConsumerBuilder(BeanFactory beanFactory, ClusterSettings clusters,
 			ClientConfigurer configurer) {
-		BuilderRequest request = BuilderRequest.current(beanFactory, KafkaConsumerBuilder.class);
+		BuilderInjectionPoint request = BuilderInjectionPoint.current(beanFactory, KafkaConsumerBuilder.class);
 		Map<String, Object> settings = clusters.consumer(request.endpoint());
 		Consumer<KafkaConsumerBuilder<Object, Object>> prepare = configurer.consumer(SerdeChooser.Use.CLIENT,
 				request.key(), request.value(), request.endpoint(), settings);
@@ -94,7 +94,7 @@ public final class SluiceAutoConfiguration {
 	@ConditionalOnMissingBean
 	KafkaAdminClientBuilder kafkaAdminClientBuilder(BeanFactory beanFactory, ClusterSettings clusters,
 			ClientConfigurer configurer) {
-		Endpoint endpoint = BuilderRequest.current(beanFactory, KafkaAdminClientBuilder.class).endpoint();
+		Endpoint endpoint = BuilderInjectionPoint.current(beanFactory, KafkaAdminClientBuilder.class).endpoint();
 		KafkaAdminClientBuilder builder = new KafkaAdminClientBuilder(clusters.admin(endpoint));
 		configurer.admin(endpoint).accept(builder);
 		return builder;

@@ -2,8 +2,22 @@ package dev.sluice.autoconfigure;
 
 import java.util.stream.Stream;
 
+import dev.sluice.client.internal.ForwardingConsumerInterceptor;
+import dev.sluice.client.internal.ForwardingDeserializer;
+import dev.sluice.client.internal.ForwardingExceptionHandlers;
+import dev.sluice.client.internal.ForwardingMetricsReporter;
+import dev.sluice.client.internal.ForwardingPartitioner;
+import dev.sluice.client.internal.ForwardingProducerInterceptor;
+import dev.sluice.client.internal.ForwardingSaslHandler;
+import dev.sluice.client.internal.ForwardingSerializer;
+import dev.sluice.schema.JsonSchemaDeserializer;
+import dev.sluice.schema.JsonSchemaSerde;
+import dev.sluice.schema.JsonSchemaSerializer;
+import dev.sluice.serde.JsonDeserializer;
+import dev.sluice.serde.JsonSerializer;
 import org.apache.kafka.common.metrics.JmxReporter;
 import org.jspecify.annotations.Nullable;
+
 import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.ReflectionHints;
 import org.springframework.aot.hint.RuntimeHints;
@@ -16,20 +30,6 @@ import org.springframework.kafka.support.serializer.ErrorHandlingDeserializer;
 import org.springframework.kafka.support.serializer.RetryingDeserializer;
 import org.springframework.util.ClassUtils;
 
-import dev.sluice.client.internal.ConsumerInterceptorBridge;
-import dev.sluice.client.internal.DeserializerBridge;
-import dev.sluice.client.internal.HandlerBridges;
-import dev.sluice.client.internal.PartitionerBridge;
-import dev.sluice.client.internal.ProducerInterceptorBridge;
-import dev.sluice.client.internal.ReporterBridge;
-import dev.sluice.client.internal.SaslBridge;
-import dev.sluice.client.internal.SerializerBridge;
-import dev.sluice.schema.JsonSchemaDeserializer;
-import dev.sluice.schema.JsonSchemaSerde;
-import dev.sluice.schema.JsonSchemaSerializer;
-import dev.sluice.serde.JsonDeserializer;
-import dev.sluice.serde.JsonSerializer;
-
 /**
  * Declares the classes that Kafka creates by name, and the fields that Sluice reads.
  */
@@ -38,16 +38,20 @@ class SluiceRuntimeHints implements RuntimeHintsRegistrar {
 	@Override
 	public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
 		ReflectionHints reflection = hints.reflection();
-		Stream.of(SerializerBridge.class, DeserializerBridge.class, ProducerInterceptorBridge.class,
-				ConsumerInterceptorBridge.class, PartitionerBridge.class, ReporterBridge.class, SaslBridge.Login.class,
-				SaslBridge.Client.class, JmxReporter.class, JsonSerializer.class, JsonDeserializer.class,
-				JsonSchemaSerializer.class, JsonSchemaDeserializer.class, JsonSchemaSerde.class)
+		Stream
+			.of(ForwardingSerializer.class, ForwardingDeserializer.class, ForwardingProducerInterceptor.class,
+					ForwardingConsumerInterceptor.class, ForwardingPartitioner.class, ForwardingMetricsReporter.class,
+					ForwardingSaslHandler.Login.class, ForwardingSaslHandler.Client.class, JmxReporter.class,
+					JsonSerializer.class, JsonDeserializer.class, JsonSchemaSerializer.class,
+					JsonSchemaDeserializer.class, JsonSchemaSerde.class)
 			.forEach((type) -> reflection.registerType(type, MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS));
 		if (ClassUtils.isPresent("org.apache.kafka.streams.KafkaStreams", classLoader)) {
-			Stream.of(HandlerBridges.DESERIALIZATION, HandlerBridges.PROCESSING, HandlerBridges.PRODUCTION)
+			Stream
+				.of(ForwardingExceptionHandlers.DESERIALIZATION, ForwardingExceptionHandlers.PROCESSING,
+						ForwardingExceptionHandlers.PRODUCTION)
 				.forEach((slot) -> reflection.registerType(slot.bridge(), MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS));
 		}
-		Stream.of(PrivateField.values()).forEach((field) -> reflection.registerField(field.field()));
+		Stream.of(SpringKafkaField.values()).forEach((field) -> reflection.registerField(field.field()));
 		Stream.of(ErrorHandlingDeserializer.class, RetryingDeserializer.class, DelegatingSerializer.class,
 				DelegatingDeserializer.class, DelegatingByTypeSerializer.class, DelegatingByTopicSerialization.class)
 			.forEach((wrapper) -> reflection.registerType(wrapper, MemberCategory.ACCESS_DECLARED_FIELDS));

@@ -13,7 +13,12 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
+import dev.sluice.client.internal.ConfigMaps;
+import dev.sluice.client.internal.PluginRegistry;
+import dev.sluice.client.internal.PluginType;
+import dev.sluice.client.internal.StreamsPluginConfig;
 import org.apache.kafka.clients.producer.Partitioner;
+
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.ResolvableType;
@@ -24,11 +29,6 @@ import org.springframework.kafka.core.KafkaAdmin;
 import org.springframework.kafka.core.KafkaTemplate;
 import org.springframework.kafka.support.CompositeProducerInterceptor;
 import org.springframework.util.ClassUtils;
-
-import dev.sluice.client.internal.Plugins;
-import dev.sluice.client.internal.Settings;
-import dev.sluice.client.internal.Slot;
-import dev.sluice.client.internal.StreamsSettings;
 
 /**
  * Brings plug-in beans to spring-kafka's factories, the application's own as well as
@@ -63,7 +63,7 @@ final class SpringKafkaPostProcessor implements BeanPostProcessor {
 		}
 		else if (bean instanceof KafkaAdmin admin) {
 			change(admin.getConfigurationProperties(),
-					Objects.requireNonNull(PrivateField.ADMIN_SETTINGS.<Map<String, Object>>find(admin))::putAll,
+					Objects.requireNonNull(SpringKafkaField.ADMIN_SETTINGS.<Map<String, Object>>find(admin))::putAll,
 					(settings, plugins) -> addReporters(settings, plugins, user));
 		}
 		else if (bean instanceof KafkaTemplate<?, ?> template) {
@@ -77,44 +77,45 @@ final class SpringKafkaPostProcessor implements BeanPostProcessor {
 
 	private void plugInto(DefaultKafkaProducerFactory<?, ?> factory, String user) {
 		change(factory.getConfigurationProperties(), factory::updateConfigs, (settings, plugins) -> {
-			FactoryResolvers.add(factory, settings, plugins);
-			PluginBeans.Selection interceptors = interceptors(Slot.PRODUCER_INTERCEPTORS, Generics.ANY, user);
+			SpringKafkaSerdes.add(factory, settings, plugins);
+			PluginBeans.Selection interceptors = interceptors(PluginType.PRODUCER_INTERCEPTORS, Generics.ANY, user);
 			if (!interceptors.beans().isEmpty()) {
-				plugins.defer(Slot.PRODUCER_INTERCEPTORS,
+				plugins.defer(PluginType.PRODUCER_INTERCEPTORS,
 						() -> interceptors.without((bean) -> isRunByTemplate(factory, bean)).plugins());
 			}
-			defer(plugins, Slot.PARTITIONER, partitioner(user));
-			plugins.install(settings, Slot.PRODUCER_INTERCEPTORS, Slot.PARTITIONER);
+			defer(plugins, PluginType.PARTITIONER, partitioner(user));
+			plugins.install(settings, PluginType.PRODUCER_INTERCEPTORS, PluginType.PARTITIONER);
 			addReporters(settings, plugins, user);
 		});
 	}
 
 	private void plugInto(DefaultKafkaConsumerFactory<?, ?> factory, String user) {
 		change(factory.getConfigurationProperties(), factory::updateConfigs, (settings, plugins) -> {
-			FactoryResolvers.add(factory, settings, plugins);
-			defer(plugins, Slot.CONSUMER_INTERCEPTORS, interceptors(Slot.CONSUMER_INTERCEPTORS, Generics.ANY, user));
-			plugins.install(settings, Slot.CONSUMER_INTERCEPTORS);
+			SpringKafkaSerdes.add(factory, settings, plugins);
+			defer(plugins, PluginType.CONSUMER_INTERCEPTORS,
+					interceptors(PluginType.CONSUMER_INTERCEPTORS, Generics.ANY, user));
+			plugins.install(settings, PluginType.CONSUMER_INTERCEPTORS);
 			addReporters(settings, plugins, user);
 		});
 	}
 
 	private static void change(Map<String, Object> present, Consumer<Map<String, Object>> update,
-			BiConsumer<Map<String, Object>, Plugins> change) {
+			BiConsumer<Map<String, Object>, PluginRegistry> change) {
 		// Settings copied from another factory bring that one's plug-ins.
-		if (!Plugins.areIn(present)) {
+		if (!PluginRegistry.areIn(present)) {
 			Map<String, Object> settings = new HashMap<>(present);
-			change.accept(settings, new Plugins());
+			change.accept(settings, new PluginRegistry());
 			settings.entrySet().removeAll(present.entrySet());
 			update.accept(settings);
 		}
 	}
 
-	private void addReporters(Map<String, Object> settings, Plugins plugins, String user) {
-		defer(plugins, Slot.REPORTERS, this.beans.reporters(null, user));
-		plugins.install(settings, Slot.REPORTERS);
+	private void addReporters(Map<String, Object> settings, PluginRegistry plugins, String user) {
+		defer(plugins, PluginType.REPORTERS, this.beans.reporters(null, user));
+		plugins.install(settings, PluginType.REPORTERS);
 	}
 
-	private PluginBeans.Selection interceptors(Slot slot, ResolvableType carried, String user) {
+	private PluginBeans.Selection interceptors(PluginType slot, ResolvableType carried, String user) {
 		return this.beans.interceptors(slot, carried, carried, null, user);
 	}
 
@@ -129,18 +130,18 @@ final class SpringKafkaPostProcessor implements BeanPostProcessor {
 				PluginBean::plugin);
 	}
 
-	private static void defer(Plugins plugins, Slot slot, PluginBeans.Selection selection) {
+	private static void defer(PluginRegistry plugins, PluginType slot, PluginBeans.Selection selection) {
 		if (!selection.beans().isEmpty()) {
 			plugins.defer(slot, selection::plugins);
 		}
 	}
 
 	private void noteInterceptors(KafkaTemplate<?, ?> template) {
-		Object interceptor = PrivateField.TEMPLATE_INTERCEPTOR.find(template);
+		Object interceptor = SpringKafkaField.TEMPLATE_INTERCEPTOR.find(template);
 		if (interceptor != null) {
 			this.runByTemplates.computeIfAbsent(template.getProducerFactory(), (key) -> new CopyOnWriteArrayList<>())
 				.addAll((interceptor instanceof CompositeProducerInterceptor)
-						? Objects.requireNonNull(PrivateField.COMPOSITE_DELEGATES.<List<Object>>find(interceptor))
+						? Objects.requireNonNull(SpringKafkaField.COMPOSITE_DELEGATES.<List<Object>>find(interceptor))
 						: List.of(interceptor));
 		}
 	}
@@ -157,13 +158,13 @@ final class SpringKafkaPostProcessor implements BeanPostProcessor {
 		static void plugInto(Object bean, SpringKafkaPostProcessor owner, String user) {
 			if (bean instanceof StreamsBuilderFactoryBean factory) {
 				Properties present = factory.getStreamsConfiguration();
-				Plugins plugins = new Plugins();
-				for (Slot slot : List.of(Slot.PRODUCER_INTERCEPTORS, Slot.CONSUMER_INTERCEPTORS)) {
+				PluginRegistry plugins = new PluginRegistry();
+				for (PluginType slot : List.of(PluginType.PRODUCER_INTERCEPTORS, PluginType.CONSUMER_INTERCEPTORS)) {
 					defer(plugins, slot, owner.interceptors(slot, Generics.BYTES, user));
 				}
-				defer(plugins, Slot.REPORTERS, owner.beans.reporters(null, user));
-				if (present != null && !Plugins.areIn(Settings.toMap(present))) {
-					factory.setStreamsConfiguration(StreamsSettings.install(Settings.toMap(present), plugins));
+				defer(plugins, PluginType.REPORTERS, owner.beans.reporters(null, user));
+				if (present != null && !PluginRegistry.areIn(ConfigMaps.toMap(present))) {
+					factory.setStreamsConfiguration(StreamsPluginConfig.install(ConfigMaps.toMap(present), plugins));
 				}
 			}
 		}

@@ -1,21 +1,15 @@
 package dev.sluice.client;
 
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-import org.apache.kafka.common.KafkaException;
+import dev.sluice.client.internal.ClientDefinition;
+import dev.sluice.client.internal.Plugin;
+import dev.sluice.client.internal.PluginType;
 import org.apache.kafka.common.metrics.MetricsReporter;
 import org.apache.kafka.common.security.auth.AuthenticateCallbackHandler;
-
-import dev.sluice.client.internal.Plugin;
-import dev.sluice.client.internal.Plugins;
-import dev.sluice.client.internal.Slot;
 
 /**
  * What the four builders share. A builder builds once, and is not thread-safe.
@@ -33,18 +27,11 @@ import dev.sluice.client.internal.Slot;
  * @param <B> the builder's own type
  * @param <C> the type of the client
  */
-public abstract class ClientBuilder<B extends ClientBuilder<B, C>, C extends AutoCloseable> {
-
-	private final Map<String, Object> settings;
-
-	private final Plugins plugins = new Plugins();
-
-	private final List<Function<? super C, ? extends AutoCloseable>> companions = new ArrayList<>();
-
-	private boolean built;
+public abstract class ClientBuilder<B extends ClientBuilder<B, C>, C extends AutoCloseable>
+		extends ClientDefinition<C> {
 
 	ClientBuilder(Map<String, ?> settings) {
-		this.settings = new LinkedHashMap<>(settings);
+		super(settings);
 	}
 
 	/**
@@ -78,27 +65,16 @@ public abstract class ClientBuilder<B extends ClientBuilder<B, C>, C extends Aut
 		return Collections.unmodifiableMap(this.settings);
 	}
 
-	/**
-	 * Gives settings with which another client logs in as this one does, through its very
-	 * SASL handlers. That client must close before this one.
-	 * @return a copy of the settings so far
-	 */
-	public Map<String, Object> propertiesWithLogin() {
-		Map<String, Object> copy = new LinkedHashMap<>(this.settings);
-		this.plugins.install(copy, Slot.SASL_LOGIN, Slot.SASL_CLIENT);
-		return copy;
-	}
-
 	public B withMetricsReporter(MetricsReporter reporter) {
-		return with(Slot.REPORTERS, Plugin.owned(reporter));
+		return with(PluginType.REPORTERS, Plugin.owned(reporter));
 	}
 
 	public B withSharedMetricsReporter(MetricsReporter reporter) {
-		return with(Slot.REPORTERS, Plugin.shared(reporter));
+		return with(PluginType.REPORTERS, Plugin.shared(reporter));
 	}
 
 	public B withMetricsReporterFactory(Supplier<? extends MetricsReporter> factory) {
-		return with(Slot.REPORTERS, Plugin.factory(factory));
+		return with(PluginType.REPORTERS, Plugin.factory(factory));
 	}
 
 	/**
@@ -107,11 +83,11 @@ public abstract class ClientBuilder<B extends ClientBuilder<B, C>, C extends Aut
 	 * @return this builder
 	 */
 	public B withSaslLoginCallbackHandler(AuthenticateCallbackHandler handler) {
-		return with(Slot.SASL_LOGIN, Plugin.owned(handler));
+		return with(PluginType.SASL_LOGIN, Plugin.owned(handler));
 	}
 
 	public B withSharedSaslLoginCallbackHandler(AuthenticateCallbackHandler handler) {
-		return with(Slot.SASL_LOGIN, Plugin.shared(handler));
+		return with(PluginType.SASL_LOGIN, Plugin.shared(handler));
 	}
 
 	/**
@@ -120,11 +96,11 @@ public abstract class ClientBuilder<B extends ClientBuilder<B, C>, C extends Aut
 	 * @return this builder
 	 */
 	public B withSaslClientCallbackHandler(AuthenticateCallbackHandler handler) {
-		return with(Slot.SASL_CLIENT, Plugin.owned(handler));
+		return with(PluginType.SASL_CLIENT, Plugin.owned(handler));
 	}
 
 	public B withSharedSaslClientCallbackHandler(AuthenticateCallbackHandler handler) {
-		return with(Slot.SASL_CLIENT, Plugin.shared(handler));
+		return with(PluginType.SASL_CLIENT, Plugin.shared(handler));
 	}
 
 	/**
@@ -137,48 +113,10 @@ public abstract class ClientBuilder<B extends ClientBuilder<B, C>, C extends Aut
 		return self();
 	}
 
-	final B with(Slot slot, Plugin<?> plugin) {
-		checkUnbuilt();
+	final B with(PluginType slot, Plugin<?> plugin) {
+		checkNotBuilt();
 		this.plugins.put(slot, plugin);
 		return self();
-	}
-
-	/** Builds once, and leaves nothing open when that fails. */
-	final <R> R assemble(BiFunction<Map<String, Object>, Plugins, R> assembly, Function<R, C> clientOf) {
-		checkUnbuilt();
-		this.built = true;
-		boolean complete = false;
-		try {
-			R result = assembly.apply(new LinkedHashMap<>(this.settings), this.plugins);
-			accompany(clientOf.apply(result));
-			complete = true;
-			return result;
-		}
-		catch (KafkaException ex) {
-			throw (ex.getCause() instanceof SharedSerdeException shared) ? shared : ex;
-		}
-		finally {
-			if (!complete) {
-				this.plugins.close();
-			}
-		}
-	}
-
-	private void accompany(C client) {
-		try {
-			this.companions.forEach((companion) -> this.plugins.adopt(companion.apply(client)));
-		}
-		catch (RuntimeException ex) {
-			this.plugins.adopt(client);
-			throw ex;
-		}
-	}
-
-	private void checkUnbuilt() {
-		if (this.built) {
-			throw new IllegalStateException("This " + getClass().getSimpleName()
-					+ " has been used, and its plug-ins belong to that client. Use a new builder for each client.");
-		}
 	}
 
 	@SuppressWarnings("unchecked") // each of the four subclasses passes its own type

@@ -3,12 +3,11 @@ package dev.sluice.client;
 import java.util.Map;
 import java.util.Properties;
 
+import dev.sluice.client.internal.ClientFactory;
+import dev.sluice.client.internal.ConfigMaps;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.KafkaAdminClient;
-
-import dev.sluice.client.internal.Assembly;
-import dev.sluice.client.internal.Settings;
 
 /**
  * Builds one {@link KafkaAdminClient} from settings and plug-in instances, by the rules
@@ -21,7 +20,7 @@ public final class KafkaAdminClientBuilder extends ClientBuilder<KafkaAdminClien
 	}
 
 	public KafkaAdminClientBuilder(Properties config) {
-		this(Settings.toMap(config));
+		this(ConfigMaps.toMap(config));
 	}
 
 	public KafkaAdminClientBuilder(AdminClientConfig config) {
@@ -34,7 +33,7 @@ public final class KafkaAdminClientBuilder extends ClientBuilder<KafkaAdminClien
 	 * @throws IllegalStateException if this builder has built before
 	 */
 	public KafkaAdminClient build() {
-		return assemble(Assembly::admin, (admin) -> admin);
+		return create(ClientFactory::admin, (admin) -> admin);
 	}
 
 }

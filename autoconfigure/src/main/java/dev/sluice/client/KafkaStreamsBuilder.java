@@ -5,6 +5,11 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.function.Supplier;
 
+import dev.sluice.client.internal.ConfigMaps;
+import dev.sluice.client.internal.ForwardingExceptionHandlers;
+import dev.sluice.client.internal.KafkaStreamsFactory;
+import dev.sluice.client.internal.Plugin;
+import dev.sluice.client.internal.PluginType;
 import org.apache.kafka.clients.consumer.ConsumerInterceptor;
 import org.apache.kafka.clients.producer.ProducerInterceptor;
 import org.apache.kafka.common.utils.Time;
@@ -16,12 +21,6 @@ import org.apache.kafka.streams.errors.DeserializationExceptionHandler;
 import org.apache.kafka.streams.errors.ProcessingExceptionHandler;
 import org.apache.kafka.streams.errors.ProductionExceptionHandler;
 import org.jspecify.annotations.Nullable;
-
-import dev.sluice.client.internal.HandlerBridges;
-import dev.sluice.client.internal.OwningKafkaStreams;
-import dev.sluice.client.internal.Plugin;
-import dev.sluice.client.internal.Settings;
-import dev.sluice.client.internal.Slot;
 
 /**
  * Builds one {@link KafkaStreams} from a topology, settings and plug-in instances, by the
@@ -53,7 +52,7 @@ public final class KafkaStreamsBuilder extends ClientBuilder<KafkaStreamsBuilder
 	}
 
 	public KafkaStreamsBuilder(Topology topology, Properties config) {
-		this(topology, Settings.toMap(config));
+		this(topology, ConfigMaps.toMap(config));
 	}
 
 	public KafkaStreamsBuilder(Topology topology, StreamsConfig config) {
@@ -83,17 +82,17 @@ public final class KafkaStreamsBuilder extends ClientBuilder<KafkaStreamsBuilder
 
 	public KafkaStreamsBuilder withProducerInterceptor(
 			ProducerInterceptor<? super byte[], ? super byte[]> interceptor) {
-		return with(Slot.PRODUCER_INTERCEPTORS, Plugin.owned(interceptor));
+		return with(PluginType.PRODUCER_INTERCEPTORS, Plugin.owned(interceptor));
 	}
 
 	public KafkaStreamsBuilder withSharedProducerInterceptor(
 			ProducerInterceptor<? super byte[], ? super byte[]> interceptor) {
-		return with(Slot.PRODUCER_INTERCEPTORS, Plugin.shared(interceptor));
+		return with(PluginType.PRODUCER_INTERCEPTORS, Plugin.shared(interceptor));
 	}
 
 	public KafkaStreamsBuilder withProducerInterceptorFactory(
 			Supplier<? extends ProducerInterceptor<? super byte[], ? super byte[]>> factory) {
-		return with(Slot.PRODUCER_INTERCEPTORS, Plugin.factory(factory));
+		return with(PluginType.PRODUCER_INTERCEPTORS, Plugin.factory(factory));
 	}
 
 	public KafkaStreamsBuilder withConsumerInterceptors(
@@ -104,41 +103,41 @@ public final class KafkaStreamsBuilder extends ClientBuilder<KafkaStreamsBuilder
 
 	public KafkaStreamsBuilder withConsumerInterceptor(
 			ConsumerInterceptor<? super byte[], ? super byte[]> interceptor) {
-		return with(Slot.CONSUMER_INTERCEPTORS, Plugin.owned(interceptor));
+		return with(PluginType.CONSUMER_INTERCEPTORS, Plugin.owned(interceptor));
 	}
 
 	public KafkaStreamsBuilder withSharedConsumerInterceptor(
 			ConsumerInterceptor<? super byte[], ? super byte[]> interceptor) {
-		return with(Slot.CONSUMER_INTERCEPTORS, Plugin.shared(interceptor));
+		return with(PluginType.CONSUMER_INTERCEPTORS, Plugin.shared(interceptor));
 	}
 
 	public KafkaStreamsBuilder withConsumerInterceptorFactory(
 			Supplier<? extends ConsumerInterceptor<? super byte[], ? super byte[]>> factory) {
-		return with(Slot.CONSUMER_INTERCEPTORS, Plugin.factory(factory));
+		return with(PluginType.CONSUMER_INTERCEPTORS, Plugin.factory(factory));
 	}
 
 	public KafkaStreamsBuilder withDeserializationExceptionHandler(DeserializationExceptionHandler handler) {
-		return with(HandlerBridges.DESERIALIZATION, Plugin.owned(handler));
+		return with(ForwardingExceptionHandlers.DESERIALIZATION, Plugin.owned(handler));
 	}
 
 	public KafkaStreamsBuilder withSharedDeserializationExceptionHandler(DeserializationExceptionHandler handler) {
-		return with(HandlerBridges.DESERIALIZATION, Plugin.shared(handler));
+		return with(ForwardingExceptionHandlers.DESERIALIZATION, Plugin.shared(handler));
 	}
 
 	public KafkaStreamsBuilder withProcessingExceptionHandler(ProcessingExceptionHandler handler) {
-		return with(HandlerBridges.PROCESSING, Plugin.owned(handler));
+		return with(ForwardingExceptionHandlers.PROCESSING, Plugin.owned(handler));
 	}
 
 	public KafkaStreamsBuilder withSharedProcessingExceptionHandler(ProcessingExceptionHandler handler) {
-		return with(HandlerBridges.PROCESSING, Plugin.shared(handler));
+		return with(ForwardingExceptionHandlers.PROCESSING, Plugin.shared(handler));
 	}
 
 	public KafkaStreamsBuilder withProductionExceptionHandler(ProductionExceptionHandler handler) {
-		return with(HandlerBridges.PRODUCTION, Plugin.owned(handler));
+		return with(ForwardingExceptionHandlers.PRODUCTION, Plugin.owned(handler));
 	}
 
 	public KafkaStreamsBuilder withSharedProductionExceptionHandler(ProductionExceptionHandler handler) {
-		return with(HandlerBridges.PRODUCTION, Plugin.shared(handler));
+		return with(ForwardingExceptionHandlers.PRODUCTION, Plugin.shared(handler));
 	}
 
 	/**
@@ -148,11 +147,11 @@ public final class KafkaStreamsBuilder extends ClientBuilder<KafkaStreamsBuilder
 	 * before
 	 */
 	public KafkaStreams build() {
-		return assemble((settings, plugins) -> {
+		return create((settings, plugins) -> {
 			if (this.topology == null) {
 				throw new IllegalStateException("There is no topology to run: call withTopology(..) before build()");
 			}
-			return OwningKafkaStreams.create(this.topology, settings, plugins, this.clientSupplier, this.time);
+			return KafkaStreamsFactory.create(this.topology, settings, plugins, this.clientSupplier, this.time);
 		}, (streams) -> streams);
 	}
 

@@ -2,10 +2,9 @@ package dev.sluice.client;
 
 import java.time.Instant;
 
+import dev.sluice.client.internal.ConfigMaps;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.Topology;
-
-import dev.sluice.client.internal.Settings;
 
 /**
  * Kafka's test driver, with constructors that take a {@link StreamsConfig}. The config's
@@ -15,11 +14,11 @@ import dev.sluice.client.internal.Settings;
 public class TopologyTestDriver extends org.apache.kafka.streams.TopologyTestDriver {
 
 	public TopologyTestDriver(Topology topology, StreamsConfig config) {
-		super(topology, Settings.toProperties(config.originals()));
+		super(topology, ConfigMaps.toProperties(config.originals()));
 	}
 
 	public TopologyTestDriver(Topology topology, StreamsConfig config, Instant initialWallClockTime) {
-		super(topology, Settings.toProperties(config.originals()), initialWallClockTime);
+		super(topology, ConfigMaps.toProperties(config.originals()), initialWallClockTime);
 	}
 
 }

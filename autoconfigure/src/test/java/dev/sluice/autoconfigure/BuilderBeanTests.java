@@ -10,6 +10,18 @@ import java.util.concurrent.atomic.AtomicReference;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import dev.sluice.autoconfigure.Apps.Refund;
+import dev.sluice.autoconfigure.Apps.Sale;
+import dev.sluice.client.KafkaAdminClientBuilder;
+import dev.sluice.client.KafkaConsumerBuilder;
+import dev.sluice.client.KafkaProducerBuilder;
+import dev.sluice.client.KafkaStreamsBuilder;
+import dev.sluice.client.Probe;
+import dev.sluice.client.Stamp;
+import dev.sluice.client.internal.ByteClients;
+import dev.sluice.client.internal.ByteConsumer;
+import dev.sluice.client.internal.ByteProducer;
+import dev.sluice.testing.TestCluster;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import org.apache.kafka.clients.admin.Admin;
@@ -20,12 +32,14 @@ import org.apache.kafka.common.metrics.MetricsReporter;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.Serializer;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.Topology;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.jackson.autoconfigure.JacksonAutoConfiguration;
@@ -36,19 +50,6 @@ import org.springframework.context.annotation.Primary;
 import org.springframework.context.annotation.Scope;
 import org.springframework.core.annotation.Order;
 import org.springframework.kafka.support.serializer.ToStringSerializer;
-
-import dev.sluice.autoconfigure.Apps.Refund;
-import dev.sluice.autoconfigure.Apps.Sale;
-import dev.sluice.client.KafkaAdminClientBuilder;
-import dev.sluice.client.KafkaConsumerBuilder;
-import dev.sluice.client.KafkaProducerBuilder;
-import dev.sluice.client.KafkaStreamsBuilder;
-import dev.sluice.client.Probe;
-import dev.sluice.client.Stamp;
-import dev.sluice.client.internal.ByteConsumer;
-import dev.sluice.client.internal.ByteProducer;
-import dev.sluice.testing.TestCluster;
-import org.apache.kafka.streams.KafkaStreams;
 
 import static dev.sluice.autoconfigure.Apps.app;
 import static dev.sluice.autoconfigure.Apps.assertRefused;
@@ -77,8 +78,8 @@ class BuilderBeanTests {
 				assertThat(read(consumer, sales, 1).get(0).value()).isEqualTo(Sale.FIRST);
 			}
 			this.kafka.write(sales, List.of("[" + Sale.FIRST_JSON + "]"));
-			try (ByteConsumer<String, List<Sale>> lists = builders.listsIn.getObject()
-				.buildForBytes(new ByteArrayDeserializer())) {
+			try (ByteConsumer<String, List<Sale>> lists = ByteClients.consumer(builders.listsIn.getObject(),
+					new ByteArrayDeserializer())) {
 				assertThat(lists.valueDeserializer().deserialize(sales, this.kafka.read(sales).get(1).value()))
 					.containsExactly(Sale.FIRST);
 			}
@@ -225,8 +226,8 @@ class BuilderBeanTests {
 	private static String written(ApplicationContextRunner app) {
 		AtomicReference<String> text = new AtomicReference<>();
 		app.run((context) -> {
-			try (ByteProducer<String, Sale> producer = context.getBean(Builders.class).sales.getObject()
-				.buildForBytes()) {
+			try (ByteProducer<String, Sale> producer = ByteClients
+				.producer(context.getBean(Builders.class).sales.getObject())) {
 				text.set(TestCluster.text(producer.valueSerializer().serialize("sales", Sale.FIRST)));
 			}
 		});

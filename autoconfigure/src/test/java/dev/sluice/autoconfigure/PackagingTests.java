@@ -8,24 +8,23 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-
 import javax.tools.ToolProvider;
 
+import dev.sluice.autoconfigure.sample.CopyApplication;
+import dev.sluice.autoconfigure.streams.StreamProperties;
+import dev.sluice.client.internal.ForwardingExceptionHandlers;
+import dev.sluice.client.internal.ForwardingMetricsReporter;
+import dev.sluice.client.internal.PluginType;
+import dev.sluice.testing.ChildJvm;
+import dev.sluice.testing.TestCluster;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.predicate.RuntimeHintsPredicates;
 import org.springframework.boot.SpringApplicationAotProcessor;
-
-import dev.sluice.autoconfigure.sample.CopyApplication;
-import dev.sluice.autoconfigure.streams.StreamProperties;
-import dev.sluice.client.internal.HandlerBridges;
-import dev.sluice.client.internal.ReporterBridge;
-import dev.sluice.client.internal.Slot;
-import dev.sluice.testing.ChildJvm;
-import dev.sluice.testing.TestCluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -83,7 +82,7 @@ class PackagingTests {
 		assertThat(log).contains("AOT-processed");
 		assertThat(this.kafka.values(out)).containsExactly("{\"grams\":7}");
 		assertThat(classes.resolve("META-INF/native-image/sample/copy/reachability-metadata.json")).content()
-			.contains(ROW, ReporterBridge.class.getName(), SourceProperties.class.getName(),
+			.contains(ROW, ForwardingMetricsReporter.class.getName(), SourceProperties.class.getName(),
 					StreamProperties.class.getName());
 	}
 
@@ -98,10 +97,10 @@ class PackagingTests {
 	void everyBridgeThatKafkaCreatesByNameHasAHint() {
 		RuntimeHints hints = new RuntimeHints();
 		new SluiceRuntimeHints().registerHints(hints, getClass().getClassLoader());
-		assertThat(Stream.of(Slot.class, HandlerBridges.class).flatMap((type) -> Stream.of(type.getFields())))
-			.isNotEmpty()
+		assertThat(Stream.of(PluginType.class, ForwardingExceptionHandlers.class)
+			.flatMap((type) -> Stream.of(type.getFields()))).isNotEmpty()
 			.allSatisfy((slot) -> assertThat(hints).matches(RuntimeHintsPredicates.reflection()
-				.onConstructorInvocation(((Slot) slot.get(null)).bridge().getConstructor())));
+				.onConstructorInvocation(((PluginType) slot.get(null)).bridge().getConstructor())));
 	}
 
 	private List<String> settings(String out) {

@@ -15,14 +15,19 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import javax.management.ObjectName;
 
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.Appender;
 import ch.qos.logback.core.AppenderBase;
-import javax.management.ObjectName;
-
+import dev.sluice.client.internal.ByteClients;
+import dev.sluice.client.internal.ByteProducer;
+import dev.sluice.client.internal.ForwardingPlugin;
+import dev.sluice.serde.ConcurrentSerde;
+import dev.sluice.serde.JsonSerializer;
+import dev.sluice.testing.TestCluster;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.KafkaAdminClient;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -41,14 +46,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
-import org.springframework.kafka.support.serializer.JacksonJsonSerializer;
-
-import dev.sluice.client.internal.Bridge;
-import dev.sluice.client.internal.ByteProducer;
-import dev.sluice.serde.ConcurrentSerde;
-import dev.sluice.serde.JsonSerializer;
-import dev.sluice.testing.TestCluster;
 import org.slf4j.LoggerFactory;
+
+import org.springframework.kafka.support.serializer.JacksonJsonSerializer;
 
 import static dev.sluice.client.Clients.nowhere;
 import static dev.sluice.client.Clients.read;
@@ -147,7 +147,7 @@ class ClientBuilderTests {
 
 	@Test
 	void anInterceptorThatThrowsDoesNotStopTheNextAndIsLoggedWithoutItsMessage() {
-		Logger logger = (Logger) LoggerFactory.getLogger(Bridge.class);
+		Logger logger = (Logger) LoggerFactory.getLogger(ForwardingPlugin.class);
 		Queue<ILoggingEvent> log = new ConcurrentLinkedQueue<>();
 		Appender<ILoggingEvent> appender = new AppenderBase<>() {
 			@Override
@@ -272,7 +272,7 @@ class ClientBuilderTests {
 		Supplier<KafkaProducerBuilder<String, String>> builders = () -> textProducer(nowhere())
 			.withInterceptors(List.of(new Counting(), new Counting()));
 		try (KafkaProducer<?, ?> typed = builders.get().build();
-				ByteProducer<?, ?> bytes = builders.get().buildForBytes()) {
+				ByteProducer<?, ?> bytes = ByteClients.producer(builders.get())) {
 			assertThat(List.of(typed, bytes.client())).allSatisfy((producer) -> assertThat(producer.metrics().keySet())
 				.filteredOn((name) -> name.name().equals("calls"))
 				.hasSize(2));
@@ -295,11 +295,11 @@ class ClientBuilderTests {
 	void aByteProducerKeepsTypedPlugInsBesideTheClient() {
 		String topic = this.kafka.topic(1);
 		Probe<String, String> partitioner = new Probe<>();
-		try (ByteProducer<String, String> producer = new KafkaProducerBuilder<String, String>(this.kafka
-			.config("interceptor.classes", Stamp.class.getName(), "value.serializer", JsonSerializer.class))
-			.withInterceptor(new Stamp("given"))
-			.withPartitioner(partitioner)
-			.buildForBytes()) {
+		try (ByteProducer<String, String> producer = ByteClients.producer(
+				new KafkaProducerBuilder<String, String>(this.kafka.config("interceptor.classes", Stamp.class.getName(),
+						"value.serializer", JsonSerializer.class))
+					.withInterceptor(new Stamp("given"))
+					.withPartitioner(partitioner))) {
 			assertThat(producer.keySerializer()).isNull();
 			assertThat(producer.valueSerializer()).isInstanceOf(ConcurrentSerde.class);
 			assertThat(producer.interceptor().onSend(new ProducerRecord<>(topic, "v")).value())

@@ -25,8 +25,8 @@ import org.springframework.context.annotation.Configuration;
 public final class OperationsAutoConfiguration {
 
 	@Bean
-	RunBook sluiceRunBook() {
-		return new RunBook();
+	RunRegistry sluiceRunBook() {
+		return new RunRegistry();
 	}
 
 	@Bean
@@ -70,7 +70,7 @@ public final class OperationsAutoConfiguration {
 		@Bean
 		@ConditionalOnEnabledHealthIndicator("sluice")
 		@ConditionalOnMissingBean(name = "sluiceHealthIndicator")
-		HealthIndicator sluiceHealthIndicator(RunBook book, OperationsProperties properties) {
+		HealthIndicator sluiceHealthIndicator(RunRegistry book, OperationsProperties properties) {
 			return new SluiceHealthIndicator(book, properties.stallTimeout());
 		}
 
@@ -83,7 +83,7 @@ public final class OperationsAutoConfiguration {
 		@Bean
 		@ConditionalOnAvailableEndpoint
 		@ConditionalOnMissingBean
-		SluiceEndpoint sluiceEndpoint(RunBook book, ListableBeanFactory beans) {
+		SluiceEndpoint sluiceEndpoint(RunRegistry book, ListableBeanFactory beans) {
 			return new SluiceEndpoint(book, beans);
 		}
 

@@ -32,7 +32,7 @@ final class ProgressLog implements RunListener {
 		if (run.isBounded()
 				&& elapsed.minus(this.lastLogged.getOrDefault(run, Duration.ZERO)).compareTo(this.interval) >= 0) {
 			this.lastLogged.put(run, elapsed);
-			logger.info("{}: {}", run.name(), Wording.progress(status));
+			logger.info("{}: {}", run.name(), StatusFormatter.progress(status));
 		}
 	}
 
@@ -41,7 +41,8 @@ final class ProgressLog implements RunListener {
 		this.lastLogged.remove(run);
 		// A schedule that finds nothing to do would fill the log.
 		boolean uneventful = status.state() == RunStatus.State.COMPLETED && status.result().read() == 0;
-		logger.atLevel(uneventful ? Level.DEBUG : Level.INFO).log("{}: {}", run.name(), Wording.summary(status));
+		logger.atLevel(uneventful ? Level.DEBUG : Level.INFO)
+			.log("{}: {}", run.name(), StatusFormatter.summary(status));
 	}
 
 }

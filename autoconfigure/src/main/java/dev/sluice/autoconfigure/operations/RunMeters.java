@@ -56,7 +56,7 @@ final class RunMeters implements RunListener {
 
 		private final MeterRegistry meters;
 
-		private final RunGroup runs = new RunGroup();
+		private final TrackedRuns runs = new TrackedRuns();
 
 		private final Map<String, Long> ofEndedRuns = new HashMap<>();
 
@@ -70,11 +70,11 @@ final class RunMeters implements RunListener {
 				.description("Records " + what.replace('.', '-'))
 				.tag("name", name)
 				.register(meters));
-			Gauge.builder("sluice.records.in.flight", this.runs, RunGroup::inFlight)
+			Gauge.builder("sluice.records.in.flight", this.runs, TrackedRuns::inFlight)
 				.description("Records that were read and are not yet finished")
 				.tag("name", name)
 				.register(meters);
-			Gauge.builder("sluice.lag", this.runs, RunGroup::lag)
+			Gauge.builder("sluice.lag", this.runs, TrackedRuns::lag)
 				.description("Offsets still to read")
 				.tag("name", name)
 				.register(meters);
@@ -95,7 +95,7 @@ final class RunMeters implements RunListener {
 			}
 			Timer.builder("sluice.run.duration")
 				.description("How long runs took")
-				.tags("name", this.name, "outcome", Wording.outcome(status))
+				.tags("name", this.name, "outcome", StatusFormatter.outcome(status))
 				.register(this.meters)
 				.record(status.result().duration());
 		}

@@ -47,7 +47,7 @@ final class RunObservations implements RunListener {
 			observation.error(new SluiceException(String.valueOf(status.failure().getMessage())));
 		}
 		RunResult result = status.result();
-		observation.lowCardinalityKeyValue("outcome", Wording.outcome(status))
+		observation.lowCardinalityKeyValue("outcome", StatusFormatter.outcome(status))
 			.highCardinalityKeyValue("records.read", String.valueOf(result.read()))
 			.highCardinalityKeyValue("records.written", String.valueOf(result.written()))
 			.stop();

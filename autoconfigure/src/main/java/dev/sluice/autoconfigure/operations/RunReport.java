@@ -21,7 +21,7 @@ import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 public record RunReport(String state, @Nullable Long lag, long inFlight, List<RunResult> current,
 		@Nullable RunResult lastResult, @Nullable String lastFailure) implements OperationResponseBody {
 
-	static RunReport of(RunGroup group) {
+	static RunReport of(TrackedRuns group) {
 		RunStatus last = group.last();
 		return new RunReport(group.state(), (last != null || !group.active().isEmpty()) ? group.lag() : null,
 				group.inFlight(), group.active().stream().map((run) -> run.status().result()).toList(),

@@ -24,11 +24,11 @@ import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
 @Endpoint(id = "sluice")
 public class SluiceEndpoint {
 
-	private final RunBook book;
+	private final RunRegistry book;
 
 	private final ListableBeanFactory beans;
 
-	SluiceEndpoint(RunBook book, ListableBeanFactory beans) {
+	SluiceEndpoint(RunRegistry book, ListableBeanFactory beans) {
 		this.book = book;
 		this.beans = beans;
 	}
@@ -42,7 +42,7 @@ public class SluiceEndpoint {
 		this.beans.getBeanProvider(Streams.class)
 			.ifAvailable((declared) -> declared.names()
 				.forEach((name) -> streams.computeIfAbsent(name,
-						(absent) -> runs.containsKey(name) ? runs.remove(name) : RunReport.of(new RunGroup()))));
+						(absent) -> runs.containsKey(name) ? runs.remove(name) : RunReport.of(new TrackedRuns()))));
 		return new Overview(beansOf(Source.class), beansOf(Destination.class), streams, runs);
 	}
 
@@ -54,7 +54,7 @@ public class SluiceEndpoint {
 	 */
 	@WriteOperation
 	public RunReport control(@Selector String stream, Action action) {
-		RunGroup group = this.book.streams().get(stream);
+		TrackedRuns group = this.book.streams().get(stream);
 		if (group == null || group.active().isEmpty()) {
 			String reason = "No stream of that name is running";
 			throw new InvalidEndpointRequestException(reason, reason);

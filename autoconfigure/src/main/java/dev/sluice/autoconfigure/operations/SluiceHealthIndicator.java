@@ -21,11 +21,11 @@ import org.springframework.boot.health.contributor.Status;
  */
 final class SluiceHealthIndicator implements HealthIndicator {
 
-	private final RunBook book;
+	private final RunRegistry book;
 
 	private final Duration stallTimeout;
 
-	SluiceHealthIndicator(RunBook book, Duration stallTimeout) {
+	SluiceHealthIndicator(RunRegistry book, Duration stallTimeout) {
 		this.book = book;
 		this.stallTimeout = stallTimeout;
 	}
@@ -52,7 +52,7 @@ final class SluiceHealthIndicator implements HealthIndicator {
 		return health.build();
 	}
 
-	private Optional<Trouble> troubleIn(RunGroup group) {
+	private Optional<Trouble> troubleIn(TrackedRuns group) {
 		RunStatus last = group.last();
 		if (group.active().isEmpty() && last != null && last.failure() != null) {
 			return Optional.of(new Trouble(String.valueOf(last.failure().getMessage()), last.oldestUnfinished()));
@@ -71,7 +71,7 @@ final class SluiceHealthIndicator implements HealthIndicator {
 		}
 		String cause = (status.failure() != null) ? " " + status.failure().getMessage() : "";
 		return Optional
-			.of(new Trouble("No progress for " + Wording.time(still) + "." + cause, status.oldestUnfinished()));
+			.of(new Trouble("No progress for " + StatusFormatter.time(still) + "." + cause, status.oldestUnfinished()));
 	}
 
 	private record Trouble(String problem, @Nullable Origin blockedAt) {

@@ -3,8 +3,8 @@ package dev.sluice.autoconfigure.streams;
 import java.util.Map;
 
 import dev.sluice.autoconfigure.KafkaFlowBuilders;
-import dev.sluice.autoconfigure.Misspellings;
 import dev.sluice.autoconfigure.SluiceAutoConfiguration;
+import dev.sluice.autoconfigure.internal.UnknownProperties;
 import dev.sluice.json.Generator;
 import dev.sluice.json.JsonStream;
 import dev.sluice.json.simulation.Simulator;
@@ -34,13 +34,13 @@ public final class StreamsAutoConfiguration {
 
 	@Bean
 	static ConfigurationPropertiesBindHandlerAdvisor sluiceScalarsAsTyped() {
-		return ScalarsAsTyped::new;
+		return YamlLiteralBindHandler::new;
 	}
 
 	@Bean
 	StreamCatalog sluiceStreamCatalog(StreamsProperties properties, Map<String, Generator> generators,
 			ObjectProvider<JsonStream> beans, ResourceLoader resources, Environment environment) {
-		Misspellings.check(environment, StreamsProperties.class);
+		UnknownProperties.check(environment, StreamsProperties.class);
 		return new StreamCatalog(properties, generators, beans.orderedStream().toList(), resources);
 	}
 

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 import dev.sluice.client.KafkaProducerBuilder;
+import dev.sluice.client.internal.ByteClients;
 import dev.sluice.flow.DeadLetter;
 import dev.sluice.flow.Message;
 import dev.sluice.flow.SluiceException;
@@ -122,7 +123,7 @@ public final class DeadLetterWriter implements Writer<DeadLetter> {
 			KafkaProducerBuilder<String, byte[]> builder = ClientSettings.producer(settings,
 					this.source.endpoint().timeout(), this.producerContext);
 			builder.withoutProperty(ProducerConfig.TRANSACTIONAL_ID_CONFIG);
-			current = new Outlet(builder.buildForBytes().client(), this.source, this.runName);
+			current = new Outlet(ByteClients.producer(builder).client(), this.source, this.runName);
 			this.outlet = current;
 		}
 		return current;

@@ -7,6 +7,7 @@ import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 import dev.sluice.client.KafkaConsumerBuilder;
+import dev.sluice.client.internal.ByteClients;
 import dev.sluice.client.internal.ByteConsumer;
 import dev.sluice.flow.Message;
 import dev.sluice.flow.SluiceException;
@@ -69,12 +70,12 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 		KafkaConsumerBuilder<String, T> builder = ClientSettings.consumer(spec, context.bounded());
 		String reset = LogOffsets.resetOf(builder.properties());
 		boolean tryingNewProtocol = ClientSettings.fix(builder, spec.needsClassic().get());
-		Brokers brokers = new Brokers(spec.endpoint(), builder.propertiesWithLogin(),
+		Brokers brokers = new Brokers(spec.endpoint(), ByteClients.settingsWithLogin(builder),
 				ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG);
 		PollBudget budget = new PollBudget();
 		ByteConsumer<String, T> client = null;
 		try {
-			client = builder.buildForBytes(budget);
+			client = ByteClients.consumer(builder, budget);
 			return new KafkaReader<>(spec, context, client, brokers, budget, reset);
 		}
 		catch (RuntimeException ex) {

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 import dev.sluice.client.KafkaProducerBuilder;
+import dev.sluice.client.internal.ByteClients;
 import dev.sluice.client.internal.ByteProducer;
 import dev.sluice.flow.Message;
 import dev.sluice.flow.spi.Output;
@@ -79,7 +80,7 @@ public final class KafkaWriter<T> implements Writer<T> {
 			ids = new TransactionalIds(spec.transactionalIdPrefix(), membership(context));
 			builder.withProperty(ProducerConfig.TRANSACTIONAL_ID_CONFIG, ids.idOf(context.transactions().size()));
 		}
-		Brokers brokers = new Brokers(spec.endpoint(), builder.propertiesWithLogin(),
+		Brokers brokers = new Brokers(spec.endpoint(), ByteClients.settingsWithLogin(builder),
 				ProducerConfig.MAX_BLOCK_MS_CONFIG);
 		if (spec.transactional()) {
 			// Dead letters and other destinations may join. Each row is checked against
@@ -89,7 +90,7 @@ public final class KafkaWriter<T> implements Writer<T> {
 		}
 		ByteProducer<String, T> client = null;
 		try {
-			client = builder.buildForBytes();
+			client = ByteClients.producer(builder);
 			return new KafkaWriter<>(spec, context, client, brokers, ids);
 		}
 		catch (RuntimeException ex) {

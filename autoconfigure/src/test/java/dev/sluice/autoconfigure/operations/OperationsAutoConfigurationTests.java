@@ -104,10 +104,11 @@ class OperationsAutoConfigurationTests {
 				Duration.ofSeconds(30));
 		RunStatus status = new RunStatus(RunStatus.State.CANCELLED, result, OptionalLong.of(4_800_000), 0, null,
 				Instant.EPOCH, null);
-		assertThat(Wording.progress(status))
+		assertThat(StatusFormatter.progress(status))
 			.isEqualTo("1,200,000 of 4,800,000 records (25%), 40,000/s, 1 min 30 s left");
-		assertThat(Wording.summary(status)).isEqualTo("cancelled after 30.0 s: 1,200,000 read, 1,199,000 written, "
-				+ "990 filtered, 3 skipped, 7 dead-lettered, 3,600,000 remaining, 40,000/s");
+		assertThat(StatusFormatter.summary(status))
+			.isEqualTo("cancelled after 30.0 s: 1,200,000 read, 1,199,000 written, "
+					+ "990 filtered, 3 skipped, 7 dead-lettered, 3,600,000 remaining, 40,000/s");
 	}
 
 }

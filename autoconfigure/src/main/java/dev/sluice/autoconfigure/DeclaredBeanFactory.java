@@ -1,0 +1,101 @@
+package dev.sluice.autoconfigure;
+
+import java.util.Collections;
+import java.util.Objects;
+import java.util.function.Consumer;
+
+import dev.sluice.kafka.KafkaDestination;
+import dev.sluice.kafka.KafkaSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the beans that {@link DeclaredBeanRegistrar} defines.
+ */
+final class DeclaredBeanFactory {
+
+	static final String BEAN_NAME = "sluiceDeclaredFlows";
+
+	private final SluiceProperties properties;
+
+	private final KafkaFlowBuilders builders;
+
+	DeclaredBeanFactory(SluiceProperties properties, KafkaFlowBuilders builders) {
+		this.properties = properties;
+		this.builders = builders;
+	}
+
+	KafkaSource<?> source(String name) {
+		String prefix = SourceProperties.prefix(name);
+		SourceProperties source = this.properties.sources().get(name);
+		if (source == null || source.topic().isEmpty()) {
+			throw SluiceConfigurationException.missing(prefix + ".topic", "the topic to read");
+		}
+		Endpoint endpoint = source.endpoint(name);
+		KafkaSource.Builder<?> builder = this.builders.source(source.rowType(), endpoint).skipGaps(source.skipGaps());
+		if (source.groupId() == null) {
+			checkInheritedGroup(name, source, endpoint);
+		}
+		if (source.from() != null && source.until() != null && !source.from().isBefore(source.until())) {
+			throw new SluiceConfigurationException(
+					prefix + ".from is not before its until, so no run would read a record.", "Correct one of them.");
+		}
+		set(prefix + ".topic", source.topic(), builder::topics);
+		set(prefix + ".group-id", source.groupId(), builder::groupId);
+		set(prefix + ".limit", source.limit(), builder::limit);
+		set(prefix + ".from", source.from(), builder::from);
+		set(prefix + ".until", source.until(), builder::until);
+		set(prefix + ".timeout", source.timeout(), builder::timeout);
+		set(prefix + ".group-timeout", source.groupTimeout(), builder::groupTimeout);
+		return builder.build();
+	}
+
+	KafkaDestination<?> destination(String name) {
+		String prefix = DestinationProperties.prefix(name);
+		DestinationProperties destination = this.properties.destinations().get(name);
+		if (destination == null || destination.topic() == null) {
+			throw SluiceConfigurationException.missing(prefix + ".topic", "the topic to write");
+		}
+		KafkaDestination.Builder<?> builder = this.builders
+			.destination(destination.rowType(), destination.endpoint(name))
+			.transactional(destination.transactional())
+			.keepTimestamps(destination.keepTimestamps());
+		set(prefix + ".topic", destination.topic(), builder::topic);
+		set(prefix + ".batch-size", destination.batchSize(), builder::batchSize);
+		set(prefix + ".transactional-id-prefix", destination.transactionalIdPrefix(), builder::transactionalIdPrefix);
+		set(prefix + ".timeout", destination.timeout(), builder::timeout);
+		return builder.build();
+	}
+
+	/** Two sources that fall into one group by default would each miss records. */
+	private void checkInheritedGroup(String name, SourceProperties source, Endpoint endpoint) {
+		String property = SourceProperties.prefix(name) + ".group-id";
+		String group = this.builders.inheritedGroupId(endpoint);
+		if (group == null) {
+			throw SluiceConfigurationException.missing(property, "the consumer group that keeps this source's place");
+		}
+		this.properties.sources().forEach((otherName, other) -> {
+			if (!otherName.equals(name) && other.groupId() == null && Objects.equals(other.cluster(), source.cluster())
+					&& !Collections.disjoint(other.topic(), source.topic())
+					&& group.equals(this.builders.inheritedGroupId(other.endpoint(otherName)))) {
+				throw new SluiceConfigurationException(
+						"The sources '%s' and '%s' read one topic in the inherited group '%s', so each would get only a part of it."
+							.formatted(name, otherName, group),
+						"Set " + property
+								+ ": to another group, or to this one if they are meant to share the records.");
+			}
+		});
+	}
+
+	private static <V> void set(String property, @Nullable V value, Consumer<V> setter) {
+		try {
+			if (value != null) {
+				setter.accept(value);
+			}
+		}
+		catch (IllegalArgumentException ex) {
+			throw new SluiceConfigurationException(
+					"The property " + property + " is not valid: " + ex.getMessage() + ".", "Correct its value.", ex);
+		}
+	}
+
+}

@@ -1,0 +1,90 @@
+package dev.sluice.autoconfigure;
+
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+
+import dev.sluice.client.internal.PluginRegistry;
+import dev.sluice.client.internal.PluginType;
+import dev.sluice.client.internal.ResolverInjector;
+import dev.sluice.serde.ClusterIdAware;
+import dev.sluice.serde.ClusterIds;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.apache.kafka.common.serialization.Serializer;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
+import org.springframework.kafka.core.DefaultKafkaProducerFactory;
+
+/**
+ * Has the serdes of a spring-kafka factory handed cluster id resolvers, if any of them
+ * wants one.
+ */
+final class SpringKafkaSerdes {
+
+	private static final Pattern NAMES_SERDES = Pattern
+		.compile("(key|value)\\.(de)?serializer|spring\\..*(serializer|serialization).*");
+
+	// Delegating serdes take "selector:class,selector:class", or a map of the same.
+	private static final Pattern SEPARATORS = Pattern.compile("[,:={}\\s]+");
+
+	private SpringKafkaSerdes() {
+	}
+
+	static <K, V> void add(DefaultKafkaProducerFactory<K, V> factory, Map<String, Object> settings,
+			PluginRegistry plugins) {
+		Supplier<@Nullable Serializer<K>> keys = factory.getKeySerializerSupplier();
+		Supplier<@Nullable Serializer<V>> values = factory.getValueSerializerSupplier();
+		boolean forKeys = prepare(PluginType.KEY_SERIALIZER, keys, settings, plugins);
+		if (prepare(PluginType.VALUE_SERIALIZER, values, settings, plugins) || forKeys) {
+			ResolverInjector.watchClients(plugins, false);
+			factory.setKeySerializerSupplier(ResolverInjector.watched(keys, true));
+			factory.setValueSerializerSupplier(ResolverInjector.watched(values, false));
+		}
+	}
+
+	static <K, V> void add(DefaultKafkaConsumerFactory<K, V> factory, Map<String, Object> settings,
+			PluginRegistry plugins) {
+		Supplier<@Nullable Deserializer<K>> keys = SpringKafkaField.KEY_DESERIALIZERS.find(factory);
+		Supplier<@Nullable Deserializer<V>> values = SpringKafkaField.VALUE_DESERIALIZERS.find(factory);
+		boolean forKeys = prepare(PluginType.KEY_DESERIALIZER, keys, settings, plugins);
+		if (prepare(PluginType.VALUE_DESERIALIZER, values, settings, plugins) || forKeys) {
+			ResolverInjector.watchClients(plugins, true);
+			factory.setKeyDeserializerSupplier(ResolverInjector.watched(keys, true));
+			factory.setValueDeserializerSupplier(ResolverInjector.watched(values, false));
+		}
+	}
+
+	/** Tells whether a slot may want a resolver, and bridges it if it names a class. */
+	private static boolean prepare(PluginType slot, @Nullable Supplier<?> supplier, Map<String, Object> settings,
+			PluginRegistry plugins) {
+		Object supplied = (supplier != null) ? supplier.get() : null;
+		if (supplied != null) {
+			return !ClusterIds.awareIn(supplied).isEmpty() || namesAwareClass(settings);
+		}
+		// A container looks for ErrorHandlingDeserializer, so the bridge goes inside it.
+		String key = InheritedSerdes.innerKey(settings, slot);
+		boolean wanted = InheritedSerdes.classIn(settings, key)
+			.filter((named) -> isAware(named)
+					|| (named.getSimpleName().startsWith("Delegating") && namesAwareClass(settings)))
+			.isPresent();
+		if (wanted) {
+			ResolverInjector.bridge(settings, plugins, slot, key);
+		}
+		return wanted;
+	}
+
+	private static boolean namesAwareClass(Map<String, Object> settings) {
+		return settings.entrySet()
+			.stream()
+			.filter((entry) -> NAMES_SERDES.matcher(entry.getKey()).matches())
+			.flatMap((entry) -> SEPARATORS.splitAsStream(String.valueOf(entry.getValue())))
+			.flatMap((word) -> InheritedSerdes.load(word).stream())
+			.anyMatch(SpringKafkaSerdes::isAware);
+	}
+
+	private static boolean isAware(Class<?> type) {
+		return ClusterIdAware.class.isAssignableFrom(type);
+	}
+
+}

@@ -1,0 +1,160 @@
+package dev.sluice.autoconfigure.internal;
+
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+import dev.sluice.autoconfigure.SchemaRegistryProperties;
+import dev.sluice.autoconfigure.SluiceConfigurationException;
+import dev.sluice.autoconfigure.SluiceProperties;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
+import org.springframework.boot.context.properties.source.UnboundElementsSourceFilter;
+import org.springframework.core.ResolvableType;
+import org.springframework.core.env.Environment;
+
+/**
+ * Refuses properties under {@code sluice} that nothing would read. The report names the
+ * property and never its value, which may be a password.
+ */
+public final class UnknownProperties {
+
+	/** Keys under {@code sluice} that other auto-configurations bind and check. */
+	private static final List<String> BOUND_ELSEWHERE = List.of("streams", "stream-defaults", "template", "simulate",
+			"schema-registry", "jdbc", "operations");
+
+	private static final ConfigurationPropertyName ROOT = ConfigurationPropertyName.of("sluice");
+
+	private UnknownProperties() {
+	}
+
+	public static SluiceProperties bindChecked(Environment environment) {
+		check(environment, SluiceProperties.class, (name) -> true);
+		return Binder.get(environment).bindOrCreate("sluice", SluiceProperties.class);
+	}
+
+	/**
+	 * Checks the properties of another record that is bound to {@code sluice}.
+	 * @param environment holds the properties
+	 * @param type the record; properties outside its components are left alone
+	 */
+	public static void check(Environment environment, Class<? extends Record> type) {
+		List<String> keys = Stream.of(type.getRecordComponents())
+			.map((component) -> RelaxedNames.bare(component.getName()))
+			.toList();
+		check(environment, type, (name) -> keys.contains(name.getElement(1, ConfigurationPropertyName.Form.UNIFORM)));
+	}
+
+	private static void check(Environment environment, Class<?> type, Predicate<ConfigurationPropertyName> included) {
+		// Boot's filter passes over variables and system properties, which have other
+		// uses.
+		UnboundElementsSourceFilter checked = new UnboundElementsSourceFilter();
+		for (ConfigurationPropertySource source : ConfigurationPropertySources.get(environment)) {
+			if (checked.apply(source) && source instanceof IterableConfigurationPropertySource names) {
+				names.stream()
+					.filter(ROOT::isAncestorOf)
+					.filter(included)
+					.forEach((name) -> check(name, 1, ResolvableType.forClass(type)));
+			}
+		}
+	}
+
+	private static void check(ConfigurationPropertyName name, int index, ResolvableType type) {
+		Class<?> owner = type.toClass();
+		if (index == name.getNumberOfElements() || owner == List.class) {
+			return;
+		}
+		if (owner != Map.class) {
+			checkKey(name, index, owner);
+		}
+		else if (type.getGeneric(1).toClass().isRecord()) {
+			check(name, index + 1, type.getGeneric(1));
+		}
+		else {
+			checkKafkaSetting(name, index);
+		}
+	}
+
+	private static void checkKey(ConfigurationPropertyName name, int index, Class<?> owner) {
+		String key = name.getElement(index, ConfigurationPropertyName.Form.UNIFORM);
+		// Boot's own report on an unknown property would print the value.
+		if (owner == SluiceProperties.class && key.equals("schemaregistry")) {
+			check(name, index + 1, ResolvableType.forClass(SchemaRegistryProperties.class));
+			return;
+		}
+		List<String> known = new ArrayList<>((owner == SluiceProperties.class) ? BOUND_ELSEWHERE : List.of());
+		if (known.stream().anyMatch((other) -> RelaxedNames.bare(other).equals(key))) {
+			return;
+		}
+		for (RecordComponent component : owner.isRecord() ? owner.getRecordComponents() : new RecordComponent[0]) {
+			if (RelaxedNames.bare(component.getName()).equals(key)) {
+				check(name, index + 1, ResolvableType.forType(component.getGenericType()));
+				return;
+			}
+			known.add(DataObjectPropertyName.toDashedForm(component.getName()));
+		}
+		String parent = name.chop(index).toString();
+		throw unknown(name,
+				closest(key, known, 2).map((meant) -> "Did you mean " + parent + "." + meant + "?")
+					.orElse(known.isEmpty() ? parent + " takes a single value."
+							: parent + " takes " + String.join(", ", new TreeSet<>(known)) + "."));
+	}
+
+	/** Any key may be a plug-in's own, so only a near miss of Kafka's is refused. */
+	private static void checkKafkaSetting(ConfigurationPropertyName name, int index) {
+		String key = IntStream.range(index, name.getNumberOfElements())
+			.mapToObj((i) -> name.getElement(i, ConfigurationPropertyName.Form.ORIGINAL))
+			.collect(Collectors.joining("."));
+		Set<String> known = new TreeSet<>(ConsumerConfig.configNames());
+		known.addAll(ProducerConfig.configNames());
+		known.addAll(AdminClientConfig.configNames());
+		if (!known.contains(key)) {
+			closest(RelaxedNames.bare(key), known, 1).ifPresent((meant) -> {
+				throw unknown(name, "Did you mean Kafka's setting " + meant + "?");
+			});
+		}
+	}
+
+	private static SluiceConfigurationException unknown(ConfigurationPropertyName name, String action) {
+		return new SluiceConfigurationException("The property " + name + " is unknown.", action);
+	}
+
+	private static Optional<String> closest(String key, Collection<String> known, int maxEdits) {
+		return known.stream()
+			.filter((each) -> edits(key, RelaxedNames.bare(each)) <= maxEdits)
+			.min(Comparator.comparingInt((each) -> edits(key, RelaxedNames.bare(each))));
+	}
+
+	/** Counts the letters to add, remove or change to get from one word to the other. */
+	private static int edits(String from, String to) {
+		int[] row = IntStream.rangeClosed(0, to.length()).toArray();
+		for (int i = 0; i < from.length(); i++) {
+			int diagonal = row[0]++;
+			for (int j = 0; j < to.length(); j++) {
+				int changed = diagonal + ((from.charAt(i) == to.charAt(j)) ? 0 : 1);
+				diagonal = row[j + 1];
+				row[j + 1] = Math.min(changed, Math.min(row[j], row[j + 1]) + 1);
+			}
+		}
+		return row[to.length()];
+	}
+
+}

@@ -1,0 +1,77 @@
+package dev.sluice.autoconfigure.operations;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.Stream;
+
+import dev.sluice.flow.Run;
+import dev.sluice.flow.RunListener;
+import dev.sluice.flow.RunStatus;
+
+/**
+ * Keeps track of an application's runs, for health and the endpoint.
+ */
+final class RunRegistry implements RunListener {
+
+	private final SortedMap<String, TrackedRuns> streams = new ConcurrentSkipListMap<>();
+
+	private final SortedMap<String, TrackedRuns> boundedRuns = new ConcurrentSkipListMap<>();
+
+	// Weak, because an application may make a destination for each run.
+	private final Map<Object, TrackedRuns> bySourceOrDestination = Collections.synchronizedMap(new WeakHashMap<>());
+
+	private final Map<Run, Instant> lastPaused = new ConcurrentHashMap<>();
+
+	@Override
+	public void started(Run run) {
+		groupsOf(run).forEach((group) -> group.started(run));
+	}
+
+	@Override
+	public void progress(Run run, RunStatus status) {
+		if (status.state() == RunStatus.State.PAUSED) {
+			this.lastPaused.put(run, Instant.now());
+		}
+	}
+
+	@Override
+	public void finished(Run run, RunStatus status) {
+		groupsOf(run).forEach((group) -> group.finished(run, status));
+		this.lastPaused.remove(run);
+	}
+
+	private List<TrackedRuns> groupsOf(Run run) {
+		TrackedRuns named = (run.isBounded() ? this.boundedRuns : this.streams).computeIfAbsent(run.name(),
+				(name) -> new TrackedRuns());
+		return Stream
+			.concat(Stream.of(named),
+					Stream.concat(Stream.of(run.source()), run.destinations().stream()).map(this::using))
+			.toList();
+	}
+
+	SortedMap<String, TrackedRuns> streams() {
+		return this.streams;
+	}
+
+	SortedMap<String, TrackedRuns> boundedRuns() {
+		return this.boundedRuns;
+	}
+
+	TrackedRuns using(Object sourceOrDestination) {
+		return this.bySourceOrDestination.computeIfAbsent(sourceOrDestination, (key) -> new TrackedRuns());
+	}
+
+	/** How long a run has stood still without being told to. */
+	Duration stillFor(Run run, RunStatus status) {
+		Instant since = Collections.max(List.of(status.lastProgress(), this.lastPaused.getOrDefault(run, Instant.MIN)));
+		return Duration.between(since, Instant.now());
+	}
+
+}

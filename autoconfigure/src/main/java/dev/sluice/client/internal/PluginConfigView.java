@@ -1,0 +1,48 @@
+package dev.sluice.client.internal;
+
+import java.util.AbstractMap;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A client's settings as its plug-ins see them. The holder is hidden, so that a plug-in
+ * that makes a client of its own from them does not plug itself into that one. It is a
+ * view, because Kafka learns from {@code get} which settings were used.
+ */
+final class PluginConfigView extends AbstractMap<String, Object> {
+
+	private final Map<String, ?> settings;
+
+	PluginConfigView(Map<String, ?> settings) {
+		this.settings = settings;
+	}
+
+	@Override
+	public @Nullable Object get(Object key) {
+		Object value = this.settings.get(key);
+		return hidden(key, value) ? null : value;
+	}
+
+	@Override
+	public boolean containsKey(Object key) {
+		return this.settings.containsKey(key) && !hidden(key, this.settings.get(key));
+	}
+
+	@Override
+	public Set<Map.Entry<String, Object>> entrySet() {
+		Map<String, Object> visible = new LinkedHashMap<>(this.settings);
+		visible.entrySet().removeIf((entry) -> hidden(entry.getKey(), entry.getValue()));
+		return Collections.unmodifiableMap(visible).entrySet();
+	}
+
+	// These bridges cannot work without the holder; those of lists just do nothing.
+	private static boolean hidden(Object key, @Nullable Object value) {
+		return PluginRegistry.KEY.equals(key) || value == ForwardingPartitioner.class
+				|| value == ForwardingSerializer.class || value == ForwardingDeserializer.class;
+	}
+
+}
