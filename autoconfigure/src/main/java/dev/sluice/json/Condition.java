@@ -57,7 +57,7 @@ final class Condition implements Predicate<JsonRecord> {
 	private void equalsOneOf(List<String> wanted) {
 		Set<String> texts = new HashSet<>(wanted);
 		Set<BigDecimal> numbers = new TreeSet<>();
-		wanted.stream().filter(Numbers::isNumber).map(BigDecimal::new).forEach(numbers::add);
+		wanted.stream().filter(NumberParser::isNumber).map(BigDecimal::new).forEach(numbers::add);
 		this.tests.add((record) -> {
 			JsonNodeType type = record.type(this.field);
 			if (type == JsonNodeType.NUMBER) {

@@ -14,7 +14,7 @@ public final class Constant {
 	}
 
 	public static Constant ofString(String text) {
-		return new Constant(Buffer.quoted(text));
+		return new Constant(RecordBuffer.quoted(text));
 	}
 
 	/**
@@ -24,7 +24,7 @@ public final class Constant {
 	 * @throws TemplateException if that is not one JSON value
 	 */
 	public static Constant ofJson(String json) {
-		Document document = new Document(new PathTree.Builder().build());
+		RecordEditor document = new RecordEditor(new PathTree.Builder().build());
 		try {
 			document.load(json.getBytes(StandardCharsets.UTF_8));
 		}

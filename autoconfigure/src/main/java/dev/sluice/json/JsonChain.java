@@ -31,7 +31,7 @@ public final class JsonChain {
 
 	private final Processor[] processors;
 
-	private final ThreadLocal<Document> documents;
+	private final ThreadLocal<RecordEditor> documents;
 
 	private final Set<String> topics;
 
@@ -42,7 +42,7 @@ public final class JsonChain {
 	JsonChain(List<Processor> processors, ProcessorSetup.Declarations declared) {
 		PathTree paths = declared.paths.build();
 		this.processors = processors.toArray(Processor[]::new);
-		this.documents = ThreadLocal.withInitial(() -> new Document(paths));
+		this.documents = ThreadLocal.withInitial(() -> new RecordEditor(paths));
 		this.topics = Collections.unmodifiableSet(declared.topics);
 		this.setsKey = declared.setsKey;
 		this.threadSafe = declared.threadSafe;
@@ -119,7 +119,7 @@ public final class JsonChain {
 		});
 	}
 
-	MessageStep<byte[], Routed> routingStep() {
+	MessageStep<byte[], RoutedOutput> routingStep() {
 		return new ChainStep<>(Function.identity(), JsonRecord::routed);
 	}
 
@@ -135,7 +135,7 @@ public final class JsonChain {
 	}
 
 	private @Nullable JsonRecord run(Message<byte[]> message) {
-		Document document = this.documents.get();
+		RecordEditor document = this.documents.get();
 		document.load(message.value());
 		JsonRecord record = new JsonRecord(message, document, this.setsKey, this.topics);
 		for (Processor processor : this.processors) {

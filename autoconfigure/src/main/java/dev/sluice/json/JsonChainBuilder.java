@@ -96,7 +96,7 @@ public final class JsonChainBuilder {
 			processors.add(compile("processor " + (i + 1), this.entries.get(i), declared));
 		}
 		if (!declared.plan.isUsed()) {
-			processors.add(create("the copy", BuiltIns.COPY_INPUT, new Options(Map.of()), declared));
+			processors.add(create("the copy", BuiltInGenerators.COPY_INPUT, new Options(Map.of()), declared));
 		}
 		return new JsonChain(processors, declared);
 	}
@@ -134,7 +134,7 @@ public final class JsonChainBuilder {
 
 	// A bean method named upperCase serves "generator: upper_case".
 	private Generator find(String name) {
-		return Stream.of(this.generators, BuiltIns.GENERATORS)
+		return Stream.of(this.generators, BuiltInGenerators.GENERATORS)
 			.flatMap((known) -> known.entrySet().stream())
 			.filter((each) -> Options.canonical(each.getKey()).equals(Options.canonical(name)))
 			.findFirst()
@@ -145,7 +145,7 @@ public final class JsonChainBuilder {
 
 	private Set<String> knownNames() {
 		Set<String> names = new TreeSet<>(this.generators.keySet());
-		names.addAll(BuiltIns.GENERATORS.keySet());
+		names.addAll(BuiltInGenerators.GENERATORS.keySet());
 		return names;
 	}
 

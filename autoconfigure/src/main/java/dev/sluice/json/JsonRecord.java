@@ -23,9 +23,9 @@ public final class JsonRecord {
 
 	private final Message<byte[]> message;
 
-	private final Document document;
+	private final RecordEditor document;
 
-	private final Buffer buffer;
+	private final RecordBuffer buffer;
 
 	private final boolean maySetKey;
 
@@ -41,7 +41,7 @@ public final class JsonRecord {
 
 	private boolean dropped;
 
-	JsonRecord(Message<byte[]> message, Document document, boolean maySetKey, Set<String> topics) {
+	JsonRecord(Message<byte[]> message, RecordEditor document, boolean maySetKey, Set<String> topics) {
 		this.message = message;
 		this.result = message;
 		this.document = document;
@@ -84,7 +84,7 @@ public final class JsonRecord {
 	 * @return its content, or {@code null} if the field is missing or of another type
 	 */
 	public @Nullable String string(Field field) {
-		Slot slot = this.document.find(field);
+		PathValue slot = this.document.find(field);
 		return (slot != null && typeOf(slot) == JsonNodeType.STRING) ? this.buffer.string(slot.start, slot.end) : null;
 	}
 
@@ -95,7 +95,7 @@ public final class JsonRecord {
 	 * missing or null
 	 */
 	public @Nullable String text(Field field) {
-		Slot slot = this.document.find(field);
+		PathValue slot = this.document.find(field);
 		if (slot == null || typeOf(slot) == JsonNodeType.NULL) {
 			return null;
 		}
@@ -110,8 +110,8 @@ public final class JsonRecord {
 	 */
 	public @Nullable BigDecimal number(Field field) {
 		String text = text(field);
-		return (text != null && (type(field) == JsonNodeType.NUMBER || Numbers.isNumber(text)))
-				? Numbers.parse(text, field) : null;
+		return (text != null && (type(field) == JsonNodeType.NUMBER || NumberParser.isNumber(text)))
+				? NumberParser.parse(text, field) : null;
 	}
 
 	/**
@@ -120,7 +120,7 @@ public final class JsonRecord {
 	 * @return a new tree, or a {@link MissingNode}
 	 */
 	public JsonNode node(Field field) {
-		Slot slot = this.document.find(field);
+		PathValue slot = this.document.find(field);
 		return (slot != null) ? parse(slot) : MissingNode.getInstance();
 	}
 
@@ -151,7 +151,7 @@ public final class JsonRecord {
 	 * @param target where to
 	 */
 	public void copy(Field source, OutputField target) {
-		Slot slot = this.document.find(source);
+		PathValue slot = this.document.find(source);
 		if (slot != null) {
 			this.document.put(target, slot.start, slot.end);
 		}
@@ -163,7 +163,7 @@ public final class JsonRecord {
 	 * @param target where to, once the value is removed
 	 */
 	public void move(OutputField source, OutputField target) {
-		Slot slot = this.document.find(source);
+		PathValue slot = this.document.find(source);
 		if (slot != null) {
 			int start = slot.start;
 			int end = slot.end;
@@ -239,8 +239,8 @@ public final class JsonRecord {
 		return this.document.output();
 	}
 
-	Routed routed() {
-		return new Routed(output(), this.route, this.copies);
+	RoutedOutput routed() {
+		return new RoutedOutput(output(), this.route, this.copies);
 	}
 
 	private String declared(String topic) {
@@ -257,7 +257,7 @@ public final class JsonRecord {
 		this.document.put(field, start, this.buffer.size);
 	}
 
-	private JsonNodeType typeOf(@Nullable Slot slot) {
+	private JsonNodeType typeOf(@Nullable PathValue slot) {
 		return (slot == null) ? JsonNodeType.MISSING : switch (this.buffer.bytes[slot.start]) {
 			case '"' -> JsonNodeType.STRING;
 			case '{' -> JsonNodeType.OBJECT;
@@ -268,7 +268,7 @@ public final class JsonRecord {
 		};
 	}
 
-	private JsonNode parse(Slot slot) {
+	private JsonNode parse(PathValue slot) {
 		return Objects.requireNonNull(Trees.CODEC.read(this.buffer.bytes, slot.start, slot.end - slot.start));
 	}
 

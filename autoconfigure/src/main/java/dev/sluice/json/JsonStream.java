@@ -52,7 +52,7 @@ public record JsonStream(String name, String inputTopic, String outputTopic, Jso
 		if (this.chain.topics().isEmpty()) {
 			return input.through(this.chain.step()).linkTo(destinations.apply(this.outputTopic)).named(this.name);
 		}
-		Flow<Routed> routed = input.through(this.chain.routingStep());
+		Flow<RoutedOutput> routed = input.through(this.chain.routingStep());
 		return outputTopics().stream()
 			.<Network>map((topic) -> routed.when((record) -> record.goesTo(topic, this.outputTopic))
 				.through(new Unwrap())
@@ -62,10 +62,10 @@ public record JsonStream(String name, String inputTopic, String outputTopic, Jso
 			.named(this.name);
 	}
 
-	private static final class Unwrap implements MessageStep<Routed, byte[]> {
+	private static final class Unwrap implements MessageStep<RoutedOutput, byte[]> {
 
 		@Override
-		public void apply(Message<Routed> message, Consumer<Message<byte[]>> next) {
+		public void apply(Message<RoutedOutput> message, Consumer<Message<byte[]>> next) {
 			next.accept(message.isTombstone() ? message.asTombstone() : message.withValue(message.value().value()));
 		}
 

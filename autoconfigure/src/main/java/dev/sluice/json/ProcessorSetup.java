@@ -3,7 +3,7 @@ package dev.sluice.json;
 import java.util.LinkedHashSet;
 import java.util.Set;
 
-import dev.sluice.json.WritePlan.Write;
+import dev.sluice.json.WriteConflictCheck.Write;
 
 /**
  * What a {@link Generator} works with: its options, and the chain being compiled, to
@@ -72,9 +72,9 @@ public final class ProcessorSetup {
 	private OutputField writes(String path, boolean always, boolean scalar) {
 		JsonPath parsed = JsonPath.parse(path);
 		for (JsonPath.Step step : parsed.steps()) {
-			if (step.kind() == JsonPath.Kind.INDEX && JsonPath.indexOf(step.name()) > Document.MAX_PADDED_INDEX) {
+			if (step.kind() == JsonPath.Kind.INDEX && JsonPath.indexOf(step.name()) > RecordEditor.MAX_PADDED_INDEX) {
 				throw new TemplateException(path + " would pad an array with too many nulls",
-						"Use an index of at most " + Document.MAX_PADDED_INDEX);
+						"Use an index of at most " + RecordEditor.MAX_PADDED_INDEX);
 			}
 		}
 		this.chain.plan.write(new Write(this.name, parsed, always, scalar));
@@ -136,7 +136,7 @@ public final class ProcessorSetup {
 
 		final PathTree.Builder paths = new PathTree.Builder();
 
-		final WritePlan plan = new WritePlan();
+		final WriteConflictCheck plan = new WriteConflictCheck();
 
 		final Set<String> topics = new LinkedHashSet<>();
 

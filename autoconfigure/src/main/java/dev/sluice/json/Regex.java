@@ -28,9 +28,9 @@ final class Regex {
 
 	static Regex compile(String pattern) {
 		try {
-			RegexDialect plain = new RegexDialect(pattern, false);
+			RustRegexTranslator plain = new RustRegexTranslator(pattern, false);
 			return new Regex(Pattern.compile(plain.translate()), !plain.hasUnicodeBoundary() ? null
-					: Pattern.compile("\\A(?s:...)*?(" + new RegexDialect(pattern, true).translate() + ")"));
+					: Pattern.compile("\\A(?s:...)*?(" + new RustRegexTranslator(pattern, true).translate() + ")"));
 		}
 		catch (PatternSyntaxException ex) {
 			throw new TemplateException("the pattern " + pattern + " is not valid (" + ex.getDescription() + ")",

@@ -13,8 +13,8 @@ import dev.sluice.json.JsonChain;
 import dev.sluice.json.JsonChainBuilder;
 import dev.sluice.json.JsonStream;
 import dev.sluice.json.TemplateException;
+import dev.sluice.json.internal.TextFiles;
 import dev.sluice.json.template.Template;
-import dev.sluice.json.template.TextFiles;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.boot.context.properties.bind.Binder;

@@ -13,7 +13,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 import dev.sluice.json.JsonStream;
-import dev.sluice.json.template.TextFiles;
+import dev.sluice.json.internal.TextFiles;
 
 /**
  * Finds and runs the cases in a folder, which has a folder for each stream and in that a
@@ -45,7 +45,7 @@ public final class Simulator {
 				entries(entry, Integer.MAX_VALUE).stream()
 					.filter((file) -> !Files.isDirectory(file))
 					.forEach((file) -> cases
-						.add(new Simulation(file, () -> CaseRun.problems(stream, new CaseFile(TextFiles.read(file))))));
+						.add(new Simulation(file, () -> SimulationRunner.problems(stream, new SimulationFile(TextFiles.read(file))))));
 			}
 			else if (!name.matches("(?i)readme(\\..*)?")) {
 				cases.add(failing(entry, "it is not the folder of a stream. The streams are " + this.streams.keySet()));

@@ -5,6 +5,7 @@ import java.util.Locale;
 import java.util.Map;
 
 import dev.sluice.json.TemplateException;
+import dev.sluice.json.internal.TextFiles;
 
 /**
  * Translates librdkafka's TLS and SASL settings. None is ever ignored.

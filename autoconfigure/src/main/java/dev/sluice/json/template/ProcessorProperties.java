@@ -11,6 +11,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 
 import dev.sluice.json.TemplateException;
+import dev.sluice.json.internal.TextFiles;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -53,8 +54,8 @@ public record ProcessorProperties(Map<String, String> consumer, Map<String, Stri
 				logger.info("{}: processor.journal.* has no effect, as the group's committed offsets do that job",
 						file);
 			}
-			Map<String, String> consumer = Librdkafka.translate(forClient(all, CONSUMER));
-			Map<String, String> producer = Librdkafka.translate(forClient(all, PRODUCER));
+			Map<String, String> consumer = LibrdkafkaSettings.translate(forClient(all, CONSUMER));
+			Map<String, String> producer = LibrdkafkaSettings.translate(forClient(all, PRODUCER));
 			SortedSet<String> unused = new TreeSet<>(consumer.keySet());
 			unused.addAll(producer.keySet());
 			consumer.keySet().retainAll(consumerKeys);
@@ -64,7 +65,7 @@ public record ProcessorProperties(Map<String, String> consumer, Map<String, Stri
 			if (!unused.isEmpty()) {
 				logger.warn("{}: the Java clients have no counterpart of {}", file, unused);
 			}
-			Librdkafka.reconcileProducer(producer);
+			LibrdkafkaSettings.reconcileProducer(producer);
 			OptionalInt capacity = own.containsKey(PROCESSOR + "channel.capacity")
 					? OptionalInt.of(take(own, "channel.capacity", 1, 1)) : OptionalInt.empty();
 			ProcessorProperties properties = new ProcessorProperties(Map.copyOf(consumer), Map.copyOf(producer),
@@ -114,7 +115,7 @@ public record ProcessorProperties(Map<String, String> consumer, Map<String, Stri
 
 	private static int take(Map<String, String> own, String name, int fallback, int least) {
 		String value = own.remove(PROCESSOR + name);
-		long number = (value != null) ? Librdkafka.number(PROCESSOR + name, value) : fallback;
+		long number = (value != null) ? LibrdkafkaSettings.number(PROCESSOR + name, value) : fallback;
 		if (number < least || number > Integer.MAX_VALUE) {
 			throw new TemplateException(PROCESSOR + name + " is " + value,
 					"Make it a number from " + least + " to " + Integer.MAX_VALUE);

@@ -11,6 +11,7 @@ import dev.sluice.json.JsonChainBuilder;
 import dev.sluice.json.JsonStream;
 import dev.sluice.json.Options;
 import dev.sluice.json.TemplateException;
+import dev.sluice.json.internal.TextFiles;
 
 /**
  * Reads a {@code template.yaml} and compiles its streams. Any mistake in it is a
@@ -36,7 +37,7 @@ public final class Template {
 	}
 
 	public static List<JsonStream> parse(String yaml, Map<String, ? extends Generator> generators) {
-		Options template = new Options(TextYaml.parse(yaml));
+		Options template = new Options(StringYamlParser.parse(yaml));
 		template.text("name", "");
 		List<Map<String, Object>> sections = template.sections("streams");
 		template.refuseUnknown();

@@ -24,14 +24,14 @@ import org.yaml.snakeyaml.nodes.Tag;
  * Reads YAML into maps, lists and strings. No scalar is interpreted: {@code 007} and
  * {@code no} stay what they are.
  */
-final class TextYaml {
+final class StringYamlParser {
 
 	private static final String HOW_TO_FIX = "Use plain spaces, not tabs or no-break spaces, and put paths and patterns in single quotes";
 
 	// Converting each node once keeps aliases from multiplying. Empty is one under way.
 	private final IdentityHashMap<Node, Optional<Object>> converted = new IdentityHashMap<>();
 
-	private TextYaml() {
+	private StringYamlParser() {
 	}
 
 	static Map<String, Object> parse(String text) {
@@ -51,7 +51,7 @@ final class TextYaml {
 			throw new TemplateException("it is not one YAML document with options",
 					"Write one document that has a list named streams");
 		}
-		return new TextYaml().map(root);
+		return new StringYamlParser().map(root);
 	}
 
 	private Object convert(Node node) {

@@ -12,7 +12,7 @@ import dev.sluice.json.TemplateException;
 /**
  * Translates librdkafka's settings into those of the Java clients.
  */
-final class Librdkafka {
+final class LibrdkafkaSettings {
 
 	private static final String DELIVERY_TIMEOUT = "delivery.timeout.ms";
 
@@ -43,7 +43,7 @@ final class Librdkafka {
 			"org.apache.kafka.clients.consumer.RoundRobinAssignor", "cooperative-sticky",
 			"org.apache.kafka.clients.consumer.CooperativeStickyAssignor");
 
-	private Librdkafka() {
+	private LibrdkafkaSettings() {
 	}
 
 	/** Translates settings in order. One that has no translation passes as it is. */

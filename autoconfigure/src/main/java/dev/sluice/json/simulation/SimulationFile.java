@@ -17,14 +17,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The sections of one simulation file.
  */
-final class CaseFile {
+final class SimulationFile {
 
 	// [true], [false] and [null] are JSON.
 	private static final Pattern HEADING = Pattern.compile("(?i)\\[\\s*+(?!(?:true|false|null)\\s*])([a-z][a-z _-]*)]");
 
 	private final Map<Section, StringBuilder> sections = new EnumMap<>(Section.class);
 
-	CaseFile(String text) {
+	SimulationFile(String text) {
 		Section section = null;
 		List<String> lines = text.lines().toList();
 		for (int i = 0; i < lines.size(); i++) {

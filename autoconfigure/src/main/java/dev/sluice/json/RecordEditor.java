@@ -6,30 +6,30 @@ import dev.sluice.json.JsonPath.Kind;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One record's input and its output so far. Both are trees of {@link Slot slots} over the
+ * One record's input and its output so far. Both are trees of {@link PathValue slots} over the
  * same paths and the same buffer. One thread uses it, for record after record.
  */
-final class Document {
+final class RecordEditor {
 
 	/** The highest index for which a write pads an array. */
 	static final int MAX_PADDED_INDEX = 10_000;
 
 	private static final byte[] NULL = "null".getBytes(StandardCharsets.UTF_8);
 
-	final Buffer buffer = new Buffer();
+	final RecordBuffer buffer = new RecordBuffer();
 
-	private final Scanner scanner = new Scanner(this.buffer);
+	private final JsonScanner scanner = new JsonScanner(this.buffer);
 
-	private final Slot input;
+	private final PathValue input;
 
-	private final Slot output;
+	private final PathValue output;
 
 	/** Where the buffer has the text {@code null}. */
 	private int nullAt;
 
-	Document(PathTree paths) {
-		this.input = new Slot(paths);
-		this.output = new Slot(paths);
+	RecordEditor(PathTree paths) {
+		this.input = new PathValue(paths);
+		this.output = new PathValue(paths);
 	}
 
 	void load(byte[] record) {
@@ -39,7 +39,7 @@ final class Document {
 		holdNull(this.output);
 	}
 
-	Slot input() {
+	PathValue input() {
 		return this.input;
 	}
 
@@ -49,11 +49,11 @@ final class Document {
 	}
 
 	/** Gives the slot whose span is a field's value, or null if the field is missing. */
-	@Nullable Slot find(Field field) {
+	@Nullable PathValue find(Field field) {
 		if (!(field instanceof OutputField)) {
 			return descend(this.input, field);
 		}
-		Slot slot = descend(this.output, field);
+		PathValue slot = descend(this.output, field);
 		if (slot != null) {
 			slot.close(this.buffer);
 		}
@@ -61,8 +61,8 @@ final class Document {
 	}
 
 	void put(OutputField field, int start, int end) {
-		Slot slot = this.output;
-		Slot twin = this.input;
+		PathValue slot = this.output;
+		PathValue twin = this.input;
 		for (int i = 0; i < field.positions.length; i++) {
 			if (!slot.isOpen() && this.buffer.bytes[slot.start] == 'n') {
 				// Nobody means $.codes.200404 to be an array that long.
@@ -86,7 +86,7 @@ final class Document {
 			holdNull(this.output);
 		}
 		else if (descend(this.output, field) != null) {
-			Slot parent = this.output;
+			PathValue parent = this.output;
 			for (int i = 0; i < last; i++) {
 				parent = parent.children[field.positions[i]];
 			}
@@ -99,9 +99,9 @@ final class Document {
 		}
 	}
 
-	private @Nullable Slot descend(Slot root, Field field) {
-		Slot slot = root;
-		Slot twin = this.input;
+	private @Nullable PathValue descend(PathValue root, Field field) {
+		PathValue slot = root;
+		PathValue twin = this.input;
 		for (int i = 0; i < field.positions.length; i++) {
 			int position = field.positions[i];
 			if (!open(slot, twin) || !fits(slot, field.kinds[i]) || !slot.has(position)) {
@@ -113,7 +113,7 @@ final class Document {
 		return slot;
 	}
 
-	private static @Nullable Slot below(@Nullable Slot slot, int position) {
+	private static @Nullable PathValue below(@Nullable PathValue slot, int position) {
 		return (slot != null && slot.isOpen() && slot.has(position)) ? slot.children[position] : null;
 	}
 
@@ -121,7 +121,7 @@ final class Document {
 	 * Opens a slot if it holds an object or array. One that holds what the input has at
 	 * the same path, its twin, was scanned already.
 	 */
-	private boolean open(Slot slot, @Nullable Slot twin) {
+	private boolean open(PathValue slot, @Nullable PathValue twin) {
 		if (slot.isOpen()) {
 			return true;
 		}
@@ -134,12 +134,12 @@ final class Document {
 		return slot.isOpen();
 	}
 
-	private static boolean fits(Slot container, Kind step) {
+	private static boolean fits(PathValue container, Kind step) {
 		return step != (container.isObject() ? Kind.INDEX : Kind.KEY);
 	}
 
 	/** Gives a child, which is added, after any padding, if it is missing. */
-	private Slot child(Slot parent, int position) {
+	private PathValue child(PathValue parent, int position) {
 		if (parent.has(position)) {
 			return parent.children[position];
 		}
@@ -156,12 +156,12 @@ final class Document {
 				parent.addUnnamed(this.nullAt, this.nullAt + NULL.length, false);
 			}
 		}
-		Slot child = parent.add(position);
+		PathValue child = parent.add(position);
 		holdNull(child);
 		return child;
 	}
 
-	private void holdNull(Slot slot) {
+	private void holdNull(PathValue slot) {
 		slot.hold(this.nullAt, this.nullAt + NULL.length);
 	}
 

@@ -23,7 +23,7 @@ import dev.sluice.flow.Origin;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.json.JsonStream;
 import dev.sluice.json.TemplateException;
-import dev.sluice.json.simulation.CaseFile.Section;
+import dev.sluice.json.simulation.SimulationFile.Section;
 import dev.sluice.serde.JsonCodec;
 import dev.sluice.serde.JsonException;
 import dev.sluice.serde.JsonMapping;
@@ -32,14 +32,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs one case through the engine, and compares what comes out with what it expects.
  */
-final class CaseRun {
+final class SimulationRunner {
 
 	private static final JsonCodec<JsonNode> TREES = JsonMapping.standard().codec(JsonNode.class);
 
-	private CaseRun() {
+	private SimulationRunner() {
 	}
 
-	static List<String> problems(JsonStream stream, CaseFile file) {
+	static List<String> problems(JsonStream stream, SimulationFile file) {
 		Map<String, MemoryDestination<byte[]>> topics = new TreeMap<>();
 		Origin first = new Origin(stream.inputTopic(), 0, 0);
 		Flow<byte[]> input = MemorySource.ofMessages(List.of(file.input()))
@@ -65,20 +65,20 @@ final class CaseRun {
 				: otherOutcome(file, "the output " + new String(output.value(), StandardCharsets.UTF_8));
 	}
 
-	private static List<String> compareError(CaseFile file, Throwable error) {
+	private static List<String> compareError(SimulationFile file, Throwable error) {
 		String reason = (error instanceof InvalidRowException) ? String.valueOf(error.getMessage()) : error.toString();
 		return (file.has(Section.ERROR) && reason.contains(file.text(Section.ERROR))) ? List.of()
 				: otherOutcome(file, "the error: " + reason);
 	}
 
-	private static List<String> otherOutcome(CaseFile file, String actual) {
+	private static List<String> otherOutcome(SimulationFile file, String actual) {
 		String error = file.text(Section.ERROR).isEmpty() ? "an error"
 				: "an error with \"" + file.text(Section.ERROR) + "\"";
 		return List.of(JsonDifferences.describe("outcome",
 				file.has(Section.EXPECTED) ? "an output" : (file.has(Section.DROPPED) ? "a drop" : error), actual));
 	}
 
-	private static List<String> compareOutput(CaseFile file, Message<byte[]> output, Set<String> topics) {
+	private static List<String> compareOutput(SimulationFile file, Message<byte[]> output, Set<String> topics) {
 		List<String> problems = new ArrayList<>(JsonDifferences.between(
 				tree("[Expected]", file.text(Section.EXPECTED).getBytes(StandardCharsets.UTF_8)),
 				tree("the output", output.value())));

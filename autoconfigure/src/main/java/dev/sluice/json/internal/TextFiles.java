@@ -1,4 +1,4 @@
-package dev.sluice.json.template;
+package dev.sluice.json.internal;
 
 import java.io.IOException;
 import java.io.InputStream;

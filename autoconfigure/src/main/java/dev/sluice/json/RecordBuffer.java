@@ -11,7 +11,7 @@ import dev.sluice.serde.internal.JsonSyntax;
  * one array, a value is two positions and copying it costs nothing until the output is
  * put together.
  */
-final class Buffer {
+final class RecordBuffer {
 
 	private static final int INITIAL = 256;
 
@@ -26,7 +26,7 @@ final class Buffer {
 	int size;
 
 	static byte[] quoted(String text) {
-		Buffer buffer = new Buffer();
+		RecordBuffer buffer = new RecordBuffer();
 		buffer.appendString(text);
 		return buffer.copy(0, buffer.size);
 	}

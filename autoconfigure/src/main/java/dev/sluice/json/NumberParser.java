@@ -6,13 +6,13 @@ import java.util.regex.Pattern;
 /**
  * Reads numbers from a record, within bounds that keep it quick.
  */
-final class Numbers {
+final class NumberParser {
 
 	private static final int MAX_LENGTH = 1000;
 
 	private static final Pattern NUMBER = Pattern.compile("[+-]?\\d++(?:\\.\\d++)?(?:[eE][+-]?\\d++)?");
 
-	private Numbers() {
+	private NumberParser() {
 	}
 
 	static boolean isNumber(String text) {

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-class ScannerTests {
+class JsonScannerTests {
 
 	private static final JsonFactory JACKSON = new JsonFactory();
 

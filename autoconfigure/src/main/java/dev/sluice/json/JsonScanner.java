@@ -3,21 +3,21 @@ package dev.sluice.json;
 import dev.sluice.serde.internal.JsonSyntax;
 
 /**
- * Checks every byte of a record, and on the way notes in {@link Slot slots} where the
+ * Checks every byte of a record, and on the way notes in {@link PathValue slots} where the
  * values are that a chain names.
  */
-final class Scanner {
+final class JsonScanner {
 
 	private static final long BYTE_ORDER_MARK = 0xBFBBEFL;
 
-	private final Buffer buffer;
+	private final RecordBuffer buffer;
 
-	Scanner(Buffer buffer) {
+	JsonScanner(RecordBuffer buffer) {
 		this.buffer = buffer;
 	}
 
 	/** Loads the buffer with a record, and fills a slot and those below it. */
-	void scan(byte[] record, Slot root) {
+	void scan(byte[] record, PathValue root) {
 		if (record.length > JsonChain.MAX_RECORD_BYTES) {
 			throw new JsonRecordException("The record has " + record.length + " bytes, and the limit is "
 					+ (JsonChain.MAX_RECORD_BYTES >> 20) + " MiB");
@@ -45,11 +45,11 @@ final class Scanner {
 	}
 
 	/** Fills the slots below one that holds an object or an array. */
-	void open(Slot slot) {
+	void open(PathValue slot) {
 		read(slot, this.buffer.bytes, slot.start, 0);
 	}
 
-	private int read(Slot slot, byte[] b, int start, int depth) {
+	private int read(PathValue slot, byte[] b, int start, int depth) {
 		if (slot.children.length == 0 || (b[start] != '{' && b[start] != '[')) {
 			int end = JsonSyntax.value(b, start, depth);
 			slot.hold(start, end);
@@ -60,7 +60,7 @@ final class Scanner {
 		return slot.end;
 	}
 
-	private int members(Slot slot, byte[] b, int start, int depth) {
+	private int members(PathValue slot, byte[] b, int start, int depth) {
 		boolean object = b[start] == '{';
 		int close = b[start] + 2;
 		slot.open(object);

@@ -9,20 +9,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * The generators that every chain knows. They use nothing that a user's own cannot.
  */
-final class BuiltIns {
+final class BuiltInGenerators {
 
 	static final Generator COPY_INPUT = threadSafe((setup) -> copy(setup.reads("$"), setup.writes("$")));
 
-	static final Map<String, Generator> GENERATORS = Map.ofEntries(named("static_field", BuiltIns::staticField),
-			named("copy_field", BuiltIns::copyField), named("copy_regex", BuiltIns::copyRegex),
+	static final Map<String, Generator> GENERATORS = Map.ofEntries(named("static_field", BuiltInGenerators::staticField),
+			named("copy_field", BuiltInGenerators::copyField), named("copy_regex", BuiltInGenerators::copyRegex),
 			named("pretty_json", (setup) -> convertString(setup, Formatters::prettyJson)),
 			named("pretty_xml", (setup) -> convertString(setup, Formatters::prettyXml)),
-			Map.entry("copy_input", COPY_INPUT), named("remove_field", BuiltIns::removeField),
-			named("rename_field", BuiltIns::renameField), named("mask_field", BuiltIns::maskField),
-			named("filter", BuiltIns::filter), named("route", BuiltIns::route), named("set_key", BuiltIns::setKey),
-			named("set_header", BuiltIns::setHeader));
+			Map.entry("copy_input", COPY_INPUT), named("remove_field", BuiltInGenerators::removeField),
+			named("rename_field", BuiltInGenerators::renameField), named("mask_field", BuiltInGenerators::maskField),
+			named("filter", BuiltInGenerators::filter), named("route", BuiltInGenerators::route), named("set_key", BuiltInGenerators::setKey),
+			named("set_header", BuiltInGenerators::setHeader));
 
-	private BuiltIns() {
+	private BuiltInGenerators() {
 	}
 
 	private static Map.Entry<String, Generator> named(String name, Generator generator) {

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
  * Rewrites a pattern of Rust's regex crate for RE2/J. What RE2/J would read in another
  * way is translated or refused. Plain syntax errors are left for it to find.
  */
-final class RegexDialect {
+final class RustRegexTranslator {
 
 	private static final Pattern GROUP = Pattern
 		.compile("\\(\\?(?:P?<(?<name>\\w+)>|(?<on>[imsuxU]*)(?:-(?<off>[imsuxU]+))?(?<end>[:)]))");
@@ -50,7 +50,7 @@ final class RegexDialect {
 	 * @param pattern the pattern
 	 * @param framed whether it is to match {@link Regex framed} text
 	 */
-	RegexDialect(String pattern, boolean framed) {
+	RustRegexTranslator(String pattern, boolean framed) {
 		this.pattern = pattern;
 		this.framed = framed;
 	}

@@ -4,16 +4,16 @@ import java.util.Arrays;
 
 /**
  * What one record has at one node of a {@link PathTree}. A slot either holds a value as a
- * span of the {@link Buffer}, or is open: an object or array, listed as the named
+ * span of the {@link RecordBuffer}, or is open: an object or array, listed as the named
  * children and the runs of other members between them. Slots serve record after record.
  */
-final class Slot {
+final class PathValue {
 
 	private static final int CHILD = -1;
 
 	final PathTree path;
 
-	final Slot[] children;
+	final PathValue[] children;
 
 	int start;
 
@@ -39,11 +39,11 @@ final class Slot {
 
 	private int pieceInParent;
 
-	Slot(PathTree path) {
+	PathValue(PathTree path) {
 		this.path = path;
-		this.children = new Slot[path.children.length];
+		this.children = new PathValue[path.children.length];
 		for (int i = 0; i < this.children.length; i++) {
-			this.children[i] = new Slot(path.children[i]);
+			this.children[i] = new PathValue(path.children[i]);
 		}
 	}
 
@@ -63,11 +63,11 @@ final class Slot {
 	}
 
 	/** Opens this slot as another of the same path is open, without reading the bytes. */
-	void openLike(Slot other) {
+	void openLike(PathValue other) {
 		open(other.object);
 		for (int i = 0; i < other.piecesUsed; i += 2) {
 			if (other.pieces[i] == CHILD) {
-				Slot child = other.children[other.pieces[i + 1]];
+				PathValue child = other.children[other.pieces[i + 1]];
 				add(other.pieces[i + 1]).hold(child.start, child.end);
 			}
 			else {
@@ -94,8 +94,8 @@ final class Slot {
 	}
 
 	/** Makes a child present. A key that comes twice keeps its first place. */
-	Slot add(int position) {
-		Slot child = this.children[position];
+	PathValue add(int position) {
+		PathValue child = this.children[position];
 		if (child.stamp != this.generation) {
 			child.stamp = this.generation;
 			child.pieceInParent = this.piecesUsed;
@@ -119,7 +119,7 @@ final class Slot {
 	}
 
 	void remove(int position) {
-		Slot child = this.children[position];
+		PathValue child = this.children[position];
 		child.stamp = 0;
 		this.pieces[child.pieceInParent] = 0;
 		this.pieces[child.pieceInParent + 1] = 0;
@@ -134,7 +134,7 @@ final class Slot {
 	}
 
 	/** Turns an open slot into one that holds its value. */
-	void close(Buffer buffer) {
+	void close(RecordBuffer buffer) {
 		if (this.open) {
 			int from = buffer.size;
 			write(buffer);
@@ -142,7 +142,7 @@ final class Slot {
 		}
 	}
 
-	private void write(Buffer buffer) {
+	private void write(RecordBuffer buffer) {
 		if (!this.open) {
 			buffer.appendOwn(this.start, this.end);
 			return;

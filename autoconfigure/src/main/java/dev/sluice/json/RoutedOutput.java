@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param route the topic that takes the place of the stream's own
  * @param copies further topics
  */
-record Routed(byte[] value, @Nullable String route, List<String> copies) {
+record RoutedOutput(byte[] value, @Nullable String route, List<String> copies) {
 
 	boolean goesTo(String topic, String streamsOwn) {
 		return topic.equals((this.route != null) ? this.route : streamsOwn) || this.copies.contains(topic);

@@ -10,7 +10,7 @@ import dev.sluice.json.JsonPath.Kind;
  * cannot both hold. Two writes to one path are fine when the later may be skipped: the
  * earlier is then its default.
  */
-final class WritePlan {
+final class WriteConflictCheck {
 
 	private final List<Write> writes = new ArrayList<>();
 
