@@ -3,20 +3,25 @@ package dev.sluice.batch;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.infrastructure.item.Chunk;
+import org.springframework.batch.infrastructure.item.ItemStreamWriter;
+import org.springframework.batch.infrastructure.item.WriteFailedException;
+
+import dev.sluice.flow.Blame;
 import dev.sluice.flow.Destination;
 import dev.sluice.flow.Message;
+import dev.sluice.flow.SluiceRuntime;
 import dev.sluice.flow.internal.Faults;
 import dev.sluice.flow.spi.Group;
 import dev.sluice.flow.spi.Output;
 import dev.sluice.flow.spi.Transaction;
 import dev.sluice.flow.spi.WriteContext;
 import dev.sluice.flow.spi.Writer;
-import org.jspecify.annotations.Nullable;
-
-import org.springframework.batch.infrastructure.item.Chunk;
-import org.springframework.batch.infrastructure.item.ItemStreamWriter;
-import org.springframework.batch.infrastructure.item.WriteFailedException;
+import dev.sluice.serde.JsonMapping;
 
 /**
  * Writes a step's chunks to a destination. A write returns when every row has been
@@ -90,6 +95,24 @@ public class DestinationItemWriter<T> implements ItemStreamWriter<T> {
 	/** Retrying and skipping are the step's to decide, so this does neither. */
 	private static final class StepWriteContext implements WriteContext {
 
+	private final Map<Object, Object> state = new ConcurrentHashMap<>();
+
+	@Override
+	public JsonMapping mapping() {
+		return SluiceRuntime.current().mapping();
+	}
+
+	@Override
+	@SuppressWarnings("unchecked")
+	public <S> S runState(Object key, Supplier<S> initial) {
+		return (S) this.state.computeIfAbsent(key, (unused) -> initial.get());
+	}
+
+	@Override
+	public Blame blame(Throwable thrown) {
+		return Faults.blame(thrown);
+	}
+
 		@Override
 		public String runName() {
 			return "batch";
@@ -122,7 +145,7 @@ public class DestinationItemWriter<T> implements ItemStreamWriter<T> {
 				return null;
 			}
 			catch (Exception ex) {
-				if (Faults.blame(ex) != Faults.Blame.RECORD) {
+				if (Faults.blame(ex) != Blame.RECORD) {
 					throw ChunkAcks.explain(ex);
 				}
 				return ex;

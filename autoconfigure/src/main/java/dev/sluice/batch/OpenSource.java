@@ -3,19 +3,24 @@ package dev.sluice.batch;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.infrastructure.item.ParseException;
+
+import dev.sluice.flow.Blame;
 import dev.sluice.flow.Message;
 import dev.sluice.flow.OutageException;
 import dev.sluice.flow.SluiceException;
+import dev.sluice.flow.SluiceRuntime;
 import dev.sluice.flow.Source;
 import dev.sluice.flow.internal.Faults;
 import dev.sluice.flow.spi.Group;
 import dev.sluice.flow.spi.Partition;
 import dev.sluice.flow.spi.ReadContext;
 import dev.sluice.flow.spi.Reader;
-import org.jspecify.annotations.Nullable;
-
-import org.springframework.batch.infrastructure.item.ParseException;
+import dev.sluice.serde.JsonMapping;
 
 /**
  * A source's reader, driven by a step's thread. The reader fixes the end and belongs to
@@ -91,13 +96,13 @@ final class OpenSource<R, T> implements ReadContext, AutoCloseable {
 		}
 		catch (RuntimeException ex) {
 			String message = "Cannot read the record at " + record.origin() + ": " + Faults.describe(ex);
-			Faults.Blame blame = Faults.blame(ex);
-			if (blame == Faults.Blame.RECORD) {
+			Blame blame = Faults.blame(ex);
+			if (blame == Blame.RECORD) {
 				this.place.advance();
 				throw new ParseException(message, ex);
 			}
 			// The record stays the next one, whether the step retries or skips.
-			throw (blame == Faults.Blame.OUTAGE) ? new OutageException(message, ex) : new SluiceException(message, ex);
+			throw (blame == Blame.OUTAGE) ? new OutageException(message, ex) : new SluiceException(message, ex);
 		}
 	}
 
@@ -152,6 +157,24 @@ final class OpenSource<R, T> implements ReadContext, AutoCloseable {
 	@Override
 	public void close() {
 		this.reader.close();
+	}
+
+	private final Map<Object, Object> state = new ConcurrentHashMap<>();
+
+	@Override
+	public JsonMapping mapping() {
+		return SluiceRuntime.current().mapping();
+	}
+
+	@Override
+	@SuppressWarnings("unchecked")
+	public <S> S runState(Object key, Supplier<S> initial) {
+		return (S) this.state.computeIfAbsent(key, (unused) -> initial.get());
+	}
+
+	@Override
+	public String runName() {
+		return "batch";
 	}
 
 }

@@ -2,6 +2,8 @@ package dev.sluice.flow;
 
 import java.time.Duration;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.sluice.flow.internal.Discard;
 import dev.sluice.flow.internal.Require;
 import dev.sluice.flow.internal.SinkDestination;
@@ -21,6 +23,23 @@ public interface Destination<T> {
 	 * @return the writer, which the engine closes
 	 */
 	Writer<T> open(WriteContext context);
+
+	/**
+	 * Refuses a caller that would block the run that it waits for, such as one that holds
+	 * a transaction on this destination's database. The engine calls this on the caller's
+	 * thread, before the run starts.
+	 * @throws SluiceException if the run must not start
+	 */
+	default void checkCaller() {
+	}
+
+	/**
+	 * Gives the runtime of the application that made this destination.
+	 * @return the runtime, or {@code null} if it belongs to none
+	 */
+	default @Nullable SluiceRuntime runtime() {
+		return null;
+	}
 
 	/**
 	 * Calls {@link #ofBatches(int, Duration, BatchSink)} with 1,000 rows and one second.

@@ -2,9 +2,11 @@ package dev.sluice.flow;
 
 import java.time.Duration;
 import java.util.Objects;
+import java.util.function.Function;
+
+import org.jspecify.annotations.Nullable;
 
 import dev.sluice.flow.internal.Require;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What becomes of a record that cannot be read, processed or written. An outage is never
@@ -16,12 +18,15 @@ import org.jspecify.annotations.Nullable;
  * @param retries how often a step that throws is tried again
  * @param backOff the wait before the first retry, which doubles up to a minute
  * @param maxBadRecords how many bad records a run may set aside before it fails
+ * @param maxBadInARow how many failures in a row are an outage
+ * @param blame the user's own verdict on an exception
  */
 public record ErrorPolicy(Action action, @Nullable String deadLetterTopic,
 		@Nullable Destination<? super DeadLetter> deadLetterDestination, int retries, Duration backOff,
-		long maxBadRecords) {
+		long maxBadRecords, int maxBadInARow, Function<Throwable, @Nullable Blame> blame) {
 
 	public ErrorPolicy {
+		Require.positive(maxBadInARow, "maxBadInARow");
 		Require.notNegative(retries, "retries");
 		Require.notNegative(backOff.toMillis(), "backOff");
 		Require.notNegative(maxBadRecords, "maxBadRecords");
@@ -62,7 +67,7 @@ public record ErrorPolicy(Action action, @Nullable String deadLetterTopic,
 
 	private static ErrorPolicy of(Action action, @Nullable String topic,
 			@Nullable Destination<? super DeadLetter> destination) {
-		return new ErrorPolicy(action, topic, destination, 0, Duration.ZERO, Long.MAX_VALUE);
+		return new ErrorPolicy(action, topic, destination, 0, Duration.ZERO, Long.MAX_VALUE, 20, (thrown) -> null);
 	}
 
 	/**
@@ -74,7 +79,7 @@ public record ErrorPolicy(Action action, @Nullable String deadLetterTopic,
 	 */
 	public ErrorPolicy retry(int retries, Duration backOff) {
 		return new ErrorPolicy(this.action, this.deadLetterTopic, this.deadLetterDestination, retries, backOff,
-				this.maxBadRecords);
+				this.maxBadRecords, this.maxBadInARow, this.blame);
 	}
 
 	/**
@@ -84,7 +89,32 @@ public record ErrorPolicy(Action action, @Nullable String deadLetterTopic,
 	 */
 	public ErrorPolicy maxBadRecords(long maxBadRecords) {
 		return new ErrorPolicy(this.action, this.deadLetterTopic, this.deadLetterDestination, this.retries,
-				this.backOff, maxBadRecords);
+				this.backOff, maxBadRecords, this.maxBadInARow, this.blame);
+	}
+
+	/**
+	 * Sets how many records in a row must fail at one step or destination, with no success
+	 * there in between, for that to be an outage. None of them is then skipped,
+	 * dead-lettered or committed. Records that cannot be decoded, those refused with an
+	 * {@link InvalidRowException} and those of a replay do not count.
+	 * @param maxBadInARow by default 20
+	 * @return the changed policy
+	 */
+	public ErrorPolicy maxBadInARow(int maxBadInARow) {
+		return new ErrorPolicy(this.action, this.deadLetterTopic, this.deadLetterDestination, this.retries,
+				this.backOff, this.maxBadRecords, maxBadInARow, this.blame);
+	}
+
+	/**
+	 * Decides whose fault an exception is, where you know better than Sluice can. The
+	 * verdict is final, and no other record is tried to check it.
+	 * @param blame gets what was thrown, and gives {@code null} to leave it to Sluice. It
+	 * may be called on any thread.
+	 * @return the changed policy
+	 */
+	public ErrorPolicy blame(Function<Throwable, @Nullable Blame> blame) {
+		return new ErrorPolicy(this.action, this.deadLetterTopic, this.deadLetterDestination, this.retries,
+				this.backOff, this.maxBadRecords, this.maxBadInARow, Objects.requireNonNull(blame, "blame"));
 	}
 
 	/**

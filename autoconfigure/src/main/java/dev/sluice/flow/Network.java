@@ -2,8 +2,11 @@ package dev.sluice.flow;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 import dev.sluice.flow.internal.ActiveRun;
@@ -143,12 +146,42 @@ public class Network {
 	}
 
 	/**
+	 * Insists on a guarantee. A run that could not give it fails before it reads, and says
+	 * what stands in the way.
+	 * @param delivery the weakest delivery that will do
+	 * @return the changed network
+	 */
+	public final Network require(Delivery delivery) {
+		return with((settings) -> settings.required = delivery);
+	}
+
+	/**
+	 * Chooses who owns the runs.
+	 * @param runtime by default that of the source or of a destination, or else
+	 * {@link SluiceRuntime#current()}
+	 * @return the changed network
+	 */
+	public final Network runtime(SluiceRuntime runtime) {
+		return with((settings) -> settings.runtime = runtime);
+	}
+
+	/**
+	 * Changes the error policy that the network has so far.
+	 * @param change gives the new policy
+	 * @return the changed network
+	 */
+	public final Network adjustErrorPolicy(UnaryOperator<ErrorPolicy> change) {
+		return with((settings) -> settings.policy = change.apply(settings.policy));
+	}
+
+	/**
 	 * Reads up to the source's limit or present end, writes, commits and returns.
 	 * Interrupting the caller cancels the run.
 	 * @return what the run did
 	 * @throws SluiceException if it failed or was cancelled
 	 */
 	public final RunResult execute() {
+		checkCaller();
 		return submit().await();
 	}
 
@@ -157,7 +190,7 @@ public class Network {
 	 * @return the run
 	 */
 	public final Run submit() {
-		return ActiveRun.start(new Plan(this.source, this.source, this.links, settings(), true));
+		return start(new Plan(this.source, this.source, this.links, settings(), true));
 	}
 
 	/**
@@ -166,7 +199,7 @@ public class Network {
 	 * @return the run
 	 */
 	public final Run start() {
-		return ActiveRun.start(new Plan(this.source, this.source, this.links, settings(), false));
+		return start(new Plan(this.source, this.source, this.links, settings(), false));
 	}
 
 	/**
@@ -182,9 +215,32 @@ public class Network {
 			throw new SluiceException("Only dead letters in a topic can be replayed, but network " + settings.name
 					+ " sends them to a destination of its own.");
 		}
+		checkCaller();
 		settings.name += "-replay";
 		Source<?> letters = this.source.deadLetters(settings.policy.deadLetterTopic());
-		return ActiveRun.start(new Plan(letters, this.source, this.links, settings, true)).await();
+		return start(new Plan(letters, this.source, this.links, settings, true)).await();
+	}
+
+	private void checkCaller() {
+		this.links.forEach((link) -> link.destination().checkCaller());
+		Optional.ofNullable(settings().policy.deadLetterDestination()).ifPresent(Destination::checkCaller);
+	}
+
+	private Run start(Plan plan) {
+		RunSettings settings = plan.settings();
+		SluiceRuntime runtime = Stream
+			.concat(Stream.of(settings.runtime, this.source.runtime()),
+					this.links.stream().map((link) -> link.destination().runtime()))
+			.filter(Objects::nonNull)
+			.findFirst()
+			.orElseGet(SluiceRuntime::current);
+		// A listener bean that was also given to the source or the network hears once.
+		List<RunListener> listeners = join(runtime.listeners(), settings.listeners);
+		settings.listeners.clear();
+		settings.listeners.addAll(listeners);
+		settings.mapping = runtime::mapping;
+		settings.threadFactory = (settings.threadFactory != null) ? settings.threadFactory : runtime.workers();
+		return ActiveRun.start(plan, runtime::add);
 	}
 
 	private RunSettings settings() {

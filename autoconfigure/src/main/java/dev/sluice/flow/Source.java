@@ -3,9 +3,10 @@ package dev.sluice.flow;
 import java.util.List;
 import java.util.concurrent.ThreadFactory;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.sluice.flow.spi.ReadContext;
 import dev.sluice.flow.spi.Reader;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Where records come from. A source is a description: each run opens it anew.
@@ -37,6 +38,14 @@ public abstract class Source<T> extends Flow<T> {
 	 */
 	public boolean keepsItsPlace() {
 		return false;
+	}
+
+	/**
+	 * Gives the runtime of the application that made this source.
+	 * @return the runtime, or {@code null} if it belongs to none
+	 */
+	public @Nullable SluiceRuntime runtime() {
+		return null;
 	}
 
 	/**

@@ -10,18 +10,19 @@ import java.util.Set;
 
 import javax.sql.DataSource;
 
-import dev.sluice.flow.ConnectionLostException;
-import dev.sluice.flow.internal.Faults;
-import dev.sluice.flow.spi.Group;
-import dev.sluice.flow.spi.Partition;
 import org.jspecify.annotations.Nullable;
-
 import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.CannotGetJdbcConnectionException;
 import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowCallbackHandler;
+
+import dev.sluice.flow.Blame;
+import dev.sluice.flow.ConnectionLostException;
+import dev.sluice.flow.internal.Faults;
+import dev.sluice.flow.spi.Group;
+import dev.sluice.flow.spi.Partition;
 
 /**
  * The table of each group's offsets. Its columns are a stored format: later releases must
@@ -104,7 +105,7 @@ final class OffsetsTable {
 			return null;
 		}
 		catch (DataAccessException ex) {
-			if (ex instanceof CannotGetJdbcConnectionException || Faults.blame(ex) == Faults.Blame.OUTAGE) {
+			if (ex instanceof CannotGetJdbcConnectionException || Faults.blame(ex) == Blame.OUTAGE) {
 				throw ex;
 			}
 			return ex;

@@ -6,12 +6,14 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
+import org.jspecify.annotations.Nullable;
+
+import dev.sluice.flow.Blame;
 import dev.sluice.flow.ConnectionLostException;
 import dev.sluice.flow.InvalidRowException;
 import dev.sluice.flow.OutageException;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.internal.Faults;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Tells a row that the database refuses from an outage and from a mistake in the SQL.
@@ -37,7 +39,7 @@ final class SqlFaults {
 	 */
 	static Throwable refusal(Throwable thrown) {
 		SQLException sql = sqlCause(thrown);
-		if (Faults.blame(thrown) == Faults.Blame.RECORD && sql == null) {
+		if (Faults.blame(thrown) == Blame.RECORD && sql == null) {
 			return thrown;
 		}
 		String state = (sql != null) ? String.valueOf(sql.getSQLState()) : "";
@@ -57,7 +59,7 @@ final class SqlFaults {
 		SQLException sql = sqlCause(thrown);
 		String state = (sql != null) ? "SQL state " + sql.getSQLState() : Faults.describe(thrown);
 		Throwable cause = (sql != null) ? sql : thrown;
-		if (Faults.blame(thrown) == Faults.Blame.OUTAGE) {
+		if (Faults.blame(thrown) == Blame.OUTAGE) {
 			return new ConnectionLostException(
 					"Cannot " + action + ": the database connection or transaction was lost (" + state
 							+ "). The next run goes on from the stored offsets.",

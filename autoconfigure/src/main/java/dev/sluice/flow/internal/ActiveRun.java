@@ -1,15 +1,24 @@
 package dev.sluice.flow.internal;
 
 import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+import dev.sluice.flow.BadRecordException;
 import dev.sluice.flow.ConnectionLostException;
 import dev.sluice.flow.Destination;
+import dev.sluice.flow.ErrorPolicy;
 import dev.sluice.flow.Run;
 import dev.sluice.flow.RunCancelledException;
 import dev.sluice.flow.RunResult;
@@ -17,9 +26,7 @@ import dev.sluice.flow.RunStatus;
 import dev.sluice.flow.RunStatus.State;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.Source;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import dev.sluice.flow.spi.RetryTransactionException;
 
 /**
  * A run's life: its thread, its sessions, and what its owner can ask of it.
@@ -65,8 +72,9 @@ public final class ActiveRun implements Run {
 		this.thread.setDaemon(false);
 	}
 
-	public static Run start(Plan plan) {
+	public static Run start(Plan plan, Consumer<Run> owner) {
 		ActiveRun run = new ActiveRun(plan);
+		owner.accept(run);
 		run.listeners.started();
 		run.thread.start();
 		return run;
@@ -123,6 +131,16 @@ public final class ActiveRun implements Run {
 				if (isStopping() && (this.phase.state() != State.RUNNING
 						|| Faults.causes(ex).stream().anyMatch(InterruptedException.class::isInstance))) {
 					return false;
+				}
+				if (ex instanceof RetryTransactionException retry) {
+					if (this.plan.settings().policy.action() == ErrorPolicy.Action.FAIL && !retry.badRecords().isEmpty()) {
+						var bad = Collections.min(retry.badRecords().entrySet(), Comparator.comparing((e) -> e.getKey().offset()));
+						throw new BadRecordException("Bad record at " + bad.getKey() + ": " + Faults.describe(bad.getValue()), bad.getKey(), bad.getValue());
+					}
+					if (this.plan.source().keepsItsPlace()) {
+						this.plan.refused().putAll(retry.badRecords());
+						continue;
+					}
 				}
 				boolean lost = ex instanceof ConnectionLostException;
 				this.connected |= ex instanceof ConnectionLostException loss && loss.wasConnected();

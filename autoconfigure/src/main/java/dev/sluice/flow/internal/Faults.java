@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
 
+import dev.sluice.flow.Blame;
 import dev.sluice.flow.InvalidRowException;
 import dev.sluice.flow.OutageException;
 import dev.sluice.flow.SluiceException;
@@ -153,20 +154,6 @@ public final class Faults {
 
 	static Throwable unwrap(Throwable thrown) {
 		return (thrown instanceof CompletionException && thrown.getCause() != null) ? thrown.getCause() : thrown;
-	}
-
-	/**
-	 * Whose fault an exception is.
-	 */
-	public enum Blame {
-
-		RECORD, OUTAGE,
-
-		/**
-		 * The set-up or the JVM: no record would fare better, and waiting does not help.
-		 */
-		RUN
-
 	}
 
 }

@@ -6,13 +6,14 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.sluice.flow.Message;
 import dev.sluice.flow.Origin;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.spi.Ack;
 import dev.sluice.flow.spi.JoinedOutput;
 import dev.sluice.flow.spi.Output;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One record on its way through the engine. One lane at a time owns the plain fields; the
@@ -199,6 +200,15 @@ final class Item implements Ack {
 	}
 
 	@Override
+	public void skipped(int rows) {
+		synchronized (this) {
+			this.written -= rows;
+			this.skipped += rows;
+		}
+		release();
+	}
+
+	@Override
 	public boolean rejected(Throwable cause) {
 		return rejected(cause, 1);
 	}
@@ -230,6 +240,11 @@ final class Item implements Ack {
 		@Override
 		public void written() {
 			this.item.written();
+		}
+
+		@Override
+		public void skipped(int rows) {
+			this.item.skipped(rows);
 		}
 
 		@Override

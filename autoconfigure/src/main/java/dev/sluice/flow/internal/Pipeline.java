@@ -2,11 +2,12 @@ package dev.sluice.flow.internal;
 
 import java.util.concurrent.atomic.AtomicLong;
 
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 import dev.sluice.flow.spi.ReadContext;
 import dev.sluice.flow.spi.Reader;
 import dev.sluice.flow.spi.Writer;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The parts of one session, opened and wired together.
@@ -39,7 +40,7 @@ final class Pipeline implements AutoCloseable {
 		this.opened = System.nanoTime();
 		this.writers = new Writers(plan, this.reader.group(), halt);
 		try {
-			Node steps = Router.wire(plan.links(), this.writers::forRows);
+			Node steps = Router.wire(plan, plan.links(), this.writers::forRows);
 			this.badRecords = new BadRecords(settings, this.reader, this.writers.forDeadLetters(), badCount);
 			this.ledger = new Ledger(settings, this.reader, halt, this.badRecords, wake);
 			this.committer = this.writers.transactions().isEmpty()
@@ -47,7 +48,7 @@ final class Pipeline implements AutoCloseable {
 					: new TransactionCommitter(this.ledger, this.writers, halt, settings.commitInterval);
 			boolean concurrentCodecs = this.reader.concurrent()
 					&& this.writers.ofRows().stream().allMatch(Writer::concurrent);
-			this.lanes = Lanes.start(plan, new Processor(settings, this.reader, steps, halt), concurrentCodecs,
+			this.lanes = Lanes.start(plan, new Processor(settings, this.reader, steps, halt, plan.refused()), concurrentCodecs,
 					this.reader.concurrent(), halt, onHungry);
 		}
 		catch (RuntimeException | Error ex) {

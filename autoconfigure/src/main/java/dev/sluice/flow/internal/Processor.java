@@ -1,11 +1,14 @@
 package dev.sluice.flow.internal;
 
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
-import dev.sluice.flow.Message;
-import dev.sluice.flow.spi.Reader;
 import org.jspecify.annotations.Nullable;
+
+import dev.sluice.flow.Message;
+import dev.sluice.flow.Origin;
+import dev.sluice.flow.spi.Reader;
 
 /**
  * Takes one record through decoding, the steps and encoding, and starts its writes.
@@ -20,7 +23,10 @@ final class Processor {
 
 	private final Halt halt;
 
-	Processor(RunSettings settings, Reader<Object, Object> reader, Node steps, Halt halt) {
+	private final Map<Origin, Throwable> refused;
+
+	Processor(RunSettings settings, Reader<Object, Object> reader, Node steps, Halt halt, Map<Origin, Throwable> refused) {
+this.refused = refused;
 		this.settings = settings;
 		this.reader = reader;
 		this.steps = steps;
@@ -56,7 +62,7 @@ final class Processor {
 	 */
 	@Nullable CompletableFuture<?> advance(Item item) {
 		while (true) {
-			Throwable fault = item.fault;
+			Throwable fault = this.refused.getOrDefault(item.origin, item.fault);
 			if (fault == null) {
 				try {
 					decode(item);

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 
+import dev.sluice.flow.Blame;
 import dev.sluice.flow.InvalidRowException;
 import dev.sluice.flow.OutageException;
 import dev.sluice.flow.SluiceException;
@@ -42,13 +43,13 @@ final class Retries {
 	 * @throws SluiceException if the run cannot go on
 	 */
 	boolean awaitNext(Throwable thrown, boolean retriable, Object where) {
-		Faults.Blame blame = Faults.blame(thrown);
-		if (blame == Faults.Blame.RUN) {
+		Blame blame = Faults.blame(thrown);
+		if (blame == Blame.RUN) {
 			throw new SluiceException(
 					"The run cannot go on at " + where + ", and no record is at fault: " + Faults.describe(thrown),
 					thrown);
 		}
-		if (blame == Faults.Blame.OUTAGE) {
+		if (blame == Blame.OUTAGE) {
 			if (System.nanoTime() - this.since >= this.settings.outageTimeout.toNanos()) {
 				throw new OutageException(
 						"An outage stopped the run at " + where + " after " + this.settings.outageTimeout.toMillis()

@@ -11,6 +11,7 @@ import dev.sluice.flow.Destination;
 import dev.sluice.flow.InvalidRowException;
 import dev.sluice.flow.Message;
 import dev.sluice.flow.spi.Output;
+import dev.sluice.flow.spi.RunContext;
 import dev.sluice.flow.spi.Writer;
 
 /**
@@ -20,12 +21,15 @@ final class Router {
 
 	private final Function<Destination<?>, Writer<Object>> writers;
 
-	private Router(Function<Destination<?>, Writer<Object>> writers) {
+	private final RunContext context;
+
+	private Router(RunContext context, Function<Destination<?>, Writer<Object>> writers) {
 		this.writers = writers;
+		this.context = context;
 	}
 
-	static Node wire(List<Link> links, Function<Destination<?>, Writer<Object>> writers) {
-		return new Router(writers).fork(links, 0);
+	static Node wire(RunContext context, List<Link> links, Function<Destination<?>, Writer<Object>> writers) {
+		return new Router(context, writers).fork(links, 0);
 	}
 
 	/** Wires what follows the first {@code depth} steps, which the links share. */
@@ -43,7 +47,7 @@ final class Router {
 		List<Choice> choices = new ArrayList<>();
 		List<Node> otherwise = new ArrayList<>();
 		onward.forEach((step, sharing) -> {
-			Node node = step.before(fork(sharing, depth + 1));
+			Node node = step.open(this.context).before(fork(sharing, depth + 1));
 			if (!(step instanceof Branch branch)) {
 				always.add(node);
 			}

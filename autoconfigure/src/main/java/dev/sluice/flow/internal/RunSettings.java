@@ -4,13 +4,18 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.Supplier;
 
+import org.jspecify.annotations.Nullable;
+
+import dev.sluice.flow.Delivery;
 import dev.sluice.flow.ErrorPolicy;
 import dev.sluice.flow.Network;
 import dev.sluice.flow.Ordering;
 import dev.sluice.flow.RunListener;
+import dev.sluice.flow.SluiceRuntime;
 import dev.sluice.flow.Source;
-import org.jspecify.annotations.Nullable;
+import dev.sluice.serde.JsonMapping;
 
 /**
  * The settings of one run, with their defaults. {@link Network} fills them in and says
@@ -29,6 +34,12 @@ public final class RunSettings {
 	public final List<RunListener> listeners;
 
 	public @Nullable ThreadFactory threadFactory;
+
+	public @Nullable SluiceRuntime runtime;
+
+	public Supplier<JsonMapping> mapping = JsonMapping::standard;
+
+	public Delivery required = Delivery.AT_LEAST_ONCE;
 
 	public int readAhead = 5000;
 

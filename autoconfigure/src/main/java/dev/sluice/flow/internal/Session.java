@@ -7,6 +7,11 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 import dev.sluice.flow.ConnectionLostException;
 import dev.sluice.flow.OutageException;
@@ -15,9 +20,7 @@ import dev.sluice.flow.spi.Batch;
 import dev.sluice.flow.spi.Partition;
 import dev.sluice.flow.spi.ReadContext;
 import dev.sluice.flow.spi.Reader;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import dev.sluice.serde.JsonMapping;
 
 /**
  * The polling thread's loop, from opening the source and destinations to closing them. A
@@ -282,6 +285,21 @@ final class Session implements ReadContext {
 			this.member = false;
 			this.halt.fail(cause);
 		}
+	}
+
+	@Override
+	public JsonMapping mapping() {
+		return this.plan.mapping();
+	}
+
+	@Override
+	public <S> S runState(Object key, Supplier<S> initial) {
+		return this.plan.runState(key, initial);
+	}
+
+	@Override
+	public String runName() {
+		return this.plan.runName();
 	}
 
 }

@@ -1,8 +1,10 @@
 package dev.sluice.flow.internal;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.sluice.flow.Flow;
 import dev.sluice.flow.Message;
-import org.jspecify.annotations.Nullable;
+import dev.sluice.flow.spi.RunContext;
 
 /**
  * A step as a flow describes it.
@@ -10,6 +12,10 @@ import org.jspecify.annotations.Nullable;
 public abstract class Step {
 
 	abstract Node before(Node next);
+
+	Step open(RunContext context) {
+		return this;
+	}
 
 	/** Whether it may run for any records at once, without workers. */
 	boolean concurrent() {

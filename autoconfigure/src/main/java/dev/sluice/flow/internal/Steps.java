@@ -8,9 +8,11 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.sluice.flow.Message;
 import dev.sluice.flow.MessageStep;
-import org.jspecify.annotations.Nullable;
+import dev.sluice.flow.spi.RunContext;
 
 /**
  * The steps that finish within their call.
@@ -64,6 +66,14 @@ public final class Steps {
 	}
 
 	public static <T, R> Step through(MessageStep<T, R> step) {
+		return new Step() {
+			@Override Node before(Node next) { return next; }
+			@Override boolean concurrent() { return step.concurrent(); }
+			@Override Step open(RunContext context) { return opened(step.open(context)); }
+		};
+	}
+
+	private static <T, R> Step opened(MessageStep<T, R> step) {
 		return onMessages(step.concurrent(), (next) -> (message, item) -> {
 			// Collected first, so that the step cannot catch what a later one throws.
 			Results<R> results = new Results<>();

@@ -1,20 +1,26 @@
 package dev.sluice.flow.internal;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+import dev.sluice.flow.Blame;
 import dev.sluice.flow.Destination;
 import dev.sluice.flow.ErrorPolicy;
 import dev.sluice.flow.spi.Group;
 import dev.sluice.flow.spi.Transaction;
 import dev.sluice.flow.spi.WriteContext;
 import dev.sluice.flow.spi.Writer;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import dev.sluice.serde.JsonMapping;
 
 /**
  * A session's open destinations.
@@ -135,6 +141,36 @@ final class Writers implements WriteContext {
 				logger.warn("{}: a destination could not be closed: {}", runName(), Faults.describe(ex));
 			}
 		}
+	}
+
+	@Override
+	public JsonMapping mapping() {
+		return this.plan.mapping();
+	}
+
+	@Override
+	public <S> S runState(Object key, Supplier<S> initial) {
+		return this.plan.runState(key, initial);
+	}
+
+	@Override
+	public Blame blame(Throwable thrown) {
+		return Objects.requireNonNullElseGet(this.plan.settings().policy.blame().apply(thrown), () -> Faults.blame(thrown));
+	}
+
+	@Override
+	public @Nullable Blame declaredBlame(Throwable thrown) {
+		return this.plan.settings().policy.blame().apply(thrown);
+	}
+
+	@Override
+	public Duration outageTimeout() {
+		return this.plan.settings().outageTimeout;
+	}
+
+	@Override
+	public boolean awaitEnding(Duration wait) {
+		return this.halt.awaitEnding(wait);
 	}
 
 }

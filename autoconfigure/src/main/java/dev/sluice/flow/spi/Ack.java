@@ -11,6 +11,15 @@ public interface Ack {
 	void written();
 
 	/**
+	 * The output is done, but some of its rows changed nothing, as when an update matches
+	 * no row. They are counted as skipped.
+	 * @param rows how many
+	 */
+	default void skipped(int rows) {
+		written();
+	}
+
+	/**
 	 * The destination refuses this row, and would take others.
 	 * @param cause why
 	 * @return whether the run goes on

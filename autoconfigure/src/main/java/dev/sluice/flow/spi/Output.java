@@ -12,4 +12,13 @@ public interface Output {
 	 */
 	void write(Ack ack);
 
+	/**
+	 * Estimates the memory that the row holds until it is acknowledged. The engine slows
+	 * down when rows that wait take too much.
+	 * @return its size in bytes, or 0 if it is small or held by nothing
+	 */
+	default long size() {
+		return 0;
+	}
+
 }

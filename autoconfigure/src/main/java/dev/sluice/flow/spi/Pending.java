@@ -30,11 +30,17 @@ public final class Pending<E> {
 		}
 	}
 
-	boolean rejected(Throwable cause) {
+	public void skipped(int rows) {
+		if (answer()) {
+			this.ack.skipped(rows);
+		}
+	}
+
+	public boolean rejected(Throwable cause) {
 		return answer() && this.ack.rejected(cause);
 	}
 
-	void failed(SluiceException cause) {
+	public void failed(SluiceException cause) {
 		if (answer()) {
 			this.ack.failed(cause);
 		}

@@ -9,13 +9,7 @@ import dev.sluice.flow.SluiceException;
 /**
  * The run, as its reader sees it. For the polling thread alone.
  */
-public interface ReadContext {
-
-	/**
-	 * Tells a run from a stream.
-	 * @return whether the reader must fix its end when it opens
-	 */
-	boolean bounded();
+public interface ReadContext extends RunContext {
 
 	boolean stopping();
 

@@ -1,19 +1,48 @@
 package dev.sluice.flow.spi;
 
+import java.time.Duration;
 import java.util.List;
 
+import org.jspecify.annotations.Nullable;
+
+import dev.sluice.flow.Blame;
 import dev.sluice.flow.ErrorPolicy;
 import dev.sluice.flow.SluiceException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The run, as its writers see it.
  */
-public interface WriteContext {
+public interface WriteContext extends RunContext {
 
-	String runName();
+	/**
+	 * Says what an exception points to: the verdict of the policy's own function, or else
+	 * what its class suggests.
+	 * @param thrown the exception
+	 * @return whose fault it seems to be
+	 */
+	Blame blame(Throwable thrown);
 
-	boolean bounded();
+	/**
+	 * Asks the policy's own function alone.
+	 * @param thrown the exception
+	 * @return its final verdict, or {@code null} if it has none
+	 */
+	default @Nullable Blame declaredBlame(Throwable thrown) {
+		return null;
+	}
+
+	default Duration outageTimeout() {
+		return Duration.ZERO;
+	}
+
+	/**
+	 * Waits before a retry.
+	 * @param wait how long
+	 * @return whether the wait was cut short, because the session is ending
+	 */
+	default boolean awaitEnding(Duration wait) {
+		return true;
+	}
 
 	/**
 	 * Says whether the run goes on after a bad record.
