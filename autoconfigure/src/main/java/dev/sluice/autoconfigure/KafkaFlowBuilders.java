@@ -8,7 +8,7 @@ import java.util.concurrent.ThreadFactory;
 
 import dev.sluice.client.internal.PluginType;
 import dev.sluice.flow.RunListener;
-import dev.sluice.kafka.EndpointBuilder;
+import dev.sluice.kafka.ConnectionBuilder;
 import dev.sluice.kafka.KafkaDestination;
 import dev.sluice.kafka.KafkaSource;
 import dev.sluice.serde.JsonMapping;
@@ -108,7 +108,7 @@ public final class KafkaFlowBuilders {
 		return (group != null && !group.toString().isBlank()) ? group.toString() : null;
 	}
 
-	private <B extends EndpointBuilder<B>> B connect(B builder, Endpoint endpoint, Map<String, Object> settings) {
+	private <B extends ConnectionBuilder<B>> B connect(B builder, Endpoint endpoint, Map<String, Object> settings) {
 		Optional.ofNullable(this.clusters.clusterId(endpoint)).ifPresent(builder::clusterId);
 		// Clients that share one of these collide in JMX, or fence each other.
 		for (String identity : List.of(CommonClientConfigs.CLIENT_ID_CONFIG, ConsumerConfig.GROUP_INSTANCE_ID_CONFIG)) {

@@ -11,9 +11,11 @@ import dev.sluice.flow.Destination;
 import dev.sluice.flow.internal.Require;
 import dev.sluice.flow.spi.WriteContext;
 import dev.sluice.flow.spi.Writer;
-import dev.sluice.kafka.internal.DestinationSpec;
+import dev.sluice.kafka.internal.ConnectionSettings;
+import dev.sluice.kafka.internal.DestinationSettings;
 import dev.sluice.kafka.internal.KafkaWriter;
-import dev.sluice.kafka.internal.RowFormat;
+import dev.sluice.kafka.internal.TopicLimits;
+import dev.sluice.serde.JsonFormat;
 import org.apache.kafka.common.serialization.Serializer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,13 +27,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class KafkaDestination<T> implements Destination<T> {
 
-	private final Builder<T> settings;
+	private final DestinationSettings<T> settings;
 
-	private final DestinationSpec<T> spec;
+	private final JsonFormat<T> format;
 
-	private KafkaDestination(Builder<T> settings, DestinationSpec<T> spec) {
+	/**
+	 * The topic's limits as the latest run found them, so that short runs need not ask.
+	 */
+	private final AtomicReference<@Nullable TopicLimits> knownLimits = new AtomicReference<>();
+
+	private KafkaDestination(DestinationSettings<T> settings) {
+		ConnectionBuilder.topicName(settings.topic());
 		this.settings = settings;
-		this.spec = spec;
+		this.format = settings.format();
 	}
 
 	/**
@@ -50,7 +58,7 @@ public final class KafkaDestination<T> implements Destination<T> {
 	 * @return the builder
 	 */
 	public static <T> Builder<T> builder(Class<T> type) {
-		return new Builder<>(type);
+		return new Builder<>(new DestinationSettings<>(type));
 	}
 
 	/**
@@ -60,7 +68,7 @@ public final class KafkaDestination<T> implements Destination<T> {
 	 * @return the builder
 	 */
 	public static <T> Builder<T> builder(Type type) {
-		return new Builder<>(type);
+		return new Builder<>(new DestinationSettings<>(type));
 	}
 
 	/**
@@ -68,20 +76,20 @@ public final class KafkaDestination<T> implements Destination<T> {
 	 * @return a builder with this destination's settings
 	 */
 	public Builder<T> toBuilder() {
-		return this.settings.copy();
+		return new Builder<>(this.settings);
 	}
 
 	public String topic() {
-		return this.spec.topic();
+		return this.settings.topic();
 	}
 
 	public boolean isTransactional() {
-		return this.spec.transactional();
+		return this.settings.transactional();
 	}
 
 	@Override
 	public Writer<T> open(WriteContext context) {
-		return KafkaWriter.open(this.spec, context);
+		return KafkaWriter.open(this.settings, this.format, this.knownLimits, context);
 	}
 
 	@Override
@@ -94,32 +102,16 @@ public final class KafkaDestination<T> implements Destination<T> {
 	 *
 	 * @param <T> the type of the rows
 	 */
-	public static final class Builder<T> extends EndpointBuilder<Builder<T>> {
+	public static final class Builder<T> extends ConnectionBuilder<Builder<T>> {
 
-		private final Type type;
+		private DestinationSettings<T> settings;
 
-		private @Nullable String topic;
-
-		private @Nullable Function<? super T, ? extends @Nullable Object> key;
-
-		private boolean transactional;
-
-		private long batchSize = Long.MAX_VALUE;
-
-		private String transactionalIdPrefix = "sluice-";
-
-		private boolean keepTimestamps;
-
-		private Consumer<KafkaProducerBuilder<String, T>> context = (builder) -> {
-		};
-
-		private Builder(Type type) {
-			this.type = type;
+		private Builder(DestinationSettings<T> settings) {
+			this.settings = settings;
 		}
 
 		public Builder<T> topic(String topic) {
-			this.topic = topicName(topic);
-			return this;
+			return set(this.settings.withTopic(topicName(topic)));
 		}
 
 		/**
@@ -130,8 +122,7 @@ public final class KafkaDestination<T> implements Destination<T> {
 		 * @return this builder
 		 */
 		public Builder<T> key(Function<? super T, ? extends @Nullable Object> key) {
-			this.key = key;
-			return this;
+			return set(this.settings.withKey(key));
 		}
 
 		/**
@@ -141,8 +132,7 @@ public final class KafkaDestination<T> implements Destination<T> {
 		 * @return this builder
 		 */
 		public Builder<T> transactional(boolean transactional) {
-			this.transactional = transactional;
-			return this;
+			return set(this.settings.withTransactional(transactional));
 		}
 
 		/**
@@ -152,8 +142,7 @@ public final class KafkaDestination<T> implements Destination<T> {
 		 * @return this builder
 		 */
 		public Builder<T> batchSize(long batchSize) {
-			this.batchSize = Require.positive(batchSize, "batchSize");
-			return this;
+			return set(this.settings.withBatchSize(Require.positive(batchSize, "batchSize")));
 		}
 
 		/**
@@ -162,8 +151,7 @@ public final class KafkaDestination<T> implements Destination<T> {
 		 * @return this builder
 		 */
 		public Builder<T> transactionalIdPrefix(String prefix) {
-			this.transactionalIdPrefix = Require.text(prefix, "transactionalIdPrefix");
-			return this;
+			return set(this.settings.withTransactionalIdPrefix(Require.text(prefix, "transactionalIdPrefix")));
 		}
 
 		/**
@@ -173,8 +161,7 @@ public final class KafkaDestination<T> implements Destination<T> {
 		 * @return this builder
 		 */
 		public Builder<T> keepTimestamps(boolean keep) {
-			this.keepTimestamps = keep;
-			return this;
+			return set(this.settings.withKeepTimestamps(keep));
 		}
 
 		/**
@@ -193,8 +180,7 @@ public final class KafkaDestination<T> implements Destination<T> {
 		 * @return this builder
 		 */
 		public Builder<T> builderContext(Consumer<KafkaProducerBuilder<String, T>> context) {
-			this.context = this.context.andThen(context);
-			return this;
+			return set(this.settings.withProducerCustomizer(this.settings.producerCustomizer().andThen(context)));
 		}
 
 		/**
@@ -202,27 +188,21 @@ public final class KafkaDestination<T> implements Destination<T> {
 		 * @return the destination
 		 */
 		public KafkaDestination<T> build() {
-			return new KafkaDestination<>(copy(),
-					new DestinationSpec<>(endpoint(), topicName(this.topic), RowFormat.of(this.type, mapping()),
-							this.key, this.keepTimestamps, this.transactional, this.batchSize,
-							this.transactionalIdPrefix, this.context, new AtomicReference<>()));
-		}
-
-		private Builder<T> copy() {
-			Builder<T> copy = new Builder<>(this.type);
-			copy.copyFrom(this);
-			copy.topic = this.topic;
-			copy.key = this.key;
-			copy.transactional = this.transactional;
-			copy.batchSize = this.batchSize;
-			copy.transactionalIdPrefix = this.transactionalIdPrefix;
-			copy.keepTimestamps = this.keepTimestamps;
-			copy.context = this.context;
-			return copy;
+			return new KafkaDestination<>(this.settings);
 		}
 
 		@Override
-		Builder<T> self() {
+		ConnectionSettings connection() {
+			return this.settings.connection();
+		}
+
+		@Override
+		Builder<T> connection(ConnectionSettings changed) {
+			return set(this.settings.withConnection(changed));
+		}
+
+		private Builder<T> set(DestinationSettings<T> changed) {
+			this.settings = changed;
 			return this;
 		}
 

@@ -38,7 +38,7 @@ final class ClientSettings {
 	 * Gives a builder with all of the user's settings, before {@link #fix} overrides
 	 * some.
 	 */
-	static <T> KafkaConsumerBuilder<String, T> consumer(SourceSpec<T> spec, boolean bounded) {
+	static <T> KafkaConsumerBuilder<String, T> consumer(SourceSettings<T> spec, boolean bounded) {
 		Map<String, Object> settings = common();
 		settings.put(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, TIMEOUT_MS);
 		settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 1000);
@@ -51,14 +51,14 @@ final class ClientSettings {
 			// A waiting consumer wakes up this often, and a stream mostly waits.
 			settings.put(ConsumerConfig.RETRY_BACKOFF_MS_CONFIG, 500);
 		}
-		settings.putAll(spec.endpoint().config());
+		settings.putAll(spec.connection().config());
 		settings.put(ConsumerConfig.GROUP_ID_CONFIG, spec.groupId());
-		Duration timeout = spec.endpoint().timeout();
+		Duration timeout = spec.connection().timeout();
 		if (timeout != null) {
 			settings.put(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, millis(timeout));
 		}
 		KafkaConsumerBuilder<String, T> builder = new KafkaConsumerBuilder<>(settings);
-		spec.context().accept(builder);
+		spec.consumerCustomizer().accept(builder);
 		if (spec.replayed() != null) {
 			builder.withProperty(ConsumerConfig.GROUP_ID_CONFIG, spec.groupId())
 				.withoutProperty(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG);

@@ -42,24 +42,24 @@ public final class DeadLetterWriter implements Writer<DeadLetter> {
 
 	private final String runName;
 
-	private final Brokers source;
+	private final ClusterConnection source;
 
 	private final @Nullable KafkaTransaction transaction;
 
 	private final Map<String, Integer> partitionCounts = new HashMap<>();
 
-	private volatile @Nullable Outlet outlet;
+	private volatile @Nullable RecordSender sender;
 
 	public DeadLetterWriter(DeadLetterTopics topics, Consumer<KafkaProducerBuilder<String, byte[]>> producerContext,
 			WriteContext context) {
 		this.topics = topics;
 		this.producerContext = producerContext;
 		this.runName = context.runName();
-		Brokers brokers = Objects.requireNonNull(KafkaWriter.membership(context)).brokers();
-		this.source = brokers;
-		this.transaction = KafkaTransaction.find(context, (other) -> other.clusterId().equals(brokers.clusterId()))
+		ClusterConnection cluster = Objects.requireNonNull(KafkaWriter.membership(context)).cluster();
+		this.source = cluster;
+		this.transaction = KafkaTransaction.find(context, (other) -> other.clusterId().equals(cluster.clusterId()))
 			.orElse(null);
-		this.outlet = this.transaction;
+		this.sender = this.transaction;
 	}
 
 	@Override
@@ -71,7 +71,7 @@ public final class DeadLetterWriter implements Writer<DeadLetter> {
 				letter.key(), letter.value());
 		HeaderLists.addTo(record.headers(), letter.headers());
 		HeaderLists.addTo(record.headers(), DeadLetterHeaders.describe(letter, this.topics.groupId()));
-		Outlet through = outlet();
+		RecordSender through = sender();
 		return (ack) -> through.send(record, ack, null);
 	}
 
@@ -83,7 +83,7 @@ public final class DeadLetterWriter implements Writer<DeadLetter> {
 			return partitionsOf(topic);
 		}
 		catch (SluiceException ex) {
-			if (!Brokers.isCausedBy(ex, UnknownTopicOrPartitionException.class)) {
+			if (!ClusterConnection.isCausedBy(ex, UnknownTopicOrPartitionException.class)) {
 				throw ex;
 			}
 		}
@@ -98,12 +98,12 @@ public final class DeadLetterWriter implements Writer<DeadLetter> {
 			this.source.ask("create topic " + topic, (admin) -> admin.createTopics(List.of(created)).all());
 		}
 		catch (SluiceException ex) {
-			if (!Brokers.isCausedBy(ex, TopicExistsException.class)) {
+			if (!ClusterConnection.isCausedBy(ex, TopicExistsException.class)) {
 				throw ex;
 			}
 		}
 		List<PartitionInfo> made = this.source.call("write to topic " + topic,
-				() -> outlet().producer.partitionsFor(topic));
+				() -> sender().producer.partitionsFor(topic));
 		this.source.awaitLeaders(() -> made);
 		return made.size();
 	}
@@ -114,24 +114,24 @@ public final class DeadLetterWriter implements Writer<DeadLetter> {
 		return Objects.requireNonNull(found.get(topic)).partitions().size();
 	}
 
-	private Outlet outlet() {
-		Outlet current = this.outlet;
+	private RecordSender sender() {
+		RecordSender current = this.sender;
 		if (current == null) {
 			Map<String, Object> settings = ClientSettings.connectionOf(this.source.settings());
 			settings.remove(ProducerConfig.CLIENT_ID_CONFIG);
 			settings.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, ClientSettings.LARGE_REQUEST);
 			KafkaProducerBuilder<String, byte[]> builder = ClientSettings.producer(settings,
-					this.source.endpoint().timeout(), this.producerContext);
+					this.source.connection().timeout(), this.producerContext);
 			builder.withoutProperty(ProducerConfig.TRANSACTIONAL_ID_CONFIG);
-			current = new Outlet(ByteClients.producer(builder).client(), this.source, this.runName);
-			this.outlet = current;
+			current = new RecordSender(ByteClients.producer(builder).client(), this.source, this.runName);
+			this.sender = current;
 		}
 		return current;
 	}
 
 	@Override
 	public void flush() {
-		Outlet current = this.outlet;
+		RecordSender current = this.sender;
 		if (current != null) {
 			current.flush();
 		}
@@ -144,7 +144,7 @@ public final class DeadLetterWriter implements Writer<DeadLetter> {
 
 	@Override
 	public void close() {
-		Outlet own = this.outlet;
+		RecordSender own = this.sender;
 		if (own != null && this.transaction == null) {
 			own.close();
 			own.producer.close(Duration.ZERO);

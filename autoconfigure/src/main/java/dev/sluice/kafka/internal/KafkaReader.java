@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
 import dev.sluice.client.KafkaConsumerBuilder;
@@ -15,6 +16,7 @@ import dev.sluice.flow.spi.Batch;
 import dev.sluice.flow.spi.Group;
 import dev.sluice.flow.spi.ReadContext;
 import dev.sluice.flow.spi.Reader;
+import dev.sluice.serde.JsonFormat;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.PartitionInfo;
@@ -31,72 +33,74 @@ import org.jspecify.annotations.Nullable;
  */
 public final class KafkaReader<T> implements Reader<byte[], T> {
 
-	private final SourceSpec<T> spec;
+	private final SourceSettings<T> spec;
 
 	private final ByteConsumer<String, T> client;
 
-	private final Brokers brokers;
+	private final ClusterConnection cluster;
 
 	private final RecordDecoder<T> decoder;
 
-	private final Membership group;
+	private final GroupMember group;
 
-	private final Fetcher fetcher;
+	private final RecordFetcher fetcher;
 
 	private final boolean empty;
 
 	private final String action;
 
-	private KafkaReader(SourceSpec<T> spec, ReadContext context, ByteConsumer<String, T> client, Brokers brokers,
-			PollBudget budget, String reset) {
+	private KafkaReader(SourceSettings<T> spec, JsonFormat<T> format, ReadContext context,
+			ByteConsumer<String, T> client, ClusterConnection cluster, PollSizeLimit sizeLimit, String reset) {
 		this.spec = spec;
 		this.client = client;
-		this.brokers = brokers;
-		this.decoder = new RecordDecoder<>(spec.format(), client);
+		this.cluster = cluster;
+		this.decoder = new RecordDecoder<>(format, client);
 		this.action = "read " + spec.topics();
-		List<TopicPartition> partitions = brokers.call(this.action, this::findPartitions);
-		String groupId = String.valueOf(brokers.settings().get(ConsumerConfig.GROUP_ID_CONFIG));
-		LogOffsets logs = new LogOffsets(client.client(), brokers, groupId, spec.bounds(), reset, context::missed);
-		this.group = new Membership(client.client(), brokers, groupId, partitions, logs, this.decoder::committed);
-		this.fetcher = new Fetcher(client.client(), spec, context, budget, this.group, logs, partitions);
+		List<TopicPartition> partitions = cluster.call(this.action, this::findPartitions);
+		String groupId = String.valueOf(cluster.settings().get(ConsumerConfig.GROUP_ID_CONFIG));
+		OffsetResolver resolver = new OffsetResolver(client.client(), cluster, groupId, spec.range(), reset,
+				context::missed);
+		this.group = new GroupMember(client.client(), cluster, groupId, partitions, resolver, this.decoder::committed);
+		this.fetcher = new RecordFetcher(client.client(), spec, context, sizeLimit, this.group, resolver, partitions);
 		this.empty = partitions.isEmpty();
 		if (!this.empty) {
-			brokers.call(this.action, this.fetcher::join);
-			brokers.joined();
+			cluster.call(this.action, this.fetcher::join);
+			cluster.joined();
 		}
 	}
 
-	public static <T> KafkaReader<T> open(SourceSpec<T> spec, ReadContext context) {
+	public static <T> KafkaReader<T> open(SourceSettings<T> spec, JsonFormat<T> format, AtomicBoolean needsClassic,
+			ReadContext context) {
 		KafkaConsumerBuilder<String, T> builder = ClientSettings.consumer(spec, context.bounded());
-		String reset = LogOffsets.resetOf(builder.properties());
-		boolean tryingNewProtocol = ClientSettings.fix(builder, spec.needsClassic().get());
-		Brokers brokers = new Brokers(spec.endpoint(), ByteClients.settingsWithLogin(builder),
+		String reset = OffsetResolver.resetOf(builder.properties());
+		boolean tryingNewProtocol = ClientSettings.fix(builder, needsClassic.get());
+		ClusterConnection cluster = new ClusterConnection(spec.connection(), ByteClients.settingsWithLogin(builder),
 				ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG);
-		PollBudget budget = new PollBudget();
+		PollSizeLimit sizeLimit = new PollSizeLimit();
 		ByteConsumer<String, T> client = null;
 		try {
-			client = ByteClients.consumer(builder, budget);
-			return new KafkaReader<>(spec, context, client, brokers, budget, reset);
+			client = ByteClients.consumer(builder, sizeLimit);
+			return new KafkaReader<>(spec, format, context, client, cluster, sizeLimit, reset);
 		}
 		catch (RuntimeException ex) {
-			SluiceException failure = brokers.explain("read " + spec.topics(), ex);
+			SluiceException failure = cluster.explain("read " + spec.topics(), ex);
 			if (client != null) {
-				closeAfter(failure, client, brokers);
+				closeAfter(failure, client, cluster);
 			}
 			if (tryingNewProtocol && Stream
 				.of(UnsupportedVersionException.class, GroupIdNotFoundException.class,
 						InconsistentGroupProtocolException.class)
-				.anyMatch((refusal) -> Brokers.isCausedBy(ex, refusal))) {
-				spec.needsClassic().set(true);
-				return open(spec, context);
+				.anyMatch((refusal) -> ClusterConnection.isCausedBy(ex, refusal))) {
+				needsClassic.set(true);
+				return open(spec, format, needsClassic, context);
 			}
 			throw failure;
 		}
 	}
 
-	private static void closeAfter(SluiceException failure, ByteConsumer<?, ?> client, Brokers brokers) {
+	private static void closeAfter(SluiceException failure, ByteConsumer<?, ?> client, ClusterConnection cluster) {
 		try {
-			brokers.closeWith(() -> client.close(brokers.closeTimeout()));
+			cluster.closeWith(() -> client.close(cluster.closeTimeout()));
 		}
 		catch (KafkaException ex) {
 			failure.addSuppressed(ex);
@@ -107,10 +111,10 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 		List<TopicPartition> partitions = new ArrayList<>();
 		for (String topic : this.spec.topics()) {
 			List<PartitionInfo> found = this.client.client().partitionsFor(topic);
-			this.brokers.identify(this.client.clusterId());
+			this.cluster.identify(this.client.clusterId());
 			// A dead-letter topic exists only once there is a dead letter.
 			if (found.isEmpty() && this.spec.replayed() == null) {
-				throw this.brokers.missing(topic, null);
+				throw this.cluster.missing(topic, null);
 			}
 			found.forEach((partition) -> partitions.add(new TopicPartition(topic, partition.partition())));
 		}
@@ -119,12 +123,12 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 
 	@Override
 	public List<Batch<byte[]>> poll() {
-		return this.brokers.call(this.action, this.fetcher::poll);
+		return this.cluster.call(this.action, this.fetcher::poll);
 	}
 
 	@Override
 	public void keepAlive() {
-		this.brokers.call(this.action, () -> this.fetcher.idle(Duration.ZERO));
+		this.cluster.call(this.action, () -> this.fetcher.idle(Duration.ZERO));
 	}
 
 	@Override
@@ -176,7 +180,7 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 	@Override
 	public void close() {
 		this.fetcher.leave();
-		this.brokers.closeWith(() -> this.client.close(this.brokers.closeTimeout()));
+		this.cluster.closeWith(() -> this.client.close(this.cluster.closeTimeout()));
 	}
 
 }

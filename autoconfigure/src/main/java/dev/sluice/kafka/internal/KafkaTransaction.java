@@ -32,11 +32,11 @@ import org.slf4j.LoggerFactory;
 /**
  * An outlet that writes in transactions. Writers on one cluster share it.
  */
-final class KafkaTransaction extends Outlet implements Transaction {
+final class KafkaTransaction extends RecordSender implements Transaction {
 
 	private static final Logger logger = LoggerFactory.getLogger(KafkaTransaction.class);
 
-	private final @Nullable Membership group;
+	private final @Nullable GroupMember group;
 
 	/** How ids are made up, or {@code null} if the user has set one. */
 	private final @Nullable TransactionalIds ids;
@@ -55,24 +55,24 @@ final class KafkaTransaction extends Outlet implements Transaction {
 
 	private volatile long begun;
 
-	KafkaTransaction(KafkaProducer<byte[], byte[]> producer, Brokers brokers, WriteContext context,
+	KafkaTransaction(KafkaProducer<byte[], byte[]> producer, ClusterConnection cluster, WriteContext context,
 			@Nullable TransactionalIds ids) {
-		super(producer, brokers, context.runName());
+		super(producer, cluster, context.runName());
 		this.group = KafkaWriter.membership(context);
 		this.tolerant = context.toleratesBadRecords();
 		this.ids = ids;
-		this.timeoutMillis = ClientSettings.number(brokers.settings(), ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
+		this.timeoutMillis = ClientSettings.number(cluster.settings(), ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
 				60_000);
 		producer.initTransactions();
 	}
 
 	/** Finds the transaction that an earlier writer of the run has on a cluster. */
-	static Optional<KafkaTransaction> find(WriteContext context, Predicate<Brokers> suits) {
+	static Optional<KafkaTransaction> find(WriteContext context, Predicate<ClusterConnection> suits) {
 		return context.transactions()
 			.stream()
 			.filter(KafkaTransaction.class::isInstance)
 			.map(KafkaTransaction.class::cast)
-			.filter((transaction) -> suits.test(transaction.brokers))
+			.filter((transaction) -> suits.test(transaction.cluster))
 			.findFirst();
 	}
 
@@ -87,14 +87,14 @@ final class KafkaTransaction extends Outlet implements Transaction {
 
 	@Override
 	public Offsets offsets() {
-		return (this.group != null && this.group.clusterId().equals(this.brokers.clusterId())) ? Offsets.GROUP
+		return (this.group != null && this.group.clusterId().equals(this.cluster.clusterId())) ? Offsets.GROUP
 				: Offsets.NONE;
 	}
 
 	@Override
 	public Map<Partition, Long> takeOver(Set<Partition> partitions) {
 		if (this.ids != null) {
-			this.ids.abortThoseOfDeadMembers(this.brokers);
+			this.ids.abortThoseOfDeadMembers(this.cluster);
 		}
 		return Map.of();
 	}
@@ -122,7 +122,7 @@ final class KafkaTransaction extends Outlet implements Transaction {
 		try {
 			if (this.group != null && !offsets.isEmpty()) {
 				begin();
-				this.producer.sendOffsetsToTransaction(Cursor.toKafka(offsets), this.group.metadata());
+				this.producer.sendOffsetsToTransaction(PartitionCursor.toKafka(offsets), this.group.metadata());
 			}
 			if (this.open) {
 				this.producer.commitTransaction();
@@ -137,7 +137,7 @@ final class KafkaTransaction extends Outlet implements Transaction {
 	@Override
 	public synchronized void abort() {
 		this.aborted = true;
-		if (this.open && !this.brokers.isLost()) {
+		if (this.open && !this.cluster.isLost()) {
 			this.open = false;
 			try {
 				this.producer.abortTransaction();
@@ -152,7 +152,7 @@ final class KafkaTransaction extends Outlet implements Transaction {
 	void refused(String topic, Exception failure, Ack ack) {
 		// Once one record is refused, every other write fails with that record's
 		// exception.
-		boolean echo = Faults.causes(failure).stream().anyMatch(Outlet::isRecordsFault)
+		boolean echo = Faults.causes(failure).stream().anyMatch(RecordSender::isRecordsFault)
 				&& !(isRecordsFault(failure) && this.blamed.compareAndSet(false, true));
 		if (this.aborted || echo) {
 			ack.abandoned();
@@ -172,7 +172,7 @@ final class KafkaTransaction extends Outlet implements Transaction {
 		boolean ended = Stream
 			.of(ProducerFencedException.class, InvalidProducerEpochException.class, InvalidTxnStateException.class,
 					InvalidPidMappingException.class, TransactionAbortableException.class)
-			.anyMatch((type) -> Brokers.isCausedBy(failure, type));
+			.anyMatch((type) -> ClusterConnection.isCausedBy(failure, type));
 		if (ended && TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - this.begun) >= this.timeoutMillis) {
 			return new TransactionTimeoutException("Cannot " + action + ": the transaction timed out after "
 					+ this.timeoutMillis + " ms, and nothing of it is visible. Set a batch size or a limit, or raise "
@@ -180,7 +180,7 @@ final class KafkaTransaction extends Outlet implements Transaction {
 		}
 		if (ended && this.ids == null) {
 			return new TransactionFencedException("Cannot " + action + ": this run was fenced by another producer with "
-					+ "transactional.id " + this.brokers.settings().get(ProducerConfig.TRANSACTIONAL_ID_CONFIG)
+					+ "transactional.id " + this.cluster.settings().get(ProducerConfig.TRANSACTIONAL_ID_CONFIG)
 					+ ", and nothing of its transaction is visible. Leave the id unset, and each run gets its own.",
 					failure);
 		}

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 
 import dev.sluice.client.KafkaProducerBuilder;
 import dev.sluice.client.internal.ByteClients;
@@ -13,6 +14,7 @@ import dev.sluice.flow.spi.Output;
 import dev.sluice.flow.spi.Transaction;
 import dev.sluice.flow.spi.WriteContext;
 import dev.sluice.flow.spi.Writer;
+import dev.sluice.serde.JsonFormat;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -31,42 +33,46 @@ public final class KafkaWriter<T> implements Writer<T> {
 
 	private final ByteProducer<String, T> client;
 
-	private final Brokers brokers;
+	private final ClusterConnection cluster;
 
 	private final RecordEncoder<T> encoder;
 
-	private final LimitCheck limits;
+	private final TopicLimitCheck limits;
 
-	private final Outlet outlet;
+	private final RecordSender sender;
 
-	private KafkaWriter(DestinationSpec<T> spec, WriteContext context, ByteProducer<String, T> client, Brokers brokers,
-			@Nullable TransactionalIds ids) {
+	private KafkaWriter(DestinationSettings<T> spec, JsonFormat<T> format,
+			AtomicReference<@Nullable TopicLimits> knownLimits, WriteContext context, ByteProducer<String, T> client,
+			ClusterConnection cluster, @Nullable TransactionalIds ids) {
 		this.client = client;
-		this.brokers = brokers;
+		this.cluster = cluster;
 		checkPin(spec);
-		this.limits = new LimitCheck(spec, brokers, context.runName(),
+		this.limits = new TopicLimitCheck(spec, knownLimits, cluster, context.runName(),
 				() -> client.client().partitionsFor(spec.topic()));
 		connect(spec);
-		this.encoder = new RecordEncoder<>(spec, client, brokers.clusterId());
+		this.encoder = new RecordEncoder<>(spec, format, client, cluster.clusterId());
 		if (spec.transactional()) {
 			KafkaTransaction transaction = KafkaTransaction.find(context, this::isSameLogin)
-				.orElseGet(() -> new KafkaTransaction(client.client(), brokers, context, ids));
+				.orElseGet(() -> new KafkaTransaction(client.client(), cluster, context, ids));
 			transaction.bound(spec.batchSize());
-			this.outlet = transaction;
+			this.sender = transaction;
 		}
 		else {
-			this.outlet = new Outlet(client.client(), brokers, context.runName());
+			this.sender = new RecordSender(client.client(), cluster, context.runName());
 		}
 	}
 
-	public static <T> KafkaWriter<T> open(DestinationSpec<T> spec, WriteContext context) {
+	public static <T> KafkaWriter<T> open(DestinationSettings<T> spec, JsonFormat<T> format,
+			AtomicReference<@Nullable TopicLimits> knownLimits, WriteContext context) {
 		// A stream commits often, and a killed one should not hold up readers for long.
-		return open(spec, context, context.bounded() ? TRANSACTION_TIMEOUT : TRANSACTION_TIMEOUT.dividedBy(3));
+		return open(spec, format, knownLimits, context,
+				context.bounded() ? TRANSACTION_TIMEOUT : TRANSACTION_TIMEOUT.dividedBy(3));
 	}
 
-	private static <T> KafkaWriter<T> open(DestinationSpec<T> spec, WriteContext context, Duration transactionTimeout) {
-		KafkaProducerBuilder<String, T> builder = ClientSettings.producer(spec.endpoint().config(),
-				spec.endpoint().timeout(), spec.context());
+	private static <T> KafkaWriter<T> open(DestinationSettings<T> spec, JsonFormat<T> format,
+			AtomicReference<@Nullable TopicLimits> knownLimits, WriteContext context, Duration transactionTimeout) {
+		KafkaProducerBuilder<String, T> builder = ClientSettings.producer(spec.connection().config(),
+				spec.connection().timeout(), spec.producerCustomizer());
 		boolean ownTimeout = spec.transactional()
 				&& !builder.properties().containsKey(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG);
 		if (ownTimeout) {
@@ -80,7 +86,7 @@ public final class KafkaWriter<T> implements Writer<T> {
 			ids = new TransactionalIds(spec.transactionalIdPrefix(), membership(context));
 			builder.withProperty(ProducerConfig.TRANSACTIONAL_ID_CONFIG, ids.idOf(context.transactions().size()));
 		}
-		Brokers brokers = new Brokers(spec.endpoint(), ByteClients.settingsWithLogin(builder),
+		ClusterConnection cluster = new ClusterConnection(spec.connection(), ByteClients.settingsWithLogin(builder),
 				ProducerConfig.MAX_BLOCK_MS_CONFIG);
 		if (spec.transactional()) {
 			// Dead letters and other destinations may join. Each row is checked against
@@ -91,50 +97,50 @@ public final class KafkaWriter<T> implements Writer<T> {
 		ByteProducer<String, T> client = null;
 		try {
 			client = ByteClients.producer(builder);
-			return new KafkaWriter<>(spec, context, client, brokers, ids);
+			return new KafkaWriter<>(spec, format, knownLimits, context, client, cluster, ids);
 		}
 		catch (RuntimeException ex) {
 			if (client != null) {
-				close(client, brokers);
+				close(client, cluster);
 			}
 			// Kafka has no exception type for a broker whose own maximum is lower.
 			if (ownTimeout && transactionTimeout.toSeconds() > 10
 					&& String.valueOf(ex.getMessage()).contains("transaction timeout is larger")) {
-				return open(spec, context, transactionTimeout.dividedBy(3));
+				return open(spec, format, knownLimits, context, transactionTimeout.dividedBy(3));
 			}
-			throw brokers.explain("write to topic " + spec.topic(), ex);
+			throw cluster.explain("write to topic " + spec.topic(), ex);
 		}
 	}
 
-	static @Nullable Membership membership(WriteContext context) {
-		return (context.group() instanceof Membership membership) ? membership : null;
+	static @Nullable GroupMember membership(WriteContext context) {
+		return (context.group() instanceof GroupMember membership) ? membership : null;
 	}
 
-	private void checkPin(DestinationSpec<T> spec) {
-		if (spec.endpoint().pinnedClusterId() != null) {
+	private void checkPin(DestinationSettings<T> spec) {
+		if (spec.connection().pinnedClusterId() != null) {
 			// Asking the producer about the topic could create it on the wrong cluster.
-			String id = this.brokers.ask("ask for the cluster's id", (admin) -> admin.describeCluster().clusterId());
-			this.brokers.identify(() -> CompletableFuture.completedFuture(id));
+			String id = this.cluster.ask("ask for the cluster's id", (admin) -> admin.describeCluster().clusterId());
+			this.cluster.identify(() -> CompletableFuture.completedFuture(id));
 		}
 	}
 
-	private void connect(DestinationSpec<T> spec) {
+	private void connect(DestinationSettings<T> spec) {
 		try {
 			this.client.client().partitionsFor(spec.topic());
 		}
 		catch (TimeoutException ex) {
-			throw Brokers.isCausedBy(ex, UnknownTopicOrPartitionException.class)
-					? this.brokers.missing(spec.topic(), ex) : ex;
+			throw ClusterConnection.isCausedBy(ex, UnknownTopicOrPartitionException.class)
+					? this.cluster.missing(spec.topic(), ex) : ex;
 		}
-		this.brokers.identify(this.client.clusterId());
+		this.cluster.identify(this.client.clusterId());
 	}
 
-	private boolean isSameLogin(Brokers other) {
-		return other.clusterId().equals(this.brokers.clusterId()) && loginOf(other).equals(loginOf(this.brokers));
+	private boolean isSameLogin(ClusterConnection other) {
+		return other.clusterId().equals(this.cluster.clusterId()) && loginOf(other).equals(loginOf(this.cluster));
 	}
 
-	private static Map<String, Object> loginOf(Brokers brokers) {
-		Map<String, Object> login = new HashMap<>(brokers.settings());
+	private static Map<String, Object> loginOf(ClusterConnection cluster) {
+		Map<String, Object> login = new HashMap<>(cluster.settings());
 		// Handler instances travel under a key of Sluice's own, in a holder that is never
 		// equal.
 		login.keySet()
@@ -154,9 +160,9 @@ public final class KafkaWriter<T> implements Writer<T> {
 			return null;
 		}
 		if (this.limits.fits(record)) {
-			return (ack) -> this.outlet.send(record, ack, this.client.interceptor());
+			return (ack) -> this.sender.send(record, ack, this.client.interceptor());
 		}
-		return (ack) -> this.outlet.sendAlone(record, ack, this.client.interceptor());
+		return (ack) -> this.sender.sendAlone(record, ack, this.client.interceptor());
 	}
 
 	@Override
@@ -166,7 +172,7 @@ public final class KafkaWriter<T> implements Writer<T> {
 
 	@Override
 	public void flush() {
-		this.outlet.flush();
+		this.sender.flush();
 	}
 
 	@Override
@@ -176,18 +182,18 @@ public final class KafkaWriter<T> implements Writer<T> {
 
 	@Override
 	public @Nullable Transaction transaction() {
-		return (this.outlet instanceof Transaction transaction) ? transaction : null;
+		return (this.sender instanceof Transaction transaction) ? transaction : null;
 	}
 
 	@Override
 	public void close() {
-		this.outlet.close();
-		close(this.client, this.brokers);
+		this.sender.close();
+		close(this.client, this.cluster);
 	}
 
-	private static void close(ByteProducer<?, ?> client, Brokers brokers) {
+	private static void close(ByteProducer<?, ?> client, ClusterConnection cluster) {
 		// What is still unacknowledged is uncommitted too, and will be read again.
-		brokers.closeWith(() -> client.close(Duration.ZERO));
+		cluster.closeWith(() -> client.close(Duration.ZERO));
 	}
 
 }

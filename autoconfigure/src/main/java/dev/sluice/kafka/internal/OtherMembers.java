@@ -23,9 +23,9 @@ final class OtherMembers {
 	 */
 	private static final Duration LONGEST_SESSION = Duration.ofSeconds(60);
 
-	private final Membership group;
+	private final GroupMember group;
 
-	private final LogOffsets logs;
+	private final OffsetResolver resolver;
 
 	private final Duration timeout;
 
@@ -39,9 +39,9 @@ final class OtherMembers {
 
 	private boolean waiting;
 
-	OtherMembers(Membership group, LogOffsets logs, Duration timeout) {
+	OtherMembers(GroupMember group, OffsetResolver resolver, Duration timeout) {
 		this.group = group;
-		this.logs = logs;
+		this.resolver = resolver;
 		this.timeout = timeout;
 	}
 
@@ -70,7 +70,7 @@ final class OtherMembers {
 		if (!this.waiting) {
 			this.waiting = true;
 			this.lastMove = now;
-			dropRead(this.logs.earliest(this.unread), ends);
+			dropRead(this.resolver.earliest(this.unread), ends);
 		}
 		Map<TopicPartition, Long> offsets = committed();
 		if (!offsets.equals(this.seen)) {

@@ -12,6 +12,7 @@ import dev.sluice.flow.Message;
 import dev.sluice.flow.Origin;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.serde.ConcurrentSerde;
+import dev.sluice.serde.JsonFormat;
 import org.apache.kafka.clients.consumer.ConsumerInterceptor;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -32,7 +33,7 @@ final class RecordDecoder<T> {
 
 	private static final String SWALLOWED_FAILURE = "springDeserializerExceptionValue";
 
-	private final RowFormat<T> format;
+	private final JsonFormat<T> format;
 
 	private final @Nullable Deserializer<T> values;
 
@@ -40,7 +41,7 @@ final class RecordDecoder<T> {
 
 	private final @Nullable ConsumerInterceptor<String, T> interceptor;
 
-	RecordDecoder(RowFormat<T> format, ByteConsumer<String, T> client) {
+	RecordDecoder(JsonFormat<T> format, ByteConsumer<String, T> client) {
 		this.format = format;
 		this.values = client.valueDeserializer();
 		this.keys = client.keyDeserializer();
@@ -57,7 +58,7 @@ final class RecordDecoder<T> {
 	}
 
 	private @Nullable Message<T> withRow(Message<byte[]> record) {
-		T row = (this.values != null) ? deserialize(this.values, record) : this.format.decoder().apply(record.value());
+		T row = (this.values != null) ? deserialize(this.values, record) : this.format.read(record.value());
 		return (row != null) ? record.withValue(row) : null;
 	}
 
@@ -68,7 +69,7 @@ final class RecordDecoder<T> {
 			row = deserializer.deserialize(record.origin().topic(), headers, record.value());
 		}
 		catch (RuntimeException ex) {
-			throw RowFormat.explained(deserializer, ex);
+			throw SerdeFailures.explain(deserializer, ex);
 		}
 		if (row == null && headers.lastHeader(SWALLOWED_FAILURE) != null) {
 			// spring-kafka's ErrorHandlingDeserializer would make a bad record pass for a

@@ -15,6 +15,8 @@ import dev.sluice.flow.Header;
 import dev.sluice.flow.Message;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.serde.ConcurrentSerde;
+import dev.sluice.serde.JsonCodec;
+import dev.sluice.serde.JsonFormat;
 import org.apache.kafka.clients.producer.Partitioner;
 import org.apache.kafka.clients.producer.ProducerInterceptor;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -38,7 +40,11 @@ final class RecordEncoder<T> {
 	private static final Set<String> KEY_ENCODING = Set.of("__Key_TypeId__", "__Key_ContentTypeId__",
 			"__Key_KeyTypeId__", "__key_schema_id");
 
-	private final DestinationSpec<T> spec;
+	private final DestinationSettings<T> spec;
+
+	private final JsonFormat<T> format;
+
+	private final JsonCodec<Object> keyCodec;
 
 	private final ByteProducer<String, T> client;
 
@@ -50,8 +56,10 @@ final class RecordEncoder<T> {
 
 	private List<PartitionInfo> clusterSource = List.of();
 
-	RecordEncoder(DestinationSpec<T> spec, ByteProducer<String, T> client, String clusterId) {
+	RecordEncoder(DestinationSettings<T> spec, JsonFormat<T> format, ByteProducer<String, T> client, String clusterId) {
 		this.spec = spec;
+		this.format = format;
+		this.keyCodec = spec.connection().mapping().codec(Object.class);
 		this.client = client;
 		this.clusterId = clusterId;
 		this.plain = client.interceptor() == null && client.partitioner() == null && client.valueSerializer() == null
@@ -79,7 +87,7 @@ final class RecordEncoder<T> {
 			return throughPlugIns(keyOf != null && !(key instanceof byte[]), keyBytes, row, timestamp, headers);
 		}
 		ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(this.spec.topic(), null, timestamp, keyBytes,
-				(row != null) ? this.spec.format().encoder().apply(row) : null);
+				(row != null) ? this.format.write(row) : null);
 		HeaderLists.addTo(record.headers(), headers);
 		return record;
 	}
@@ -96,7 +104,7 @@ final class RecordEncoder<T> {
 		}
 		boolean text = key instanceof CharSequence || key instanceof Number || key instanceof UUID
 				|| key instanceof Enum<?>;
-		return text ? key.toString().getBytes(StandardCharsets.UTF_8) : this.spec.format().keys().write(key);
+		return text ? key.toString().getBytes(StandardCharsets.UTF_8) : this.keyCodec.write(key);
 	}
 
 	/** Leaves out the headers that were read and describe bytes that are not written. */
@@ -132,7 +140,7 @@ final class RecordEncoder<T> {
 		if (ownKey || !Objects.equals(typed.key(), key)) {
 			keyBytes = serialize(this.client.keySerializer(), typed, typed.key(), this::keyBytes);
 		}
-		byte[] value = serialize(this.client.valueSerializer(), typed, typed.value(), this.spec.format().encoder());
+		byte[] value = serialize(this.client.valueSerializer(), typed, typed.value(), this.format::write);
 		Integer partition = typed.partition();
 		Partitioner partitioner = this.client.partitioner();
 		if (partition == null && partitioner != null) {
@@ -155,7 +163,7 @@ final class RecordEncoder<T> {
 					+ ". Check key.serializer and value.serializer, or leave them unset.", ex);
 		}
 		catch (RuntimeException ex) {
-			throw RowFormat.explained(serializer, ex);
+			throw SerdeFailures.explain(serializer, ex);
 		}
 	}
 

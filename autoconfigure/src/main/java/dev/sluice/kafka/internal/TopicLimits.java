@@ -40,22 +40,22 @@ public record TopicLimits(String topic, long topicBytes, long requestBytes, bool
 	// The producer counts each of a record's variable-length fields at its longest.
 	private static final int PRODUCER_MARGIN = 18;
 
-	static TopicLimits of(String topic, Brokers brokers) {
-		Map<String, Object> settings = settingsOf(topic, brokers);
-		boolean compressed = !ClientSettings.text(brokers.settings(), ProducerConfig.COMPRESSION_TYPE_CONFIG, "none")
+	static TopicLimits of(String topic, ClusterConnection cluster) {
+		Map<String, Object> settings = settingsOf(topic, cluster);
+		boolean compressed = !ClientSettings.text(cluster.settings(), ProducerConfig.COMPRESSION_TYPE_CONFIG, "none")
 			.equals("none");
 		return new TopicLimits(topic,
 				ClientSettings.number(settings, TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Long.MAX_VALUE),
-				ClientSettings.number(brokers.settings(), ProducerConfig.MAX_REQUEST_SIZE_CONFIG, 1 << 20),
+				ClientSettings.number(cluster.settings(), ProducerConfig.MAX_REQUEST_SIZE_CONFIG, 1 << 20),
 				ClientSettings.text(settings, TopicConfig.CLEANUP_POLICY_CONFIG, "").contains("compact"), compressed,
 				System.nanoTime());
 	}
 
 	/** Gives a topic's settings, or none if the broker will not show them. */
-	static Map<String, Object> settingsOf(String topic, Brokers brokers) {
+	static Map<String, Object> settingsOf(String topic, ClusterConnection cluster) {
 		ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
 		try {
-			Map<ConfigResource, Config> configs = brokers.ask("read the settings of topic " + topic,
+			Map<ConfigResource, Config> configs = cluster.ask("read the settings of topic " + topic,
 					(admin) -> admin.describeConfigs(List.of(resource)).all());
 			return Objects.requireNonNull(configs.get(resource))
 				.entries()

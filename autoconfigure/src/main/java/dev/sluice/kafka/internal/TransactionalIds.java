@@ -23,11 +23,11 @@ final class TransactionalIds {
 
 	private static final Logger logger = LoggerFactory.getLogger(TransactionalIds.class);
 
-	private final @Nullable Membership group;
+	private final @Nullable GroupMember group;
 
 	private final String family;
 
-	TransactionalIds(String prefix, @Nullable Membership group) {
+	TransactionalIds(String prefix, @Nullable GroupMember group) {
 		this.group = group;
 		// The hash keeps apart groups of one name on two clusters, and "a" from "a-b".
 		this.family = (group == null) ? prefix : prefix + group.id() + "-"
@@ -44,13 +44,13 @@ final class TransactionalIds {
 	}
 
 	/** Aborts what would block this group's offsets and readers until it timed out. */
-	void abortThoseOfDeadMembers(Brokers brokers) {
-		Membership members = this.group;
+	void abortThoseOfDeadMembers(ClusterConnection cluster) {
+		GroupMember members = this.group;
 		if (members == null) {
 			return;
 		}
 		try {
-			List<String> open = listOpen(brokers).stream()
+			List<String> open = listOpen(cluster).stream()
 				.map(TransactionListing::transactionalId)
 				.filter((id) -> id.startsWith(this.family) && id.lastIndexOf('.') > this.family.length())
 				.toList();
@@ -61,7 +61,7 @@ final class TransactionalIds {
 				.toList();
 			if (!dead.isEmpty()) {
 				logger.info("Aborting transactions that dead members of group {} left open: {}", members.id(), dead);
-				brokers.ask("abort transactions " + dead, (admin) -> admin.fenceProducers(dead).all());
+				cluster.ask("abort transactions " + dead, (admin) -> admin.fenceProducers(dead).all());
 			}
 		}
 		catch (AccessDeniedException ex) {
@@ -70,12 +70,12 @@ final class TransactionalIds {
 	}
 
 	// The admin client fails this call, or lets it hang, when any one broker goes away.
-	private static Collection<TransactionListing> listOpen(Brokers brokers) {
+	private static Collection<TransactionListing> listOpen(ClusterConnection cluster) {
 		long start = System.nanoTime();
 		ListTransactionsOptions options = new ListTransactionsOptions().filterStates(List.of(TransactionState.ONGOING))
 			.timeoutMs(5000);
 		while (true) {
-			Optional<Collection<TransactionListing>> listed = brokers.ask("list open transactions",
+			Optional<Collection<TransactionListing>> listed = cluster.ask("list open transactions",
 					(admin) -> admin.listTransactions(options)
 						.all()
 						.toCompletionStage()
@@ -84,8 +84,8 @@ final class TransactionalIds {
 			if (listed.isPresent()) {
 				return listed.get();
 			}
-			if (!brokers.awaitRetry(start)) {
-				throw brokers.silent("list open transactions", null);
+			if (!cluster.awaitRetry(start)) {
+				throw cluster.silent("list open transactions", null);
 			}
 
 		}

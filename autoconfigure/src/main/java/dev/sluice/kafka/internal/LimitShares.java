@@ -5,9 +5,9 @@ import java.util.stream.IntStream;
 /**
  * Shares a run's limit among partitions: evenly, as far as each has records.
  */
-final class Quotas {
+final class LimitShares {
 
-	private Quotas() {
+	private LimitShares() {
 	}
 
 	/**

@@ -52,9 +52,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One client's cluster: who it is, how to ask it things, and how to word its failures.
  */
-final class Brokers {
+final class ClusterConnection {
 
-	private final Endpoint endpoint;
+	private final ConnectionSettings connection;
 
 	private final Map<String, Object> settings;
 
@@ -74,14 +74,14 @@ final class Brokers {
 	 * @param settings the client's final settings
 	 * @param timeoutSetting the one of them that bounds a blocking call
 	 */
-	Brokers(Endpoint endpoint, Map<String, Object> settings, String timeoutSetting) {
-		this.endpoint = endpoint;
+	ClusterConnection(ConnectionSettings connection, Map<String, Object> settings, String timeoutSetting) {
+		this.connection = connection;
 		this.settings = new HashMap<>(settings);
 		this.timeout = Duration.ofMillis(ClientSettings.number(settings, timeoutSetting, 60_000));
 	}
 
-	Endpoint endpoint() {
-		return this.endpoint;
+	ConnectionSettings connection() {
+		return this.connection;
 	}
 
 	Map<String, Object> settings() {
@@ -104,7 +104,7 @@ final class Brokers {
 			throw silent("ask for the cluster's id", null);
 		}
 		this.clusterId = id;
-		String pinned = this.endpoint.pinnedClusterId();
+		String pinned = this.connection.pinnedClusterId();
 		if (pinned != null && !pinned.equals(id)) {
 			throw new WrongClusterException("The brokers at " + address() + " belong to cluster " + id
 					+ ", but cluster-id is " + pinned + ". Nothing was read or written: correct one of the two.", null);
@@ -201,7 +201,7 @@ final class Brokers {
 			int millis = ClientSettings.millis(this.timeout);
 			KafkaAdminClientBuilder builder = new KafkaAdminClientBuilder(ClientSettings.connectionOf(this.settings))
 				.withoutProperty(AdminClientConfig.CLIENT_ID_CONFIG);
-			this.endpoint.adminContext().accept(builder);
+			this.connection.adminCustomizer().accept(builder);
 			this.admin = builder.withProperty(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, millis)
 				.withProperty(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, millis)
 				.build();

@@ -3,22 +3,26 @@ package dev.sluice.kafka.internal;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 
 import dev.sluice.flow.InvalidRowException;
 import dev.sluice.flow.internal.Threads;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.PartitionInfo;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks one run's records against its topic's limits, which it takes from a recent run
  * or asks for.
  */
-final class LimitCheck {
+final class TopicLimitCheck {
 
-	private final DestinationSpec<?> spec;
+	private final DestinationSettings<?> spec;
 
-	private final Brokers brokers;
+	private final AtomicReference<@Nullable TopicLimits> knownLimits;
+
+	private final ClusterConnection cluster;
 
 	private volatile CompletableFuture<TopicLimits> limits;
 
@@ -27,14 +31,16 @@ final class LimitCheck {
 	/**
 	 * @param partitions gives the topic's partitions, whose leaders a first run waits for
 	 */
-	LimitCheck(DestinationSpec<?> spec, Brokers brokers, String runName, Supplier<List<PartitionInfo>> partitions) {
+	TopicLimitCheck(DestinationSettings<?> spec, AtomicReference<@Nullable TopicLimits> knownLimits,
+			ClusterConnection cluster, String runName, Supplier<List<PartitionInfo>> partitions) {
 		this.spec = spec;
-		this.brokers = brokers;
-		TopicLimits known = spec.knownLimits().get();
+		this.knownLimits = knownLimits;
+		this.cluster = cluster;
+		TopicLimits known = knownLimits.get();
 		this.inherited = known != null && known.isFresh();
 		// Asked while the producer connects and the reader gets its partitions.
 		this.limits = this.inherited ? CompletableFuture.completedFuture(known) : CompletableFuture.supplyAsync(() -> {
-			brokers.awaitLeaders(partitions);
+			cluster.awaitLeaders(partitions);
 			return ask();
 		}, (ask) -> Threads.daemons(runName, "limits").newThread(ask).start());
 	}
@@ -75,8 +81,8 @@ final class LimitCheck {
 	}
 
 	private TopicLimits ask() {
-		TopicLimits asked = TopicLimits.of(this.spec.topic(), this.brokers);
-		this.spec.knownLimits().set(asked);
+		TopicLimits asked = TopicLimits.of(this.spec.topic(), this.cluster);
+		this.knownLimits.set(asked);
 		return asked;
 	}
 

@@ -23,30 +23,30 @@ import org.slf4j.LoggerFactory;
 /**
  * Works out where a run starts and ends in each partition, and finds gaps.
  */
-final class LogOffsets {
+final class OffsetResolver {
 
-	private static final Logger logger = LoggerFactory.getLogger(LogOffsets.class);
+	private static final Logger logger = LoggerFactory.getLogger(OffsetResolver.class);
 
 	private final KafkaConsumer<?, ?> consumer;
 
-	private final Brokers brokers;
+	private final ClusterConnection cluster;
 
 	private final String groupId;
 
-	private final Bounds bounds;
+	private final ReadRange range;
 
 	private final LongConsumer onGap;
 
 	/** The user's {@code auto.offset.reset}. It applies to a new group alone. */
 	private final String reset;
 
-	LogOffsets(KafkaConsumer<?, ?> consumer, Brokers brokers, String groupId, Bounds bounds, String reset,
-			LongConsumer onGap) {
+	OffsetResolver(KafkaConsumer<?, ?> consumer, ClusterConnection cluster, String groupId, ReadRange range,
+			String reset, LongConsumer onGap) {
 		this.onGap = onGap;
-		this.brokers = brokers;
+		this.cluster = cluster;
 		this.consumer = consumer;
 		this.groupId = groupId;
-		this.bounds = bounds;
+		this.range = range;
 		this.reset = reset;
 	}
 
@@ -62,7 +62,7 @@ final class LogOffsets {
 	/** Fixes the ends: those of the logs, or of {@code until} where that is earlier. */
 	Map<TopicPartition, Long> ends(Collection<TopicPartition> partitions) {
 		Map<TopicPartition, Long> ends = new HashMap<>(this.consumer.endOffsets(partitions));
-		offsetsAt(this.bounds.until(), partitions)
+		offsetsAt(this.range.until(), partitions)
 			.forEach((partition, offset) -> ends.merge(partition, offset, Math::min));
 		return ends;
 	}
@@ -72,12 +72,12 @@ final class LogOffsets {
 	 * @param places the offsets that the group has reached
 	 * @param knownEnds offsets that the logs are known to have reached
 	 */
-	Map<TopicPartition, Long> starts(Set<TopicPartition> partitions, Map<TopicPartition, Long> places,
+	Map<TopicPartition, Long> starts(Set<TopicPartition> partitions, Map<TopicPartition, Long> committed,
 			Map<TopicPartition, Long> knownEnds) {
 		Map<TopicPartition, Long> firsts = this.consumer.beginningOffsets(partitions);
-		Instant from = this.bounds.from();
+		Instant from = this.range.from();
 		boolean known = from == null && !this.reset.equals("latest") && partitions.stream()
-			.allMatch((partition) -> places.getOrDefault(partition, 0L) <= knownEnds.getOrDefault(partition, -1L));
+			.allMatch((partition) -> committed.getOrDefault(partition, 0L) <= knownEnds.getOrDefault(partition, -1L));
 		// The ends come first, so that a record written meanwhile is not passed over.
 		Map<TopicPartition, Long> ends = known ? knownEnds : this.consumer.endOffsets(partitions);
 		Map<TopicPartition, Long> fromOffsets = offsetsAt(from, partitions);
@@ -86,14 +86,14 @@ final class LogOffsets {
 			long first = firsts.getOrDefault(partition, 0L);
 			long end = Math.max(first, ends.getOrDefault(partition, 0L));
 			long earliest = (from != null) ? Math.min(fromOffsets.getOrDefault(partition, end), end) : first;
-			starts.put(partition, start(partition, places.get(partition), first, earliest, end));
+			starts.put(partition, start(partition, committed.get(partition), first, earliest, end));
 		}
 		return starts;
 	}
 
 	private long start(TopicPartition partition, @Nullable Long place, long first, long earliest, long end) {
 		if (place == null) {
-			if (this.bounds.from() != null || this.reset.equals("earliest")) {
+			if (this.range.from() != null || this.reset.equals("earliest")) {
 				return earliest;
 			}
 			if (this.reset.equals("latest")) {
@@ -113,7 +113,7 @@ final class LogOffsets {
 	// A consumer that read uncommitted records may have left the group past an open
 	// transaction.
 	private long highWatermark(TopicPartition partition) {
-		return this.brokers
+		return this.cluster
 			.ask("ask for the end of " + partition,
 					(admin) -> admin.listOffsets(Map.of(partition, OffsetSpec.latest())).partitionResult(partition))
 			.offset();
@@ -135,7 +135,7 @@ final class LogOffsets {
 						+ ") were deleted before group " + this.groupId + " read them."
 				: "Group " + this.groupId + " is at offset " + wanted + " of " + place
 						+ ", which is past the end of its log: the topic was recreated or truncated.";
-		if (!this.bounds.skipGaps()) {
+		if (!this.range.skipGaps()) {
 			throw new OffsetGapException(gap + " To go on at offset " + first + ", set skip-gaps on the source.", null);
 		}
 		logger.warn("{} Going on at offset {}.", gap, first);
@@ -146,14 +146,14 @@ final class LogOffsets {
 	/** Gives the offsets up to which partitions hold nothing that a run may read. */
 	Map<TopicPartition, Long> earliest(Collection<TopicPartition> partitions) {
 		Map<TopicPartition, Long> earliest = new HashMap<>(this.consumer.beginningOffsets(partitions));
-		earliest.putAll(offsetsAt(this.bounds.from(), partitions));
+		earliest.putAll(offsetsAt(this.range.from(), partitions));
 		return earliest;
 	}
 
 	private Map<TopicPartition, Long> offsetsAt(@Nullable Instant time, Collection<TopicPartition> partitions) {
 		Map<TopicPartition, Long> offsets = new HashMap<>();
 		if (time != null) {
-			long timestamp = Bounds.timestampOf(time);
+			long timestamp = ReadRange.timestampOf(time);
 			this.consumer
 				.offsetsForTimes(partitions.stream().collect(Collectors.toMap((each) -> each, (each) -> timestamp)))
 				.forEach((partition, found) -> {

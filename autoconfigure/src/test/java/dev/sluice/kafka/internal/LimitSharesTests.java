@@ -11,13 +11,13 @@ import net.jqwik.api.constraints.Size;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-class QuotasTests {
+class LimitSharesTests {
 
 	@Property(tries = 500, seed = "5")
 	void sharesUseUpTheLimitAndAreAsEvenAsTheRecordsAllow(@ForAll @IntRange(max = 300) int limit,
 			@ForAll @Size(max = 12) List<@IntRange(max = 60) Integer> sizes, @ForAll long turn) {
 		long[] available = sizes.stream().mapToLong((size) -> size).toArray();
-		long[] shares = Quotas.share(limit, available, turn / 2);
+		long[] shares = LimitShares.share(limit, available, turn / 2);
 		assertThat(LongStream.of(shares).sum()).isEqualTo(Math.min(limit, LongStream.of(available).sum()));
 		long largest = LongStream.of(shares).max().orElse(0);
 		for (int i = 0; i < shares.length; i++) {
@@ -31,7 +31,7 @@ class QuotasTests {
 		long[] positions = new long[partitions];
 		long[] plenty = LongStream.generate(() -> 1000).limit(partitions).toArray();
 		for (int run = 0; run * limit < partitions; run++) {
-			long[] shares = Quotas.share(limit, plenty, LongStream.of(positions).sum());
+			long[] shares = LimitShares.share(limit, plenty, LongStream.of(positions).sum());
 			Arrays.setAll(positions, (i) -> positions[i] + shares[i]);
 		}
 		assertThat(positions).doesNotContain(0);

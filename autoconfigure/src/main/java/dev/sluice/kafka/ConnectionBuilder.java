@@ -1,8 +1,6 @@
 package dev.sluice.kafka;
 
 import java.time.Duration;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
@@ -10,29 +8,18 @@ import java.util.function.Consumer;
 
 import dev.sluice.client.KafkaAdminClientBuilder;
 import dev.sluice.flow.internal.Require;
-import dev.sluice.kafka.internal.Endpoint;
+import dev.sluice.kafka.internal.ConnectionSettings;
 import dev.sluice.serde.JsonMapping;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The settings that sources and destinations share.
+ * The builder methods that sources and destinations have in common.
  *
  * @param <B> the builder's own type
  */
-public abstract class EndpointBuilder<B extends EndpointBuilder<B>> {
+public abstract class ConnectionBuilder<B extends ConnectionBuilder<B>> {
 
-	private final Map<String, Object> config = new LinkedHashMap<>();
-
-	private Consumer<KafkaAdminClientBuilder> adminContext = (builder) -> {
-	};
-
-	private @Nullable String clusterId;
-
-	private @Nullable Duration timeout;
-
-	private @Nullable JsonMapping mapping;
-
-	EndpointBuilder() {
+	ConnectionBuilder() {
 	}
 
 	/**
@@ -41,8 +28,7 @@ public abstract class EndpointBuilder<B extends EndpointBuilder<B>> {
 	 * @return this builder
 	 */
 	public B config(Map<String, ?> config) {
-		this.config.putAll(config);
-		return self();
+		return connection(connection().plusConfig(config));
 	}
 
 	public B config(Properties config) {
@@ -55,8 +41,7 @@ public abstract class EndpointBuilder<B extends EndpointBuilder<B>> {
 	 * @return this builder
 	 */
 	public B mapping(JsonMapping mapping) {
-		this.mapping = mapping;
-		return self();
+		return connection(connection().withMapping(mapping));
 	}
 
 	/**
@@ -65,8 +50,7 @@ public abstract class EndpointBuilder<B extends EndpointBuilder<B>> {
 	 * @return this builder
 	 */
 	public B clusterId(String clusterId) {
-		this.clusterId = Require.text(clusterId, "clusterId");
-		return self();
+		return connection(connection().withPinnedClusterId(Require.text(clusterId, "clusterId")));
 	}
 
 	/**
@@ -75,36 +59,17 @@ public abstract class EndpointBuilder<B extends EndpointBuilder<B>> {
 	 * @return this builder
 	 */
 	public B timeout(Duration timeout) {
-		this.timeout = Require.positive(timeout, "timeout");
-		return self();
+		return connection(connection().withTimeout(Require.positive(timeout, "timeout")));
 	}
 
 	/**
-	 * Adjusts the admin client that some runs need for a moment. It starts from the
-	 * consumer's or producer's settings. Calls add up.
+	 * Adjusts the admin client with which a run describes topics and groups. It starts
+	 * from the consumer's or producer's settings. Calls add up.
 	 * @param context gets each new builder
 	 * @return this builder
 	 */
 	public B adminContext(Consumer<KafkaAdminClientBuilder> context) {
-		this.adminContext = this.adminContext.andThen(context);
-		return self();
-	}
-
-	final Endpoint endpoint() {
-		return new Endpoint(Collections.unmodifiableMap(new LinkedHashMap<>(this.config)), this.adminContext,
-				this.clusterId, this.timeout);
-	}
-
-	final JsonMapping mapping() {
-		return (this.mapping != null) ? this.mapping : JsonMapping.standard();
-	}
-
-	final void copyFrom(EndpointBuilder<B> other) {
-		this.config.putAll(other.config);
-		this.adminContext = other.adminContext;
-		this.clusterId = other.clusterId;
-		this.timeout = other.timeout;
-		this.mapping = other.mapping;
+		return connection(connection().plusAdminCustomizer(context));
 	}
 
 	static String topicName(@Nullable String topic) {
@@ -115,6 +80,8 @@ public abstract class EndpointBuilder<B extends EndpointBuilder<B>> {
 		return Objects.requireNonNull(topic);
 	}
 
-	abstract B self();
+	abstract ConnectionSettings connection();
+
+	abstract B connection(ConnectionSettings changed);
 
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * by its compressed size, which can unpack to more than the heap holds. Values past the
  * budget are dropped, and the reader seeks back to them.
  */
-final class PollBudget implements Deserializer<byte[]> {
+final class PollSizeLimit implements Deserializer<byte[]> {
 
 	private static final byte[] DROPPED = new byte[0];
 

@@ -16,7 +16,7 @@ import org.apache.kafka.common.TopicPartition;
 /**
  * How far one partition has been polled.
  */
-final class Cursor {
+final class PartitionCursor {
 
 	final TopicPartition topicPartition;
 
@@ -37,7 +37,7 @@ final class Cursor {
 	/** How many more records are this partition's share of the limit. */
 	long quota = Long.MAX_VALUE;
 
-	Cursor(TopicPartition topicPartition, long position, long end) {
+	PartitionCursor(TopicPartition topicPartition, long position, long end) {
 		this.topicPartition = topicPartition;
 		this.partition = partitionOf(topicPartition);
 		this.position = position;
@@ -83,7 +83,7 @@ final class Cursor {
 			if (record.timestamp() >= until) {
 				this.end = Math.min(this.end, record.offset());
 			}
-			if (record.offset() >= this.end || taken.size() == room || PollBudget.wasDropped(record.value())) {
+			if (record.offset() >= this.end || taken.size() == room || PollSizeLimit.wasDropped(record.value())) {
 				next = record.offset();
 				break;
 			}

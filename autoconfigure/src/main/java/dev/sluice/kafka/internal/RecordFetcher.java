@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Polls exactly the records that belong to a run.
  */
-final class Fetcher {
+final class RecordFetcher {
 
 	private static final Duration POLL = Duration.ofMillis(100);
 
@@ -41,23 +41,23 @@ final class Fetcher {
 
 	private final KafkaConsumer<byte[], byte[]> consumer;
 
-	private final SourceSpec<?> spec;
+	private final SourceSettings<?> spec;
 
 	private final ReadContext context;
 
-	private final PollBudget budget;
+	private final PollSizeLimit sizeLimit;
 
-	private final Membership group;
+	private final GroupMember group;
 
-	private final LogOffsets logs;
+	private final OffsetResolver resolver;
 
 	private final List<TopicPartition> partitions;
 
-	private final Assignment assignment;
+	private final AssignedPartitions assignment;
 
 	private final OtherMembers others;
 
-	private final Pulse pulse;
+	private final BrokerLivenessCheck liveness;
 
 	private final long until;
 
@@ -66,31 +66,31 @@ final class Fetcher {
 	/** Where the run ends; {@code null} for a stream. */
 	private @Nullable Map<TopicPartition, Long> ends;
 
-	Fetcher(KafkaConsumer<byte[], byte[]> consumer, SourceSpec<?> spec, ReadContext context, PollBudget budget,
-			Membership group, LogOffsets logs, List<TopicPartition> partitions) {
+	RecordFetcher(KafkaConsumer<byte[], byte[]> consumer, SourceSettings<?> spec, ReadContext context,
+			PollSizeLimit sizeLimit, GroupMember group, OffsetResolver resolver, List<TopicPartition> partitions) {
 		this.consumer = consumer;
 		this.spec = spec;
 		this.context = context;
-		this.budget = budget;
+		this.sizeLimit = sizeLimit;
 		this.group = group;
-		this.logs = logs;
+		this.resolver = resolver;
 		this.partitions = partitions;
-		this.assignment = new Assignment(consumer, context, group);
-		this.others = new OtherMembers(group, logs, spec.groupTimeout());
-		this.pulse = new Pulse(consumer, group.brokers(), partitions);
+		this.assignment = new AssignedPartitions(consumer, context, group);
+		this.others = new OtherMembers(group, resolver, spec.groupTimeout());
+		this.liveness = new BrokerLivenessCheck(consumer, group.cluster(), partitions);
 		this.filter = (spec.replayed() != null) ? new ReplayFilter(spec.replayed()) : (record) -> true;
-		Instant until = spec.bounds().until();
-		this.until = (until != null) ? Bounds.timestampOf(until) : Long.MAX_VALUE;
+		Instant until = spec.range().until();
+		this.until = (until != null) ? ReadRange.timestampOf(until) : Long.MAX_VALUE;
 	}
 
 	/** Joins the group, and fixes a bounded run's end before it waits to be let in. */
-	Fetcher join() {
+	RecordFetcher join() {
 		this.consumer.subscribe(this.partitions.stream().map(TopicPartition::topic).distinct().toList(),
 				this.assignment);
 		if (this.context.bounded() && this.ends == null) {
 			// Only a poll begins the joining, which then goes on in the background.
 			idle(Duration.ZERO);
-			this.ends = this.logs.ends(this.partitions);
+			this.ends = this.resolver.ends(this.partitions);
 		}
 		long start = System.nanoTime();
 		while (!this.assignment.hasJoined()) {
@@ -136,8 +136,8 @@ final class Fetcher {
 	private List<Batch<byte[]>> fetch() {
 		// Before the poll: once cursors have moved, nothing may throw and lose their
 		// records.
-		this.pulse.check(cursors());
-		this.budget.renew();
+		this.liveness.check(cursors());
+		this.sizeLimit.renew();
 		ConsumerRecords<byte[], byte[]> records;
 		try {
 			records = this.consumer.poll(fetchPoll());
@@ -148,7 +148,7 @@ final class Fetcher {
 		List<Batch<byte[]>> batches = new ArrayList<>();
 		long left = left();
 		for (Map.Entry<TopicPartition, OffsetAndMetadata> polled : records.nextOffsets().entrySet()) {
-			Cursor cursor = this.assignment.cursors().get(polled.getKey());
+			PartitionCursor cursor = this.assignment.cursors().get(polled.getKey());
 			if (cursor != null) {
 				long next = polled.getValue().offset();
 				Batch<byte[]> batch = cursor.take(records.records(polled.getKey()), next, left, this.until,
@@ -158,7 +158,7 @@ final class Fetcher {
 				}
 				left -= batch.records().size();
 				batches.add(batch);
-				this.pulse.gotRecords();
+				this.liveness.gotRecords();
 			}
 		}
 		return batches;
@@ -176,7 +176,7 @@ final class Fetcher {
 		if (expectsPartitions()) {
 			return groupPoll();
 		}
-		return this.pulse.isQuiet() ? QUIET_POLL : POLL;
+		return this.liveness.isQuiet() ? QUIET_POLL : POLL;
 	}
 
 	private boolean expectsPartitions() {
@@ -197,7 +197,7 @@ final class Fetcher {
 			// The answer to a fetch from before the pause.
 			passGaps(ex);
 		}
-		this.pulse.check(cursors());
+		this.liveness.check(cursors());
 		return List.of();
 	}
 
@@ -205,23 +205,24 @@ final class Fetcher {
 	 * Gives new partitions their cursors, and the engine their first offsets to commit.
 	 */
 	private List<Batch<byte[]>> place() {
-		Set<TopicPartition> unplaced = this.assignment.unplaced();
+		Set<TopicPartition> unpositioned = this.assignment.unpositioned();
 		Map<TopicPartition, Long> fixed = (this.ends != null) ? this.ends : Map.of();
 		List<Batch<byte[]>> batches = new ArrayList<>();
-		if (!unplaced.isEmpty()) {
+		if (!unpositioned.isEmpty()) {
 			// This comes first: a dead member's open transaction hides the group's
 			// offsets.
 			Map<Partition, Long> stored = this.context
-				.takeOver(unplaced.stream().map(Cursor::partitionOf).collect(Collectors.toSet()));
-			Map<TopicPartition, Long> places = this.group.acquire(unplaced).orElse(null);
-			if (places == null) {
+				.takeOver(unpositioned.stream().map(PartitionCursor::partitionOf).collect(Collectors.toSet()));
+			Map<TopicPartition, Long> committed = this.group.acquire(unpositioned).orElse(null);
+			if (committed == null) {
 				return idle(Duration.ZERO);
 			}
-			Cursor.toKafka(stored).forEach((partition, offset) -> places.put(partition, offset.offset()));
-			Instant from = this.spec.bounds().from();
-			long notBefore = (from != null && from.isAfter(Instant.now())) ? Bounds.timestampOf(from) : Long.MIN_VALUE;
-			this.logs.starts(unplaced, places, fixed).forEach((partition, start) -> {
-				Cursor cursor = new Cursor(partition, start,
+			PartitionCursor.toKafka(stored).forEach((partition, offset) -> committed.put(partition, offset.offset()));
+			Instant from = this.spec.range().from();
+			long notBefore = (from != null && from.isAfter(Instant.now())) ? ReadRange.timestampOf(from)
+					: Long.MIN_VALUE;
+			this.resolver.starts(unpositioned, committed, fixed).forEach((partition, start) -> {
+				PartitionCursor cursor = new PartitionCursor(partition, start,
 						(this.ends != null) ? fixed.getOrDefault(partition, 0L) : Long.MAX_VALUE);
 				this.assignment.place(cursor);
 				cursor.notBefore = notBefore;
@@ -238,7 +239,7 @@ final class Fetcher {
 
 	/** Turns a stream whose {@code until} has come into a run that ends. */
 	private List<Batch<byte[]>> endStream() {
-		Map<TopicPartition, Long> fixed = this.logs.ends(this.partitions);
+		Map<TopicPartition, Long> fixed = this.resolver.ends(this.partitions);
 		this.ends = fixed;
 		cursors().forEach((cursor) -> cursor.end = Math.min(cursor.end, fixed.getOrDefault(cursor.topicPartition, 0L)));
 		return place();
@@ -247,8 +248,8 @@ final class Fetcher {
 	private List<Batch<byte[]>> passGaps(OffsetOutOfRangeException gaps) {
 		List<Batch<byte[]>> batches = new ArrayList<>();
 		gaps.offsetOutOfRangePartitions().forEach((partition, offset) -> {
-			Cursor cursor = Objects.requireNonNull(this.assignment.cursors().get(partition));
-			cursor.position = this.logs.afterGap(partition, offset,
+			PartitionCursor cursor = Objects.requireNonNull(this.assignment.cursors().get(partition));
+			cursor.position = this.resolver.afterGap(partition, offset,
 					(gaps instanceof LogTruncationException cut) ? cut.divergentOffsets().get(partition) : null);
 			this.assignment.place(cursor);
 			batches.add(new Batch<>(cursor.partition, List.of(), cursor.position));
@@ -257,9 +258,9 @@ final class Fetcher {
 	}
 
 	private void shareLimit() {
-		if (this.ends != null && this.spec.bounds().isLimited()) {
-			List<Cursor> all = List.copyOf(cursors());
-			long[] shares = Quotas.share(left(), all.stream().mapToLong(Cursor::unread).toArray(),
+		if (this.ends != null && this.spec.range().isLimited()) {
+			List<PartitionCursor> all = List.copyOf(cursors());
+			long[] shares = LimitShares.share(left(), all.stream().mapToLong(PartitionCursor::unread).toArray(),
 					all.stream().mapToLong((cursor) -> cursor.position).sum());
 			for (int i = 0; i < shares.length; i++) {
 				all.get(i).quota = shares[i];
@@ -269,7 +270,7 @@ final class Fetcher {
 
 	private Set<TopicPartition> wanted() {
 		Set<TopicPartition> wanted = new HashSet<>();
-		for (Cursor cursor : cursors()) {
+		for (PartitionCursor cursor : cursors()) {
 			if (cursor.wantsRecords()) {
 				wanted.add(cursor.topicPartition);
 			}
@@ -277,20 +278,21 @@ final class Fetcher {
 		return wanted;
 	}
 
-	private Collection<Cursor> cursors() {
+	private Collection<PartitionCursor> cursors() {
 		return this.assignment.cursors().values();
 	}
 
 	private long left() {
-		Bounds bounds = this.spec.bounds();
-		return bounds.isLimited() ? Math.max(0, bounds.limit() - this.context.taken()) : Long.MAX_VALUE;
+		ReadRange range = this.spec.range();
+		return range.isLimited() ? Math.max(0, range.limit() - this.context.taken()) : Long.MAX_VALUE;
 	}
 
 	Reader.State state() {
 		if (left() == 0) {
 			return Reader.State.ENDED;
 		}
-		if (this.ends == null || this.assignment.hasChanged() || !cursors().stream().allMatch(Cursor::hasEnded)) {
+		if (this.ends == null || this.assignment.hasChanged()
+				|| !cursors().stream().allMatch(PartitionCursor::hasEnded)) {
 			return Reader.State.READING;
 		}
 		return this.others.areDone() ? Reader.State.ENDED : Reader.State.WAITING;
@@ -298,7 +300,7 @@ final class Fetcher {
 
 	OptionalLong unread() {
 		return this.assignment.hasChanged() ? OptionalLong.empty()
-				: OptionalLong.of(Math.min(left(), cursors().stream().mapToLong(Cursor::unread).sum()));
+				: OptionalLong.of(Math.min(left(), cursors().stream().mapToLong(PartitionCursor::unread).sum()));
 	}
 
 	void leave() {

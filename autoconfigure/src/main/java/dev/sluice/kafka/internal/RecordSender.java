@@ -25,19 +25,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * Sends records through one producer, and tells whose fault a failure is.
  */
-class Outlet {
+class RecordSender {
 
 	final KafkaProducer<byte[], byte[]> producer;
 
-	final Brokers brokers;
+	final ClusterConnection cluster;
 
 	private final ExecutorService flusher;
 
 	private final AtomicBoolean flushWanted = new AtomicBoolean();
 
-	Outlet(KafkaProducer<byte[], byte[]> producer, Brokers brokers, String runName) {
+	RecordSender(KafkaProducer<byte[], byte[]> producer, ClusterConnection cluster, String runName) {
 		this.producer = producer;
-		this.brokers = brokers;
+		this.cluster = cluster;
 		this.flusher = Executors.newSingleThreadExecutor(Threads.daemons(runName, "flush"));
 	}
 
@@ -76,7 +76,7 @@ class Outlet {
 	}
 
 	SluiceException explain(String action, Exception failure) {
-		return this.brokers.explain(action, failure);
+		return this.cluster.explain(action, failure);
 	}
 
 	static boolean isRecordsFault(Throwable failure) {

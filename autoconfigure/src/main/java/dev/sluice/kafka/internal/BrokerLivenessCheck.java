@@ -14,13 +14,13 @@ import org.apache.kafka.common.errors.TimeoutException;
  * Notices that the brokers are gone, which a consumer's empty polls never tell, and keeps
  * the lag current meanwhile.
  */
-final class Pulse {
+final class BrokerLivenessCheck {
 
 	private static final long LAG_INTERVAL = Duration.ofSeconds(1).toNanos();
 
 	private final KafkaConsumer<?, ?> consumer;
 
-	private final Brokers brokers;
+	private final ClusterConnection cluster;
 
 	private final List<TopicPartition> partitions;
 
@@ -38,14 +38,14 @@ final class Pulse {
 
 	private boolean unanswered;
 
-	Pulse(KafkaConsumer<?, ?> consumer, Brokers brokers, List<TopicPartition> partitions) {
+	BrokerLivenessCheck(KafkaConsumer<?, ?> consumer, ClusterConnection cluster, List<TopicPartition> partitions) {
 		this.consumer = consumer;
-		this.brokers = brokers;
+		this.cluster = cluster;
 		this.partitions = partitions;
-		this.interval = Math.min(Duration.ofSeconds(5).toNanos(), brokers.timeout().toNanos() / 3);
+		this.interval = Math.min(Duration.ofSeconds(5).toNanos(), cluster.timeout().toNanos() / 3);
 		// The question queues behind a fetch that may be waiting for records.
 		this.patience = Duration.ofMillis(
-				1000 + 2 * ClientSettings.number(brokers.settings(), ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 500));
+				1000 + 2 * ClientSettings.number(cluster.settings(), ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 500));
 	}
 
 	void gotRecords() {
@@ -63,7 +63,7 @@ final class Pulse {
 		this.unanswered = false;
 	}
 
-	void check(Collection<Cursor> cursors) {
+	void check(Collection<PartitionCursor> cursors) {
 		long now = System.nanoTime();
 		if (now - this.lastLag >= LAG_INTERVAL && !isQuiet()) {
 			this.lastLag = now;
@@ -83,13 +83,13 @@ final class Pulse {
 		catch (TimeoutException ex) {
 			this.unanswered = true;
 			this.lastAsked = System.nanoTime();
-			if (this.lastAsked - this.lastHeard >= this.brokers.timeout().toNanos()) {
+			if (this.lastAsked - this.lastHeard >= this.cluster.timeout().toNanos()) {
 				throw ex;
 			}
 		}
 	}
 
-	private void refreshLag(Cursor cursor) {
+	private void refreshLag(PartitionCursor cursor) {
 		this.consumer.currentLag(cursor.topicPartition)
 			.ifPresent((lag) -> cursor.logEnd = Math.max(cursor.logEnd, cursor.position + lag));
 	}

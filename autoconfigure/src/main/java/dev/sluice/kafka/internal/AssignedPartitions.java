@@ -20,20 +20,20 @@ import org.apache.kafka.common.TopicPartition;
  * The partitions that a consumer holds. A new one stays paused until it has a cursor.
  * When any is revoked the engine commits and gives back its work, so all lose theirs.
  */
-final class Assignment implements ConsumerRebalanceListener {
+final class AssignedPartitions implements ConsumerRebalanceListener {
 
 	private final KafkaConsumer<?, ?> consumer;
 
 	private final ReadContext context;
 
-	private final Membership group;
+	private final GroupMember group;
 
 	private final Duration patience;
 
-	private final Map<TopicPartition, Cursor> cursors = new TreeMap<>(
+	private final Map<TopicPartition, PartitionCursor> cursors = new TreeMap<>(
 			Comparator.comparing(TopicPartition::topic).thenComparingInt(TopicPartition::partition));
 
-	private final Set<TopicPartition> unplaced = new HashSet<>();
+	private final Set<TopicPartition> unpositioned = new HashSet<>();
 
 	private final Set<TopicPartition> fetching = new HashSet<>();
 
@@ -43,12 +43,12 @@ final class Assignment implements ConsumerRebalanceListener {
 
 	private boolean leaving;
 
-	Assignment(KafkaConsumer<?, ?> consumer, ReadContext context, Membership group) {
+	AssignedPartitions(KafkaConsumer<?, ?> consumer, ReadContext context, GroupMember group) {
 		this.consumer = consumer;
 		this.context = context;
 		this.group = group;
 		this.patience = Duration.ofMillis(
-				ClientSettings.number(group.brokers().settings(), ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG, 300_000)
+				ClientSettings.number(group.cluster().settings(), ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG, 300_000)
 						* 4 / 5);
 	}
 
@@ -59,7 +59,7 @@ final class Assignment implements ConsumerRebalanceListener {
 			this.consumer.pause(partitions);
 			// Any position will do. Without one, the consumer would go looking for it.
 			partitions.forEach((partition) -> this.consumer.seek(partition, 0));
-			this.unplaced.addAll(partitions);
+			this.unpositioned.addAll(partitions);
 			this.changed = true;
 		}
 	}
@@ -75,7 +75,7 @@ final class Assignment implements ConsumerRebalanceListener {
 	@Override
 	public void onPartitionsLost(Collection<TopicPartition> partitions) {
 		if (!this.leaving && !partitions.isEmpty()) {
-			this.context.lost(Brokers.evicted("go on in group " + this.group.id(), null));
+			this.context.lost(ClusterConnection.evicted("go on in group " + this.group.id(), null));
 			forget(partitions);
 		}
 	}
@@ -83,8 +83,8 @@ final class Assignment implements ConsumerRebalanceListener {
 	private void forget(Collection<TopicPartition> gone) {
 		this.fetching.removeAll(Set.copyOf(gone));
 		fetchOnly(Set.of());
-		this.unplaced.addAll(this.cursors.keySet());
-		this.unplaced.removeAll(Set.copyOf(gone));
+		this.unpositioned.addAll(this.cursors.keySet());
+		this.unpositioned.removeAll(Set.copyOf(gone));
 		this.cursors.clear();
 		this.group.releaseAll();
 		this.changed = true;
@@ -106,18 +106,18 @@ final class Assignment implements ConsumerRebalanceListener {
 		this.fetching.addAll(wanted);
 	}
 
-	void place(Cursor cursor) {
+	void place(PartitionCursor cursor) {
 		this.consumer.seek(cursor.topicPartition, cursor.position);
-		this.unplaced.remove(cursor.topicPartition);
+		this.unpositioned.remove(cursor.topicPartition);
 		this.cursors.put(cursor.topicPartition, cursor);
 	}
 
-	Map<TopicPartition, Cursor> cursors() {
+	Map<TopicPartition, PartitionCursor> cursors() {
 		return this.cursors;
 	}
 
-	Set<TopicPartition> unplaced() {
-		return Set.copyOf(this.unplaced);
+	Set<TopicPartition> unpositioned() {
+		return Set.copyOf(this.unpositioned);
 	}
 
 	boolean hasChanged() {

@@ -32,13 +32,13 @@ import org.apache.kafka.common.errors.TimeoutException;
 /**
  * A consumer as a member of its group: its commits, and what it knows of the others.
  */
-final class Membership implements Group {
+final class GroupMember implements Group {
 
 	private static final Duration ATTEMPT = Duration.ofSeconds(3);
 
 	private final KafkaConsumer<?, ?> consumer;
 
-	private final Brokers brokers;
+	private final ClusterConnection cluster;
 
 	private final String id;
 
@@ -46,7 +46,7 @@ final class Membership implements Group {
 
 	private final Consumer<Map<TopicPartition, OffsetAndMetadata>> onCommit;
 
-	private final LogOffsets logs;
+	private final OffsetResolver resolver;
 
 	/** The group's offsets of the partitions that this member holds. */
 	private final Map<TopicPartition, OffsetAndMetadata> known = new HashMap<>();
@@ -55,13 +55,13 @@ final class Membership implements Group {
 
 	private Duration waited = Duration.ZERO;
 
-	Membership(KafkaConsumer<?, ?> consumer, Brokers brokers, String id, List<TopicPartition> partitions,
-			LogOffsets logs, Consumer<Map<TopicPartition, OffsetAndMetadata>> onCommit) {
+	GroupMember(KafkaConsumer<?, ?> consumer, ClusterConnection cluster, String id, List<TopicPartition> partitions,
+			OffsetResolver resolver, Consumer<Map<TopicPartition, OffsetAndMetadata>> onCommit) {
 		this.consumer = consumer;
-		this.brokers = brokers;
+		this.cluster = cluster;
 		this.id = id;
 		this.partitions = partitions;
-		this.logs = logs;
+		this.resolver = resolver;
 		this.onCommit = onCommit;
 	}
 
@@ -72,18 +72,18 @@ final class Membership implements Group {
 
 	@Override
 	public String clusterId() {
-		return this.brokers.clusterId();
+		return this.cluster.clusterId();
 	}
 
 	@Override
 	public String topicId(String topic) {
-		Map<String, TopicDescription> topics = this.brokers.ask("describe topic " + topic,
+		Map<String, TopicDescription> topics = this.cluster.ask("describe topic " + topic,
 				(admin) -> admin.describeTopics(List.of(topic)).allTopicNames());
 		return Objects.requireNonNull(topics.get(topic)).topicId().toString();
 	}
 
-	Brokers brokers() {
-		return this.brokers;
+	ClusterConnection cluster() {
+		return this.cluster;
 	}
 
 	ConsumerGroupMetadata metadata() {
@@ -91,7 +91,7 @@ final class Membership implements Group {
 	}
 
 	Set<String> memberIds() {
-		Map<String, ConsumerGroupDescription> groups = this.brokers.ask("describe group " + this.id,
+		Map<String, ConsumerGroupDescription> groups = this.cluster.ask("describe group " + this.id,
 				(admin) -> admin.describeConsumerGroups(List.of(this.id)).all());
 		return Objects.requireNonNull(groups.get(this.id))
 			.members()
@@ -128,7 +128,7 @@ final class Membership implements Group {
 		}
 		catch (TimeoutException ex) {
 			this.waited = this.waited.plus(ATTEMPT);
-			if (this.waited.compareTo(this.brokers.timeout()) < 0) {
+			if (this.waited.compareTo(this.cluster.timeout()) < 0) {
 				return Optional.empty();
 			}
 			// This throws if it is the brokers that are silent.
@@ -141,7 +141,7 @@ final class Membership implements Group {
 
 	/** Asks for the group's offsets, whatever open transactions may make of them. */
 	private Map<TopicPartition, Long> lastCommitted(Set<TopicPartition> wanted) {
-		return offsetsOf(this.brokers.ask("read the offsets of group " + this.id, (admin) -> admin
+		return offsetsOf(this.cluster.ask("read the offsets of group " + this.id, (admin) -> admin
 			.listConsumerGroupOffsets(Map.of(this.id, new ListConsumerGroupOffsetsSpec().topicPartitions(wanted)),
 					new ListConsumerGroupOffsetsOptions().timeoutMs(ClientSettings.millis(ATTEMPT)))
 			.partitionsToOffsetAndMetadata()));
@@ -157,7 +157,7 @@ final class Membership implements Group {
 		Map<Partition, Long> moved = this.recent.due(offsets);
 		try {
 			if (!moved.isEmpty()) {
-				this.consumer.commitSync(Cursor.toKafka(moved));
+				this.consumer.commitSync(PartitionCursor.toKafka(moved));
 				committed(moved);
 			}
 			return true;
@@ -167,7 +167,7 @@ final class Membership implements Group {
 		}
 
 		catch (KafkaException ex) {
-			throw this.brokers.explain("commit the offsets of group " + this.id, ex);
+			throw this.cluster.explain("commit the offsets of group " + this.id, ex);
 		}
 	}
 
@@ -175,12 +175,12 @@ final class Membership implements Group {
 	public void commitLater(Map<Partition, Long> offsets) {
 		Map<Partition, Long> moved = this.recent.due(offsets);
 		if (!moved.isEmpty()) {
-			this.consumer.commitAsync(Cursor.toKafka(moved), (sent, failure) -> {
+			this.consumer.commitAsync(PartitionCursor.toKafka(moved), (sent, failure) -> {
 				if (failure == null) {
 					committed(moved);
 				}
-				else if (Brokers.isCausedBy(failure, AuthorizationException.class)) {
-					throw this.brokers.explain("commit the offsets of group " + this.id, failure);
+				else if (ClusterConnection.isCausedBy(failure, AuthorizationException.class)) {
+					throw this.cluster.explain("commit the offsets of group " + this.id, failure);
 				}
 			});
 		}
@@ -189,7 +189,7 @@ final class Membership implements Group {
 	@Override
 	public void committed(Map<Partition, Long> offsets) {
 		if (!offsets.isEmpty()) {
-			Map<TopicPartition, OffsetAndMetadata> converted = Cursor.toKafka(offsets);
+			Map<TopicPartition, OffsetAndMetadata> converted = PartitionCursor.toKafka(offsets);
 			this.recent.note(offsets);
 			this.known.putAll(converted);
 			this.onCommit.accept(converted);
@@ -198,19 +198,19 @@ final class Membership implements Group {
 
 	@Override
 	public long remaining() {
-		return this.brokers.call("ask what group " + this.id + " has still to read", () -> {
+		return this.cluster.call("ask what group " + this.id + " has still to read", () -> {
 			Set<TopicPartition> others = new HashSet<>(this.partitions);
 			others.removeAll(this.known.keySet());
-			Map<TopicPartition, Long> places = new HashMap<>();
+			Map<TopicPartition, Long> committed = new HashMap<>();
 			if (!others.isEmpty()) {
-				places.putAll(this.logs.earliest(others));
-				lastCommitted(others).forEach((partition, offset) -> places.merge(partition, offset, Math::max));
+				committed.putAll(this.resolver.earliest(others));
+				lastCommitted(others).forEach((partition, offset) -> committed.merge(partition, offset, Math::max));
 			}
-			this.known.forEach((partition, offset) -> places.put(partition, offset.offset()));
+			this.known.forEach((partition, offset) -> committed.put(partition, offset.offset()));
 			return this.consumer.endOffsets(this.partitions, Duration.ofSeconds(3))
 				.entrySet()
 				.stream()
-				.mapToLong((end) -> Math.max(0, end.getValue() - places.getOrDefault(end.getKey(), 0L)))
+				.mapToLong((end) -> Math.max(0, end.getValue() - committed.getOrDefault(end.getKey(), 0L)))
 				.sum();
 		});
 	}

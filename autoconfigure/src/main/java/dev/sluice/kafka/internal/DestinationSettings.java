@@ -1,0 +1,122 @@
+package dev.sluice.kafka.internal;
+
+import java.lang.reflect.Type;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+import dev.sluice.client.KafkaProducerBuilder;
+import dev.sluice.serde.JsonFormat;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings of a destination. Immutable: each {@code with} method returns a copy.
+ *
+ * @param <T> the type of the rows
+ */
+public final class DestinationSettings<T> implements Cloneable {
+
+	private final Type rowType;
+
+	private ConnectionSettings connection = ConnectionSettings.DEFAULTS;
+
+	private String topic = "";
+
+	private @Nullable Function<? super T, ? extends @Nullable Object> key;
+
+	private boolean keepTimestamps;
+
+	private boolean transactional;
+
+	/** The maximum number of source records in one transaction. */
+	private long batchSize = Long.MAX_VALUE;
+
+	private String transactionalIdPrefix = "sluice-";
+
+	private Consumer<KafkaProducerBuilder<String, T>> producerCustomizer = (builder) -> {
+	};
+
+	public DestinationSettings(Type rowType) {
+		this.rowType = rowType;
+	}
+
+	public ConnectionSettings connection() {
+		return this.connection;
+	}
+
+	public DestinationSettings<T> withConnection(ConnectionSettings connection) {
+		return with((copy) -> copy.connection = connection);
+	}
+
+	public String topic() {
+		return this.topic;
+	}
+
+	public DestinationSettings<T> withTopic(String topic) {
+		return with((copy) -> copy.topic = topic);
+	}
+
+	public @Nullable Function<? super T, ? extends @Nullable Object> key() {
+		return this.key;
+	}
+
+	public DestinationSettings<T> withKey(@Nullable Function<? super T, ? extends @Nullable Object> key) {
+		return with((copy) -> copy.key = key);
+	}
+
+	public boolean keepTimestamps() {
+		return this.keepTimestamps;
+	}
+
+	public DestinationSettings<T> withKeepTimestamps(boolean keepTimestamps) {
+		return with((copy) -> copy.keepTimestamps = keepTimestamps);
+	}
+
+	public boolean transactional() {
+		return this.transactional;
+	}
+
+	public DestinationSettings<T> withTransactional(boolean transactional) {
+		return with((copy) -> copy.transactional = transactional);
+	}
+
+	public long batchSize() {
+		return this.batchSize;
+	}
+
+	public DestinationSettings<T> withBatchSize(long batchSize) {
+		return with((copy) -> copy.batchSize = batchSize);
+	}
+
+	public String transactionalIdPrefix() {
+		return this.transactionalIdPrefix;
+	}
+
+	public DestinationSettings<T> withTransactionalIdPrefix(String transactionalIdPrefix) {
+		return with((copy) -> copy.transactionalIdPrefix = transactionalIdPrefix);
+	}
+
+	public Consumer<KafkaProducerBuilder<String, T>> producerCustomizer() {
+		return this.producerCustomizer;
+	}
+
+	public DestinationSettings<T> withProducerCustomizer(Consumer<KafkaProducerBuilder<String, T>> producerCustomizer) {
+		return with((copy) -> copy.producerCustomizer = producerCustomizer);
+	}
+
+	public JsonFormat<T> format() {
+		return JsonFormat.of(this.rowType, this.connection.mapping());
+	}
+
+	@SuppressWarnings("unchecked") // A clone has the type of its original.
+	private DestinationSettings<T> with(Consumer<DestinationSettings<T>> change) {
+		try {
+			DestinationSettings<T> copy = (DestinationSettings<T>) super.clone();
+			change.accept(copy);
+			return copy;
+		}
+		catch (CloneNotSupportedException ex) {
+			throw new IllegalStateException(ex);
+		}
+	}
+
+}
