@@ -1,22 +1,24 @@
 package dev.sluice.json;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
 
 /**
- * The generators that every chain knows. They use nothing that a user's own cannot.
+ * The generators that every chain can use by name.
  */
 final class BuiltInGenerators {
 
-	static final Generator COPY_INPUT = threadSafe((setup) -> copy(setup.reads("$"), setup.writes("$")));
+	static final Generator COPY_INPUT = threadSafe((setup) -> copy(setup, "$", "$"));
 
 	static final Map<String, Generator> GENERATORS = Map.ofEntries(named("static_field", BuiltInGenerators::staticField),
 			named("copy_field", BuiltInGenerators::copyField), named("copy_regex", BuiltInGenerators::copyRegex),
-			named("pretty_json", (setup) -> convertString(setup, Formatters::prettyJson)),
-			named("pretty_xml", (setup) -> convertString(setup, Formatters::prettyXml)),
+			named("pretty_json", (setup) -> format(setup, JsonFormatter::format)),
+			named("pretty_xml", (setup) -> format(setup, XmlFormatter::format)),
 			Map.entry("copy_input", COPY_INPUT), named("remove_field", BuiltInGenerators::removeField),
 			named("rename_field", BuiltInGenerators::renameField), named("mask_field", BuiltInGenerators::maskField),
 			named("filter", BuiltInGenerators::filter), named("route", BuiltInGenerators::route), named("set_key", BuiltInGenerators::setKey),
@@ -47,62 +49,93 @@ final class BuiltInGenerators {
 
 	private static Processor copyField(ProcessorSetup setup) {
 		Options options = setup.options();
-		return copy(setup.reads(options.text("source_field")), setup.writes(options.text("target_field")));
+		return copy(setup, options.text("source_field"), options.text("target_field"));
 	}
 
-	private static Processor copy(Field source, OutputField target) {
+	private static Processor copy(ProcessorSetup setup, String sourcePath, String targetPath) {
+		Field source = setup.reads(sourcePath);
+		OutputField target = setup.writes(targetPath);
+		setup.copies(source, target);
 		return (record) -> record.copy(source, target);
 	}
 
 	private static Processor copyRegex(ProcessorSetup setup) {
 		Regex regex = Regex.compile(setup.options().text("pattern"));
 		int group = regex.group(setup.options().text("group", "0"));
-		return convertString(setup, (text) -> regex.firstMatch(text, group));
-	}
-
-	private static Processor convertString(ProcessorSetup setup, Function<String, @Nullable String> converter) {
 		Field source = setup.reads(setup.options().text("source_field"));
 		OutputField target = setup.writesText(setup.options().text("target_field"));
 		return (record) -> {
 			String text = record.string(source);
-			String converted = (text != null) ? converter.apply(text) : null;
-			if (converted != null) {
-				record.set(target, converted);
+			String match = (text != null) ? regex.firstMatch(text, group) : null;
+			if (match != null) {
+				record.set(target, match);
+			}
+		};
+	}
+
+	private static Processor format(ProcessorSetup setup, BiFunction<String, OutputLimit, String> formatter) {
+		Field source = setup.reads(setup.options().text("source_field"));
+		OutputField target = setup.writesText(setup.options().text("target_field"));
+		setup.copies(source, target);
+		return (record) -> {
+			String text = record.string(source);
+			if (text != null) {
+				record.set(target, formatter.apply(text, record.outputLimit()));
 			}
 		};
 	}
 
 	private static Processor removeField(ProcessorSetup setup) {
-		List<OutputField> fields = setup.options().texts("field").stream().map(setup::removes).toList();
+		// Every path names a value as it was before this processor, so higher indexes go first.
+		List<OutputField> fields = editedPaths(setup).sorted(JsonPath::compareHigherIndexFirst)
+			.map((path) -> setup.removes(path.text()))
+			.toList();
 		return (record) -> fields.forEach(record::remove);
 	}
 
+	/** Reads the option "field", without the paths that another one of them covers. */
+	private static Stream<JsonPath> editedPaths(ProcessorSetup setup) {
+		List<JsonPath> outermost = new ArrayList<>();
+		for (String text : setup.options().texts("field")) {
+			JsonPath path = EditPathParser.parse(text);
+			if (outermost.stream().noneMatch((other) -> other.contains(path))) {
+				outermost.removeIf(path::contains);
+				outermost.add(path);
+			}
+		}
+		if (outermost.isEmpty()) {
+			throw new TemplateException("the option field is an empty list", "Give it at least one path");
+		}
+		return outermost.stream();
+	}
+
 	private static Processor renameField(ProcessorSetup setup) {
-		OutputField source = setup.removes(setup.options().text("source_field"));
-		OutputField target = setup.writes(setup.options().text("target_field"));
-		return (record) -> record.move(source, target);
+		return setup.moves(setup.options().text("source_field"), setup.options().text("target_field"));
 	}
 
 	private static Processor maskField(ProcessorSetup setup) {
-		List<OutputField> fields = setup.options().texts("field").stream().map(setup::edits).toList();
+		List<OutputField> fields = editedPaths(setup).map((path) -> setup.edits(path.text())).toList();
 		String mask = setup.options().text("mask", "****");
 		int keep = setup.options().integer("keep_last", 0);
 		if (keep < 0) {
 			throw new TemplateException("the option keep_last is negative", "Make it 0 or more");
+		}
+		if (!setup.options().flag("allow_copies", false)) {
+			fields.forEach(setup::masks);
 		}
 		return (record) -> {
 			for (OutputField field : fields) {
 				switch (record.type(field)) {
 					case MISSING, NULL -> {
 					}
-					case OBJECT, ARRAY -> record.set(field, mask);
-					default -> record.set(field, (keep > 0) ? mask + last(record.text(field), keep) : mask);
+					case STRING, NUMBER -> record.set(field, (keep > 0) ? mask + last(record.text(field), keep) : mask);
+					default -> record.set(field, mask);
 				}
 			}
 		};
 	}
 
-	// A value no longer than what is kept would be shown whole, so none of it is.
+	// A value that is no longer than the kept part would be shown whole, so none of it is kept.
 	private static String last(@Nullable String text, int count) {
 		return (text == null || text.codePointCount(0, text.length()) <= count) ? ""
 				: text.substring(text.offsetByCodePoints(text.length(), -count));
@@ -135,6 +168,7 @@ final class BuiltInGenerators {
 	private static Processor setKey(ProcessorSetup setup) {
 		Field source = setup.reads(setup.options().text("field"));
 		setup.setsKey();
+		setup.exports(source, "the key");
 		return (record) -> {
 			String key = record.text(source);
 			if (key != null) {
@@ -151,6 +185,7 @@ final class BuiltInGenerators {
 			return (record) -> record.setHeader(name, value);
 		}
 		Field source = setup.reads(options.text("field"));
+		setup.exports(source, "the header " + name);
 		return (record) -> {
 			String value = record.text(source);
 			if (value != null) {
@@ -160,7 +195,7 @@ final class BuiltInGenerators {
 	}
 
 	/**
-	 * Tells whether it is the first of two options that is given. Exactly one must be.
+	 * Requires exactly one of two options, and tells whether it is the first.
 	 */
 	private static boolean either(Options options, String first, String second) {
 		if (options.has(first) == options.has(second)) {

@@ -13,7 +13,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeType;
 
 /**
  * The tests that {@code filter} and {@code route} make of one input field. All that are
- * given must hold, and a missing field passes none but {@code exists: false}.
+ * given must hold, and a missing field passes only {@code exists: false}.
  */
 final class Condition implements Predicate<JsonRecord> {
 
@@ -79,12 +79,21 @@ final class Condition implements Predicate<JsonRecord> {
 
 	@Override
 	public boolean test(JsonRecord record) {
+		boolean holds = allTestsPass(record) != this.negate;
+		if (holds) {
+			// A value that the path could not reach may be the very one to keep out.
+			record.refuseIfOutOfReach(this.field);
+		}
+		return holds;
+	}
+
+	private boolean allTestsPass(JsonRecord record) {
 		for (Predicate<JsonRecord> test : this.tests) {
 			if (!test.test(record)) {
-				return this.negate;
+				return false;
 			}
 		}
-		return !this.negate;
+		return true;
 	}
 
 }

@@ -24,15 +24,15 @@ public final class Constant {
 	 * @throws TemplateException if that is not one JSON value
 	 */
 	public static Constant ofJson(String json) {
-		RecordEditor document = new RecordEditor(new PathTree.Builder().build());
+		RecordEditor editor = new RecordEditor(new PathTree.Builder().build());
 		try {
-			document.load(json.getBytes(StandardCharsets.UTF_8));
+			editor.load(json.getBytes(StandardCharsets.UTF_8));
 		}
 		catch (JsonRecordException ex) {
 			throw new TemplateException("a static value is wrong. " + ex.getMessage(),
 					"Write it as JSON, like 7, true, '\"text\"' or '{\"a\": [1]}'");
 		}
-		return new Constant(document.buffer.copy(document.input().start, document.input().end));
+		return new Constant(editor.buffer.copy(editor.input().start, editor.input().end));
 	}
 
 	boolean isScalar() {

@@ -10,7 +10,7 @@ public sealed class Field permits OutputField {
 
 	final JsonPath.Kind[] kinds;
 
-	private final JsonPath path;
+	final JsonPath path;
 
 	Field(JsonPath path, PathTree.Builder paths) {
 		this.path = path;

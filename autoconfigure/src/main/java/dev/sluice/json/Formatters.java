@@ -18,14 +18,15 @@ public final class Formatters {
 	}
 
 	public static String prettyJson(String text) {
-		return new JsonFormatter(text).format();
+		return JsonFormatter.format(text, OutputLimit.NONE);
 	}
 
 	public static String prettyXml(String text) {
-		return XmlFormatter.format(text);
+		return XmlFormatter.format(text, OutputLimit.NONE);
 	}
 
-	static void newLine(StringBuilder out, int depth) {
+	static void newLine(StringBuilder out, int depth, OutputLimit limit) {
+		limit.check(out.length());
 		if (depth <= MAX_INDENT) {
 			out.append(LINE, 0, 1 + 2 * depth);
 		}

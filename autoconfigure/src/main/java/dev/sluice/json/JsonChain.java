@@ -31,7 +31,7 @@ public final class JsonChain {
 
 	private final Processor[] processors;
 
-	private final ThreadLocal<RecordEditor> documents;
+	private final ThreadLocal<RecordEditor> editors;
 
 	private final Set<String> topics;
 
@@ -42,7 +42,7 @@ public final class JsonChain {
 	JsonChain(List<Processor> processors, ProcessorSetup.Declarations declared) {
 		PathTree paths = declared.paths.build();
 		this.processors = processors.toArray(Processor[]::new);
-		this.documents = ThreadLocal.withInitial(() -> new RecordEditor(paths));
+		this.editors = ThreadLocal.withInitial(() -> new RecordEditor(paths));
 		this.topics = Collections.unmodifiableSet(declared.topics);
 		this.setsKey = declared.setsKey;
 		this.threadSafe = declared.threadSafe;
@@ -50,7 +50,7 @@ public final class JsonChain {
 
 	private JsonChain(Processor keySetter, JsonChain rest) {
 		this.processors = Stream.concat(Stream.of(keySetter), Stream.of(rest.processors)).toArray(Processor[]::new);
-		this.documents = rest.documents;
+		this.editors = rest.editors;
 		this.topics = rest.topics;
 		this.setsKey = true;
 		this.threadSafe = rest.threadSafe;
@@ -85,7 +85,7 @@ public final class JsonChain {
 	}
 
 	/**
-	 * Gives this chain as a step for rows of raw bytes, which is the quickest. Tombstones
+	 * Returns this chain as a step for rows of raw bytes, which is the quickest. Tombstones
 	 * pass it unchanged, unless it sets keys.
 	 * @return the step
 	 * @throws TemplateException if the chain routes, which only a {@link JsonStream} can
@@ -96,7 +96,7 @@ public final class JsonChain {
 	}
 
 	/**
-	 * Gives this chain as a step for typed rows or trees, which the default mapper turns
+	 * Returns this chain as a step for typed rows or trees, which the default mapper turns
 	 * into JSON and back.
 	 * @param <T> the rows that it takes
 	 * @param <R> the rows that it gives
@@ -135,9 +135,9 @@ public final class JsonChain {
 	}
 
 	private @Nullable JsonRecord run(Message<byte[]> message) {
-		RecordEditor document = this.documents.get();
-		document.load(message.value());
-		JsonRecord record = new JsonRecord(message, document, this.setsKey, this.topics);
+		RecordEditor editor = this.editors.get();
+		editor.load(message.value());
+		JsonRecord record = new JsonRecord(message, editor, this.setsKey, this.topics);
 		for (Processor processor : this.processors) {
 			processor.process(record);
 			if (record.isDropped()) {
@@ -164,7 +164,7 @@ public final class JsonChain {
 				next.accept(message.asTombstone());
 				return;
 			}
-			// Asking a tombstone for its value stops it, and has it counted.
+			// Reading a tombstone's value makes the engine skip and count it.
 			JsonRecord record = run(this.input.apply(message));
 			if (record != null) {
 				next.accept(record.envelope().withValue(this.output.apply(record)));

@@ -27,7 +27,7 @@ public final class JsonChainBuilder {
 
 	/**
 	 * Makes further generators known by name.
-	 * @param generators the user's own. One replaces a built-in one of its name.
+	 * @param generators the application's generators. One with a built-in generator's name replaces it.
 	 * @return this builder
 	 */
 	public JsonChainBuilder generators(Map<String, ? extends Generator> generators) {
@@ -95,9 +95,10 @@ public final class JsonChainBuilder {
 		for (int i = 0; i < this.entries.size(); i++) {
 			processors.add(compile("processor " + (i + 1), this.entries.get(i), declared));
 		}
-		if (!declared.plan.isUsed()) {
+		if (!declared.conflicts.isUsed()) {
 			processors.add(create("the copy", BuiltInGenerators.COPY_INPUT, new Options(Map.of()), declared));
 		}
+		declared.leaks.refuseUnmaskedCopies();
 		return new JsonChain(processors, declared);
 	}
 

@@ -3,12 +3,13 @@ package dev.sluice.json;
 import java.util.BitSet;
 
 /**
- * Indents the JSON in a text. Whatever follows the grammar from a bracket on is JSON, if
- * it closes, runs to the end of the text, or got as far as a key and its colon.
+ * Indents the JSON in a text. Text from an opening bracket on counts as JSON if it follows the grammar until the bracket closes, until the text ends, or at least up to a key and its colon.
  */
 final class JsonFormatter {
 
 	private final String text;
+
+	private final OutputLimit limit;
 
 	private final StringBuilder out;
 
@@ -20,12 +21,17 @@ final class JsonFormatter {
 
 	private boolean sawKey;
 
-	JsonFormatter(String text) {
+	private JsonFormatter(String text, OutputLimit limit) {
+		this.limit = limit;
 		this.text = text;
 		this.out = new StringBuilder(text.length() + text.length() / 2);
 	}
 
-	String format() {
+	static String format(String text, OutputLimit limit) {
+		return new JsonFormatter(text, limit).format();
+	}
+
+	private String format() {
 		int copied = 0;
 		int i = 0;
 		while (i < this.text.length()) {
@@ -42,7 +48,7 @@ final class JsonFormatter {
 		return this.out.append(this.text, copied, i).toString();
 	}
 
-	// Going on from where a candidate fails, never from its start, keeps the work linear.
+	// The search resumes where a candidate fails, not at its start, to keep the time linear.
 	private int candidate(int start) {
 		int mark = this.out.length();
 		this.depth = 0;
@@ -71,7 +77,7 @@ final class JsonFormatter {
 		return end;
 	}
 
-	/** Writes the token at a position and gives its end, or the position if none fits. */
+	/** Writes the token at a position and returns its end, or the position if it is invalid. */
 	private int token(int at) {
 		char c = this.text.charAt(at);
 		boolean inObject = this.objects.get(this.depth);
@@ -79,7 +85,7 @@ final class JsonFormatter {
 				&& (this.expected == Expected.COMMA || this.expected == Expected.FIRST)) {
 			this.depth--;
 			if (this.expected == Expected.COMMA && this.depth < Formatters.MAX_INDENT) {
-				Formatters.newLine(this.out, this.depth);
+				Formatters.newLine(this.out, this.depth, this.limit);
 			}
 			return write(at, at + 1, Expected.COMMA);
 		}
@@ -101,7 +107,7 @@ final class JsonFormatter {
 			return at;
 		}
 		if (this.expected != Expected.VALUE) {
-			Formatters.newLine(this.out, this.depth);
+			Formatters.newLine(this.out, this.depth, this.limit);
 		}
 		else if (this.depth > 0) {
 			this.out.append(' ');

@@ -23,7 +23,7 @@ public final class JsonRecord {
 
 	private final Message<byte[]> message;
 
-	private final RecordEditor document;
+	private final RecordEditor editor;
 
 	private final RecordBuffer buffer;
 
@@ -41,17 +41,19 @@ public final class JsonRecord {
 
 	private boolean dropped;
 
-	JsonRecord(Message<byte[]> message, RecordEditor document, boolean maySetKey, Set<String> topics) {
+	private long keyAndHeaderBytes;
+
+	JsonRecord(Message<byte[]> message, RecordEditor editor, boolean maySetKey, Set<String> topics) {
 		this.message = message;
 		this.result = message;
-		this.document = document;
-		this.buffer = document.buffer;
+		this.editor = editor;
+		this.buffer = editor.buffer;
 		this.maySetKey = maySetKey;
 		this.topics = topics;
 	}
 
 	/**
-	 * Gives the input as it was read.
+	 * Returns the input as it was read.
 	 * @return its key, headers, time, origin and bytes
 	 */
 	public Message<byte[]> message() {
@@ -59,33 +61,37 @@ public final class JsonRecord {
 	}
 
 	/**
-	 * Gives the whole input as a tree, which is built on the first call and shared with
+	 * Returns the whole input as a tree, which is built on the first call and shared with
 	 * later processors: do not change it. Reading fields is much quicker.
 	 * @return the tree, with its numbers exact
 	 */
 	public JsonNode input() {
 		if (this.tree == null) {
-			this.tree = parse(this.document.input());
+			this.tree = parse(this.editor.input());
 		}
 		return this.tree;
 	}
 
 	public boolean exists(Field field) {
-		return this.document.find(field) != null;
+		return this.editor.find(field) != null;
 	}
 
 	public JsonNodeType type(Field field) {
-		return typeOf(this.document.find(field));
+		return typeOf(this.editor.find(field));
 	}
 
 	/**
 	 * Reads a string.
 	 * @param field where
-	 * @return its content, or {@code null} if the field is missing or of another type
+	 * @return its content, or {@code null} if the field is missing or of another type. Another type in a field from {@link ProcessorSetup#edits} fails the record.
 	 */
 	public @Nullable String string(Field field) {
-		PathValue slot = this.document.find(field);
-		return (slot != null && typeOf(slot) == JsonNodeType.STRING) ? this.buffer.string(slot.start, slot.end) : null;
+		PathValue value = this.editor.find(field);
+		if (value != null && typeOf(value) == JsonNodeType.STRING) {
+			return this.buffer.string(value.start, value.end);
+		}
+		refuseOtherType(field, "a string");
+		return null;
 	}
 
 	/**
@@ -95,23 +101,26 @@ public final class JsonRecord {
 	 * missing or null
 	 */
 	public @Nullable String text(Field field) {
-		PathValue slot = this.document.find(field);
-		if (slot == null || typeOf(slot) == JsonNodeType.NULL) {
+		PathValue value = this.editor.find(field);
+		if (value == null || typeOf(value) == JsonNodeType.NULL) {
 			return null;
 		}
-		return (typeOf(slot) == JsonNodeType.STRING) ? this.buffer.string(slot.start, slot.end)
-				: this.buffer.text(slot.start, slot.end);
+		return (typeOf(value) == JsonNodeType.STRING) ? this.buffer.string(value.start, value.end)
+				: this.buffer.text(value.start, value.end);
 	}
 
 	/**
 	 * Reads a number, or a string that holds one. More than 1,000 digits fail the record.
 	 * @param field where
-	 * @return the exact number, or {@code null} if there is none
+	 * @return the exact number, or {@code null} if there is none. Another value in a field from {@link ProcessorSetup#edits} fails the record.
 	 */
 	public @Nullable BigDecimal number(Field field) {
 		String text = text(field);
-		return (text != null && (type(field) == JsonNodeType.NUMBER || NumberParser.isNumber(text)))
-				? NumberParser.parse(text, field) : null;
+		if (text != null && (type(field) == JsonNodeType.NUMBER || NumberParser.isNumber(text))) {
+			return NumberParser.parse(text, field);
+		}
+		refuseOtherType(field, "a number");
+		return null;
 	}
 
 	/**
@@ -120,14 +129,14 @@ public final class JsonRecord {
 	 * @return a new tree, or a {@link MissingNode}
 	 */
 	public JsonNode node(Field field) {
-		PathValue slot = this.document.find(field);
-		return (slot != null) ? parse(slot) : MissingNode.getInstance();
+		PathValue value = this.editor.find(field);
+		return (value != null) ? parse(value) : MissingNode.getInstance();
 	}
 
 	public void set(OutputField field, String text) {
 		int start = this.buffer.size;
 		this.buffer.appendString(text);
-		this.document.put(field, start, this.buffer.size);
+		this.editor.put(field, start, this.buffer.size);
 	}
 
 	public void set(OutputField field, Constant value) {
@@ -151,9 +160,9 @@ public final class JsonRecord {
 	 * @param target where to
 	 */
 	public void copy(Field source, OutputField target) {
-		PathValue slot = this.document.find(source);
-		if (slot != null) {
-			this.document.put(target, slot.start, slot.end);
+		PathValue value = this.editor.find(source);
+		if (value != null) {
+			this.editor.put(target, value.start, value.end);
 		}
 	}
 
@@ -163,12 +172,12 @@ public final class JsonRecord {
 	 * @param target where to, once the value is removed
 	 */
 	public void move(OutputField source, OutputField target) {
-		PathValue slot = this.document.find(source);
-		if (slot != null) {
-			int start = slot.start;
-			int end = slot.end;
-			this.document.remove(source);
-			this.document.put(target, start, end);
+		PathValue value = this.editor.find(source);
+		if (value != null) {
+			int start = value.start;
+			int end = value.end;
+			this.editor.remove(source);
+			this.editor.put(target, start, end);
 		}
 	}
 
@@ -177,7 +186,7 @@ public final class JsonRecord {
 	 * @param field where
 	 */
 	public void remove(OutputField field) {
-		this.document.remove(field);
+		this.editor.remove(field);
 	}
 
 	/**
@@ -188,6 +197,9 @@ public final class JsonRecord {
 		if (!this.maySetKey) {
 			throw new JsonRecordException("A processor sets the key, so its generator must call setup.setsKey()");
 		}
+		if (key != null) {
+			countTowardsLimit(key);
+		}
 		this.result = this.result.withKey(key);
 	}
 
@@ -197,6 +209,7 @@ public final class JsonRecord {
 	 * @param text its value, written as UTF-8
 	 */
 	public void setHeader(String name, String text) {
+		countTowardsLimit(text);
 		this.result = this.result.withHeader(name, text);
 	}
 
@@ -226,17 +239,25 @@ public final class JsonRecord {
 		this.dropped = true;
 	}
 
+	void refuseIfOutOfReach(Field field) {
+		this.editor.refuseIfOutOfReach(field);
+	}
+
+	OutputLimit outputLimit() {
+		return this.buffer.outputLimit();
+	}
+
 	boolean isDropped() {
 		return this.dropped;
 	}
 
-	/** Gives the input with the key and headers that processors have set. */
+	/** Returns the input with the key and headers that processors have set. */
 	Message<byte[]> envelope() {
 		return this.result;
 	}
 
 	byte[] output() {
-		return this.document.output();
+		return this.editor.output(this.keyAndHeaderBytes);
 	}
 
 	RoutedOutput routed() {
@@ -254,25 +275,34 @@ public final class JsonRecord {
 	private void put(OutputField field, byte[] json) {
 		int start = this.buffer.size;
 		this.buffer.append(json);
-		this.document.put(field, start, this.buffer.size);
+		this.editor.put(field, start, this.buffer.size);
 	}
 
-	private JsonNodeType typeOf(@Nullable PathValue slot) {
-		return (slot == null) ? JsonNodeType.MISSING : switch (this.buffer.bytes[slot.start]) {
-			case '"' -> JsonNodeType.STRING;
-			case '{' -> JsonNodeType.OBJECT;
-			case '[' -> JsonNodeType.ARRAY;
-			case 't', 'f' -> JsonNodeType.BOOLEAN;
-			case 'n' -> JsonNodeType.NULL;
-			default -> JsonNodeType.NUMBER;
-		};
+	private JsonNodeType typeOf(@Nullable PathValue value) {
+		return this.editor.typeOf(value);
 	}
 
-	private JsonNode parse(PathValue slot) {
-		return Objects.requireNonNull(Trees.CODEC.read(this.buffer.bytes, slot.start, slot.end - slot.start));
+	/** An edit that skipped a value of an unexpected type would let that value through. */
+	private void refuseOtherType(Field field, String needed) {
+		if (field instanceof OutputField edited && edited.refusesOtherShapes) {
+			JsonNodeType type = type(field);
+			if (type != JsonNodeType.MISSING && type != JsonNodeType.NULL) {
+				throw new JsonRecordException("Cannot edit " + field + ": it is " + RecordEditor.describe(type)
+						+ ", and the processor needs " + needed);
+			}
+		}
 	}
 
-	// A class of its own, so that Jackson starts only if a processor wants a tree.
+	private void countTowardsLimit(String keyOrHeader) {
+		this.keyAndHeaderBytes += keyOrHeader.length();
+		outputLimit().check(this.keyAndHeaderBytes);
+	}
+
+	private JsonNode parse(PathValue value) {
+		return Objects.requireNonNull(Trees.CODEC.read(this.buffer.bytes, value.start, value.end - value.start));
+	}
+
+	// A holder class, so that Jackson is initialized only when a processor needs a tree.
 	private static final class Trees {
 
 		static final JsonCodec<JsonNode> CODEC = JsonMapping.standard().codec(JsonNode.class);

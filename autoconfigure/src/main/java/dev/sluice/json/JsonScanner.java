@@ -3,8 +3,7 @@ package dev.sluice.json;
 import dev.sluice.serde.internal.JsonSyntax;
 
 /**
- * Checks every byte of a record, and on the way notes in {@link PathValue slots} where the
- * values are that a chain names.
+ * Validates a record as JSON, and in the same pass finds the values that a chain names.
  */
 final class JsonScanner {
 
@@ -16,7 +15,7 @@ final class JsonScanner {
 		this.buffer = buffer;
 	}
 
-	/** Loads the buffer with a record, and fills a slot and those below it. */
+	/** Loads a record into the buffer, and fills the tree of values under the root. */
 	void scan(byte[] record, PathValue root) {
 		if (record.length > JsonChain.MAX_RECORD_BYTES) {
 			throw new JsonRecordException("The record has " + record.length + " bytes, and the limit is "
@@ -44,26 +43,32 @@ final class JsonScanner {
 		}
 	}
 
-	/** Fills the slots below one that holds an object or an array. */
-	void open(PathValue slot) {
-		read(slot, this.buffer.bytes, slot.start, 0);
+	/** Finds the named members of an object or array that is already in the buffer. */
+	void open(PathValue value) {
+		try {
+			read(value, this.buffer.bytes, value.start, 0);
+		}
+		catch (JsonSyntax.Malformed ex) {
+			// Writes can nest a value more deeply than the input had it.
+			throw invalid(ex, this.buffer.size);
+		}
 	}
 
-	private int read(PathValue slot, byte[] b, int start, int depth) {
-		if (slot.children.length == 0 || (b[start] != '{' && b[start] != '[')) {
+	private int read(PathValue value, byte[] b, int start, int depth) {
+		if (value.children.length == 0 || (b[start] != '{' && b[start] != '[')) {
 			int end = JsonSyntax.value(b, start, depth);
-			slot.hold(start, end);
+			value.hold(start, end);
 			return end;
 		}
-		slot.start = start;
-		slot.end = members(slot, b, start, JsonSyntax.deeper(depth));
-		return slot.end;
+		value.start = start;
+		value.end = members(value, b, start, JsonSyntax.deeper(depth));
+		return value.end;
 	}
 
-	private int members(PathValue slot, byte[] b, int start, int depth) {
+	private int members(PathValue value, byte[] b, int start, int depth) {
 		boolean object = b[start] == '{';
 		int close = b[start] + 2;
-		slot.open(object);
+		value.open(object);
 		int i = JsonSyntax.space(b, start + 1);
 		if (b[i] == close) {
 			return i + 1;
@@ -76,19 +81,19 @@ final class JsonScanner {
 				int plain = JsonSyntax.plain(b, JsonSyntax.quote(b, i));
 				i = (b[plain] == '"') ? plain + 1 : JsonSyntax.restOfString(b, plain);
 				child = (i == plain + 1 || !JsonSyntax.hasEscape(b, plain, i))
-						? slot.path.child(b, member + 1, i - member - 2)
-						: slot.path.child(this.buffer.string(member, i));
+						? value.path.child(b, member + 1, i - member - 2)
+						: value.path.child(this.buffer.string(member, i));
 				i = JsonSyntax.colon(b, i);
 			}
 			else {
-				child = slot.path.element(count);
+				child = value.path.element(count);
 			}
 			if (child == PathTree.NONE) {
 				i = JsonSyntax.value(b, i, depth);
-				slot.addUnnamed(member, i, inRun);
+				value.addUnnamed(member, i, inRun);
 			}
 			else {
-				i = read(slot.add(child), b, i, depth);
+				i = read(value.add(child), b, i, depth);
 			}
 			inRun = child == PathTree.NONE;
 			i = JsonSyntax.space(b, i);

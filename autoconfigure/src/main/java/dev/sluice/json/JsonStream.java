@@ -42,7 +42,7 @@ public record JsonStream(String name, String inputTopic, String outputTopic, Jso
 	}
 
 	/**
-	 * Puts the stream together. A tombstone goes to every output topic, as any of them
+	 * Builds the stream's network. A tombstone goes to every output topic, as any of them
 	 * may hold the record that it deletes.
 	 * @param input the records of the input topic
 	 * @param destinations gives the destination for each output topic

@@ -4,7 +4,7 @@ import java.math.BigDecimal;
 import java.util.regex.Pattern;
 
 /**
- * Reads numbers from a record, within bounds that keep it quick.
+ * Parses a record's numbers. Their length is limited, since parsing takes quadratic time.
  */
 final class NumberParser {
 

@@ -26,7 +26,7 @@ public final class Options {
 
 	/**
 	 * Takes options.
-	 * @param options by name. A value that is no collection is taken as its text.
+	 * @param options by name. A value that is not a collection is converted to text.
 	 */
 	public Options(Map<String, ?> options) {
 		options.forEach((name, value) -> {
@@ -98,7 +98,7 @@ public final class Options {
 		}).toList();
 	}
 
-	/** Refuses any option that nobody has asked for. */
+	/** Refuses any option that has not been read. */
 	public void refuseUnknown() {
 		List<String> unknown = notAsked();
 		if (!unknown.isEmpty()) {

@@ -5,8 +5,15 @@ package dev.sluice.json;
  */
 public final class OutputField extends Field {
 
-	OutputField(JsonPath path, PathTree.Builder paths) {
+	/**
+	 * Whether a record fails if the path meets another kind of value than it needs. It is
+	 * set only while the chain is built.
+	 */
+	boolean refusesOtherShapes;
+
+	OutputField(JsonPath path, PathTree.Builder paths, boolean refusesOtherShapes) {
 		super(path, paths);
+		this.refusesOtherShapes = refusesOtherShapes;
 	}
 
 }

@@ -16,7 +16,7 @@ final class PathTree {
 
 	static final int NONE = -1;
 
-	/** The key as it is written, with its quotes and the colon. */
+	/** The key as JSON, with its quotes and the colon. */
 	final byte[] label;
 
 	/** The array index that the key spells, or {@link #NONE}. */

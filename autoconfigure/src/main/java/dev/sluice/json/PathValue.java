@@ -3,9 +3,7 @@ package dev.sluice.json;
 import java.util.Arrays;
 
 /**
- * What one record has at one node of a {@link PathTree}. A slot either holds a value as a
- * span of the {@link RecordBuffer}, or is open: an object or array, listed as the named
- * children and the runs of other members between them. Slots serve record after record.
+ * The value that the current record has at one node of a {@link PathTree}. It is either closed, as a span of the {@link RecordBuffer}, or open: an object or array that is split into the children that paths name and the runs of other members between them. Instances are reused for every record.
  */
 final class PathValue {
 
@@ -23,15 +21,18 @@ final class PathValue {
 
 	private boolean object;
 
-	/** How many members an open slot has had. */
+	/** How many members the open value has had, including removed ones. */
 	private int count;
+
+	/** The lowest index that was removed from the open array. */
+	private int firstRemovedIndex;
 
 	/** Pairs: a run's start and end, or {@link #CHILD} and the child's position. */
 	private int[] pieces = new int[4];
 
 	private int piecesUsed;
 
-	// A child is present while its stamp is its parent's generation, so opening a slot
+	// A child is present while its stamp equals its parent's generation, so opening a value
 	// forgets all of its children at once.
 	private long generation = 1;
 
@@ -58,11 +59,12 @@ final class PathValue {
 		this.open = true;
 		this.object = object;
 		this.generation++;
+		this.firstRemovedIndex = Integer.MAX_VALUE;
 		this.count = 0;
 		this.piecesUsed = 0;
 	}
 
-	/** Opens this slot as another of the same path is open, without reading the bytes. */
+	/** Opens this value by copying the split of an equal one, without scanning it. */
 	void openLike(PathValue other) {
 		open(other.object);
 		for (int i = 0; i < other.piecesUsed; i += 2) {
@@ -93,6 +95,11 @@ final class PathValue {
 		return this.children[child].stamp == this.generation;
 	}
 
+	/** Tells whether a removal has put another element at a child's index. */
+	boolean hasMovedUp(int child) {
+		return !this.object && this.children[child].path.index >= this.firstRemovedIndex;
+	}
+
 	/** Makes a child present. A key that comes twice keeps its first place. */
 	PathValue add(int position) {
 		PathValue child = this.children[position];
@@ -106,7 +113,7 @@ final class PathValue {
 	}
 
 	/**
-	 * Adds a member that no path names, to the run before it if only a comma parts them.
+	 * Adds a member that no path names. If it follows another such member, it extends that run.
 	 */
 	void addUnnamed(int start, int end, boolean followsOn) {
 		if (followsOn) {
@@ -121,6 +128,7 @@ final class PathValue {
 	void remove(int position) {
 		PathValue child = this.children[position];
 		child.stamp = 0;
+		this.firstRemovedIndex = Math.min(this.firstRemovedIndex, child.path.index);
 		this.pieces[child.pieceInParent] = 0;
 		this.pieces[child.pieceInParent + 1] = 0;
 	}
@@ -133,7 +141,7 @@ final class PathValue {
 		this.pieces[this.piecesUsed++] = second;
 	}
 
-	/** Turns an open slot into one that holds its value. */
+	/** Assembles an open value at the end of the buffer, and closes it. */
 	void close(RecordBuffer buffer) {
 		if (this.open) {
 			int from = buffer.size;

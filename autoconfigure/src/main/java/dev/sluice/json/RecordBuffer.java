@@ -3,27 +3,34 @@ package dev.sluice.json;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.stream.IntStream;
 
 import dev.sluice.serde.internal.JsonSyntax;
 
 /**
- * One record's bytes, followed by all that processors write for it. With everything in
- * one array, a value is two positions and copying it costs nothing until the output is
- * put together.
+ * One record's bytes, followed by everything that processors write for it. A value is a start and an end position in this array, so copying it costs nothing until the output is assembled.
  */
 final class RecordBuffer {
 
-	private static final int INITIAL = 256;
+	private static final int INITIAL_CAPACITY = 256;
 
-	private static final int KEPT = 4 << 20;
+	/** A larger array is released when a much smaller record follows. */
+	private static final int RETAINED_CAPACITY = 4 << 20;
 
-	/** A record, the values written for it, and its output. */
-	private static final int LIMIT = 4 * JsonChain.MAX_RECORD_BYTES;
+	/** Room for the values that processors write, one intermediate copy, and the output. */
+	private static final int OUTPUTS_PER_RECORD = 3;
 
-	/** Always has a word to spare past {@link #size}. */
-	byte[] bytes = new byte[INITIAL];
+	/** Always has eight spare bytes past {@link #size}, for reading whole words. */
+	byte[] bytes = new byte[INITIAL_CAPACITY];
 
 	int size;
+
+	private OutputLimit outputLimit = OutputLimit.NONE;
+
+	private int maxSize = Integer.MAX_VALUE - 2 * Long.BYTES;
+
+	/** The size up to which an append needs neither a larger array nor the limit checked. */
+	private int uncheckedSize = INITIAL_CAPACITY - Long.BYTES;
 
 	static byte[] quoted(String text) {
 		RecordBuffer buffer = new RecordBuffer();
@@ -31,14 +38,21 @@ final class RecordBuffer {
 		return buffer.copy(0, buffer.size);
 	}
 
-	/** Starts again with a record, ended by a zero byte, which stops any token. */
+	/** Replaces the content with a record and a zero byte, which ends any token. */
 	void load(byte[] record) {
-		if (this.bytes.length > KEPT && record.length < KEPT / 8) {
-			this.bytes = new byte[INITIAL];
+		if (this.bytes.length > RETAINED_CAPACITY && record.length < this.bytes.length / 8) {
+			this.bytes = new byte[INITIAL_CAPACITY];
 		}
+		this.outputLimit = OutputLimit.forInput(record.length);
+		this.maxSize = record.length + OUTPUTS_PER_RECORD * this.outputLimit.bytes();
+		this.uncheckedSize = Math.min(this.maxSize, this.bytes.length - Long.BYTES);
 		this.size = 0;
 		append(record);
 		append('\0');
+	}
+
+	OutputLimit outputLimit() {
+		return this.outputLimit;
 	}
 
 	void append(char ascii) {
@@ -59,6 +73,7 @@ final class RecordBuffer {
 	}
 
 	void appendString(String text) {
+		this.outputLimit.check(text.length());
 		append('"');
 		int i = 0;
 		while (i < text.length()) {
@@ -102,7 +117,7 @@ final class RecordBuffer {
 		}
 	}
 
-	/** Gives the content of a valid JSON string, whose span includes its quotes. */
+	/** Returns the content of a valid JSON string, whose span includes its quotes. */
 	String string(int start, int end) {
 		return JsonSyntax.content(this.bytes, start, end);
 	}
@@ -111,22 +126,27 @@ final class RecordBuffer {
 		return new String(this.bytes, start, end - start, StandardCharsets.UTF_8);
 	}
 
+	boolean contains(char ascii, int start, int end) {
+		return IntStream.range(start, end).anyMatch((i) -> this.bytes[i] == ascii);
+	}
+
 	byte[] copy(int start, int end) {
 		return Arrays.copyOfRange(this.bytes, start, end);
 	}
 
 	private void reserve(int more) {
-		if (more > this.bytes.length - this.size - Long.BYTES) {
-			grow((long) this.size + more + Long.BYTES);
+		if (more > this.uncheckedSize - this.size) {
+			grow((long) this.size + more);
 		}
 	}
 
 	private void grow(long needed) {
-		if (needed > LIMIT) {
-			throw new JsonRecordException(
-					"The record and what the processors write for it exceed " + (LIMIT >> 20) + " MiB");
+		if (needed > this.maxSize) {
+			throw new JsonRecordException("The output and its intermediate values are larger than " + OUTPUTS_PER_RECORD
+					+ " times the limit of " + this.outputLimit);
 		}
-		this.bytes = Arrays.copyOf(this.bytes, (int) Math.min(LIMIT, needed + needed / 2));
+		this.uncheckedSize = (int) Math.min(this.maxSize, needed + needed / 2);
+		this.bytes = Arrays.copyOf(this.bytes, this.uncheckedSize + Long.BYTES);
 	}
 
 }

@@ -1,13 +1,14 @@
 package dev.sluice.json;
 
 import java.nio.charset.StandardCharsets;
+import java.util.Locale;
 
+import com.fasterxml.jackson.databind.node.JsonNodeType;
 import dev.sluice.json.JsonPath.Kind;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One record's input and its output so far. Both are trees of {@link PathValue slots} over the
- * same paths and the same buffer. One thread uses it, for record after record.
+ * One record's input and its output so far. Both are trees of {@link PathValue} over the same paths and the same buffer. One thread reuses an editor for all its records.
  */
 final class RecordEditor {
 
@@ -43,41 +44,76 @@ final class RecordEditor {
 		return this.input;
 	}
 
-	byte[] output() {
+	/** Assembles the output, which shares its limit with the new key and headers. */
+	byte[] output(long keyAndHeaderBytes) {
 		this.output.close(this.buffer);
+		this.buffer.outputLimit().check(keyAndHeaderBytes + this.output.end - this.output.start);
 		return this.buffer.copy(this.output.start, this.output.end);
 	}
 
-	/** Gives the slot whose span is a field's value, or null if the field is missing. */
+	/** Returns a field's value as a span of the buffer, or null if the field is missing. */
 	@Nullable PathValue find(Field field) {
-		if (!(field instanceof OutputField)) {
-			return descend(this.input, field);
+		if (!(field instanceof OutputField outputField)) {
+			return descend(this.input, field, false);
 		}
-		PathValue slot = descend(this.output, field);
-		if (slot != null) {
-			slot.close(this.buffer);
+		PathValue value = descend(this.output, field, outputField.refusesOtherShapes);
+		if (value != null) {
+			value.close(this.buffer);
 		}
-		return slot;
+		return value;
+	}
+
+	/**
+	 * Fails the record if a path in the input meets another kind of value than it needs,
+	 * and the field could be inside that value: in an array of objects, or in a string
+	 * that holds JSON.
+	 */
+	void refuseIfOutOfReach(Field field) {
+		PathValue value = this.input;
+		for (int i = 0; value != null && i < field.positions.length; i++) {
+			if (!value.isOpen() || !fits(value, field.kinds[i])) {
+				if (this.buffer.contains('{', value.start, value.end)) {
+					throw otherShape("test", field, i, value);
+				}
+				return;
+			}
+			value = below(value, field.positions[i]);
+		}
+	}
+
+	JsonNodeType typeOf(@Nullable PathValue value) {
+		if (value == null) {
+			return JsonNodeType.MISSING;
+		}
+		if (value.isOpen()) {
+			return value.isObject() ? JsonNodeType.OBJECT : JsonNodeType.ARRAY;
+		}
+		return switch (this.buffer.bytes[value.start]) {
+			case '"' -> JsonNodeType.STRING;
+			case '{' -> JsonNodeType.OBJECT;
+			case '[' -> JsonNodeType.ARRAY;
+			case 't', 'f' -> JsonNodeType.BOOLEAN;
+			case 'n' -> JsonNodeType.NULL;
+			default -> JsonNodeType.NUMBER;
+		};
 	}
 
 	void put(OutputField field, int start, int end) {
-		PathValue slot = this.output;
-		PathValue twin = this.input;
+		PathValue value = this.output;
+		PathValue inputValue = this.input;
 		for (int i = 0; i < field.positions.length; i++) {
-			if (!slot.isOpen() && this.buffer.bytes[slot.start] == 'n') {
-				// Nobody means $.codes.200404 to be an array that long.
-				slot.open(
-						field.kinds[i] == Kind.KEY || slot.children[field.positions[i]].path.index > MAX_PADDED_INDEX);
+			if (!value.isOpen() && this.buffer.bytes[value.start] == 'n') {
+				// A number as large as in $.codes.200404 is meant as a key, not as an index.
+				value.open(
+						field.kinds[i] == Kind.KEY || value.children[field.positions[i]].path.index > MAX_PADDED_INDEX);
 			}
-			else if (!open(slot, twin) || !fits(slot, field.kinds[i])) {
-				throw new JsonRecordException("Cannot write " + field + ": step " + (i + 1) + " needs "
-						+ ((field.kinds[i] == Kind.KEY) ? "an object" : "an array")
-						+ ", and the output holds another kind of value there");
+			else if (!open(value, inputValue, field.positions[i]) || !fits(value, field.kinds[i])) {
+				throw otherShape("write", field, i, value);
 			}
-			slot = child(slot, field.positions[i]);
-			twin = below(twin, field.positions[i]);
+			value = child(value, field.positions[i]);
+			inputValue = below(inputValue, field.positions[i]);
 		}
-		slot.hold(start, end);
+		value.hold(start, end);
 	}
 
 	void remove(OutputField field) {
@@ -85,60 +121,79 @@ final class RecordEditor {
 		if (last < 0) {
 			holdNull(this.output);
 		}
-		else if (descend(this.output, field) != null) {
+		else if (descend(this.output, field, field.refusesOtherShapes) != null) {
 			PathValue parent = this.output;
 			for (int i = 0; i < last; i++) {
 				parent = parent.children[field.positions[i]];
 			}
 			parent.remove(field.positions[last]);
-			if (!parent.isObject()) {
-				// The later elements move up, so the children no longer match their
-				// paths.
-				parent.close(this.buffer);
-			}
 		}
 	}
 
-	private @Nullable PathValue descend(PathValue root, Field field) {
-		PathValue slot = root;
-		PathValue twin = this.input;
+	private @Nullable PathValue descend(PathValue root, Field field, boolean refuseOtherShapes) {
+		PathValue value = root;
+		PathValue inputValue = this.input;
 		for (int i = 0; i < field.positions.length; i++) {
 			int position = field.positions[i];
-			if (!open(slot, twin) || !fits(slot, field.kinds[i]) || !slot.has(position)) {
+			if (!open(value, inputValue, position) || !fits(value, field.kinds[i])) {
+				if (refuseOtherShapes && typeOf(value) != JsonNodeType.NULL) {
+					throw otherShape("edit", field, i, value);
+				}
 				return null;
 			}
-			slot = slot.children[position];
-			twin = below(twin, position);
+			if (!value.has(position)) {
+				return null;
+			}
+			value = value.children[position];
+			inputValue = below(inputValue, position);
 		}
-		return slot;
+		return value;
 	}
 
-	private static @Nullable PathValue below(@Nullable PathValue slot, int position) {
-		return (slot != null && slot.isOpen() && slot.has(position)) ? slot.children[position] : null;
+	private JsonRecordException otherShape(String verb, Field field, int step, PathValue found) {
+		String needed = switch (field.kinds[step]) {
+			case KEY -> "an object";
+			case INDEX -> "an array";
+			case EITHER -> "an object or an array";
+		};
+		return new JsonRecordException("Cannot " + verb + " " + field + ": " + field.path.prefix(step) + " is "
+				+ describe(typeOf(found)) + ", and the path needs " + needed + " there");
+	}
+
+	static String describe(JsonNodeType type) {
+		return ((type == JsonNodeType.OBJECT || type == JsonNodeType.ARRAY) ? "an " : "a ")
+				+ type.name().toLowerCase(Locale.ROOT);
+	}
+
+	private static @Nullable PathValue below(@Nullable PathValue value, int position) {
+		return (value != null && value.isOpen() && value.has(position)) ? value.children[position] : null;
 	}
 
 	/**
-	 * Opens a slot if it holds an object or array. One that holds what the input has at
-	 * the same path, its twin, was scanned already.
+	 * Splits an object or array into its members, so that the child at a position can be
+	 * used. If it is still the input's value at the same path, the input's scan is reused.
 	 */
-	private boolean open(PathValue slot, @Nullable PathValue twin) {
-		if (slot.isOpen()) {
+	private boolean open(PathValue value, @Nullable PathValue inputValue, int position) {
+		if (value.isOpen() && value.hasMovedUp(position)) {
+			value.close(this.buffer);
+		}
+		if (value.isOpen()) {
 			return true;
 		}
-		if (twin != null && twin.isOpen() && twin.start == slot.start) {
-			slot.openLike(twin);
+		if (inputValue != null && inputValue.isOpen() && inputValue.start == value.start) {
+			value.openLike(inputValue);
 		}
-		else if (this.buffer.bytes[slot.start] == '{' || this.buffer.bytes[slot.start] == '[') {
-			this.scanner.open(slot);
+		else if (this.buffer.bytes[value.start] == '{' || this.buffer.bytes[value.start] == '[') {
+			this.scanner.open(value);
 		}
-		return slot.isOpen();
+		return value.isOpen();
 	}
 
 	private static boolean fits(PathValue container, Kind step) {
 		return step != (container.isObject() ? Kind.INDEX : Kind.KEY);
 	}
 
-	/** Gives a child, which is added, after any padding, if it is missing. */
+	/** Returns a child. A missing one is added, after nulls that pad an array up to it. */
 	private PathValue child(PathValue parent, int position) {
 		if (parent.has(position)) {
 			return parent.children[position];
@@ -161,8 +216,8 @@ final class RecordEditor {
 		return child;
 	}
 
-	private void holdNull(PathValue slot) {
-		slot.hold(this.nullAt, this.nullAt + NULL.length);
+	private void holdNull(PathValue value) {
+		value.hold(this.nullAt, this.nullAt + NULL.length);
 	}
 
 }

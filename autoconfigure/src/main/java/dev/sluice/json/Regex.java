@@ -11,9 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A pattern in the dialect of Rust's regex crate, matched in linear time by RE2/J.
  * Thread-safe.
  * <p>
- * RE2/J finds word boundaries only between ASCII characters. So a pattern with {@code \b}
- * meets other text in a <em>framed</em> form, where each character stands between two
- * ASCII ones of its own kind, word or not, and is itself rewritten to match such triples.
+ * RE2/J finds word boundaries only between ASCII characters. For a pattern with {@code \b}, non-ASCII text is therefore <em>framed</em>: each character is put between two ASCII characters of its own kind, word or non-word. The pattern is rewritten to match these triples.
  */
 final class Regex {
 
@@ -38,7 +36,7 @@ final class Regex {
 		}
 	}
 
-	/** Gives the number of the group with a number or a name. */
+	/** Returns the number of the group with a number or a name. */
 	int group(String group) {
 		Map<String, Integer> named = this.plain.namedGroups();
 		int number = named.getOrDefault(group, JsonPath.indexOf(group.strip()));
@@ -54,7 +52,7 @@ final class Regex {
 				: this.plain.matcher(text).find();
 	}
 
-	/** Gives a group of the first match, or null if there is none or it took no part. */
+	/** Returns a group of the first match, or null if there is none or it took no part. */
 	@Nullable String firstMatch(String text, int group) {
 		if (this.framed == null || isAscii(text)) {
 			return find(this.plain, text, group);

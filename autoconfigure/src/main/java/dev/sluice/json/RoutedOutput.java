@@ -8,13 +8,13 @@ import org.jspecify.annotations.Nullable;
  * An output with the topics that processors chose for it.
  *
  * @param value its bytes
- * @param route the topic that takes the place of the stream's own
+ * @param route the topic that replaces the stream's output topic
  * @param copies further topics
  */
 record RoutedOutput(byte[] value, @Nullable String route, List<String> copies) {
 
-	boolean goesTo(String topic, String streamsOwn) {
-		return topic.equals((this.route != null) ? this.route : streamsOwn) || this.copies.contains(topic);
+	boolean goesTo(String topic, String outputTopic) {
+		return topic.equals((this.route != null) ? this.route : outputTopic) || this.copies.contains(topic);
 	}
 
 }

@@ -7,8 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Rewrites a pattern of Rust's regex crate for RE2/J. What RE2/J would read in another
- * way is translated or refused. Plain syntax errors are left for it to find.
+ * Rewrites a pattern of Rust's regex crate for RE2/J. Syntax that RE2/J would read differently is translated or refused. RE2/J itself reports syntax errors.
  */
 final class RustRegexTranslator {
 
@@ -162,7 +161,7 @@ final class RustRegexTranslator {
 		return escape;
 	}
 
-	/** Passes the white space and comments of {@code (?x)}, and tells if more follows. */
+	/** Skips the white space and comments of {@code (?x)}, and tells if more follows. */
 	private boolean skipIgnored() {
 		boolean comment = false;
 		for (; this.flags.verbose() && this.at < this.pattern.length(); this.at++) {

@@ -16,7 +16,7 @@ public class TemplateException extends RuntimeException {
 	/**
 	 * Describes a mistake.
 	 * @param problem what is wrong, as a sentence without its full stop
-	 * @param fix what to change, likewise
+	 * @param fix what to change, in the same form
 	 */
 	public TemplateException(String problem, String fix) {
 		this(problem, fix, null);
@@ -37,8 +37,8 @@ public class TemplateException extends RuntimeException {
 	}
 
 	/**
-	 * Does some work, and says where any mistake that it finds is.
-	 * @param <T> what the work gives
+	 * Runs some work, and adds a place to the message of any mistake that it finds.
+	 * @param <T> the type of the work's result
 	 * @param place a file, a stream or a processor, to put in front of the problem
 	 * @param work the work
 	 * @return its result

@@ -17,7 +17,7 @@ final class UnicodeClasses {
 	private UnicodeClasses() {
 	}
 
-	/** Gives the inside of a bracketed class, for one of the letters {@code dswDSW}. */
+	/** Returns the ranges of a character class, without brackets, for one of the letters {@code dswDSW}. */
 	static String rangesOf(char letter) {
 		return ranges.computeIfAbsent(letter, (key) -> {
 			IntPredicate member = switch (Character.toLowerCase(letter)) {

@@ -6,8 +6,7 @@ import java.util.List;
 import dev.sluice.json.JsonPath.Kind;
 
 /**
- * Follows what a chain's processors say they write, in order, and refuses writes that
- * cannot both hold. Two writes to one path are fine when the later may be skipped: the
+ * Checks the writes that a chain's processors declare, in order, and refuses those that conflict in every record. Two writes to one path are fine when the later may be skipped: the
  * earlier is then its default.
  */
 final class WriteConflictCheck {
@@ -70,8 +69,8 @@ final class WriteConflictCheck {
 	/**
 	 * A declared write.
 	 *
-	 * @param processor who makes it
-	 * @param path where
+	 * @param processor the processor that declared it
+	 * @param path its path
 	 * @param always whether every record gets it
 	 * @param scalar whether nothing can be written inside the value
 	 */

@@ -157,12 +157,15 @@ class ProcessorsTests {
 		assertThat(chain.process("{}")).contains("{}");
 	}
 
-	private static Optional<String> process(String processors, String input) {
+	static JsonChain chain(String processors) {
 		return Template
 			.parse("streams: [{input_topic: a, output_topic: b, processors: [" + processors + "]}]", Map.of())
 			.get(0)
-			.chain()
-			.process(input);
+			.chain();
+	}
+
+	private static Optional<String> process(String processors, String input) {
+		return chain(processors).process(input);
 	}
 
 }

@@ -3,7 +3,9 @@ package dev.sluice.json;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -21,6 +23,7 @@ import net.jqwik.api.Property;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 /**
  * Compares random chains with the same edits made to a plain tree.
@@ -48,7 +51,8 @@ class TreeModelTests {
 			if (model.misfit) {
 				assertThatExceptionOfType(JsonRecordException.class).as(json).isThrownBy(() -> chain.process(json));
 			}
-			else {
+			else if (!model.renameSkipped || catchThrowable(() -> chain.process(json)) == null) {
+				// MaskingTests says which renames refuse a record instead of being skipped.
 				assertThat(tree(chain.process(json).orElseThrow()).toString()).as(json)
 					.isEqualTo(model.output.toString());
 			}
@@ -61,7 +65,7 @@ class TreeModelTests {
 			chain = builder.build();
 		}
 		catch (TemplateException ex) {
-			assertThat(ex.problem()).containsAnyOf("conflicts with", "no earlier processor");
+			assertThat(ex.problem()).containsAnyOf("conflicts with", "no earlier processor", "has moved away");
 		}
 		Assume.that(chain != null);
 		return chain;
@@ -78,15 +82,18 @@ class TreeModelTests {
 			}
 			case 1 -> {
 				builder.removeField(from);
-				return (model) -> model.remove(from);
+				return (model) -> model.remove(model.checkShape(from));
 			}
 			case 2 -> {
 				builder.renameField(from, to);
-				return (model) -> model.put(to, model.remove(from));
+				return (model) -> {
+					model.renameSkipped |= Model.meetsOtherShape(model.output, from);
+					model.put(to, model.remove(from));
+				};
 			}
 			case 3 -> {
-				builder.maskField(from);
-				return (model) -> model.mask(from);
+				builder.add("mask_field", Map.of("field", from, "allow_copies", true));
+				return (model) -> model.mask(model.checkShape(from));
 			}
 			default -> {
 				builder.copyField(from, to);
@@ -107,6 +114,8 @@ class TreeModelTests {
 
 		boolean misfit;
 
+		boolean renameSkipped;
+
 		Model(JsonNode input) {
 			this.input = input;
 		}
@@ -122,6 +131,19 @@ class TreeModelTests {
 
 		static boolean fits(JsonNode node, Step step) {
 			return (node.isObject() && step.kind() != Kind.INDEX) || (node.isArray() && step.kind() != Kind.KEY);
+		}
+
+		static boolean meetsOtherShape(JsonNode root, String path) {
+			List<Step> steps = JsonPath.parse(path).steps();
+			return IntStream.range(0, steps.size()).anyMatch((i) -> {
+				JsonNode node = get(root, steps.subList(0, i));
+				return !node.isMissingNode() && !node.isNull() && !fits(node, steps.get(i));
+			});
+		}
+
+		String checkShape(String path) {
+			this.misfit |= meetsOtherShape(this.output, path);
+			return path;
 		}
 
 		void mask(String path) {

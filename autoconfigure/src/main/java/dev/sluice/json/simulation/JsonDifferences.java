@@ -15,7 +15,7 @@ final class JsonDifferences {
 	private JsonDifferences() {
 	}
 
-	/** Gives a line for each path at which two values differ. */
+	/** Returns a line for each path at which two values differ. */
 	static List<String> between(JsonNode expected, JsonNode actual) {
 		List<String> differences = new ArrayList<>();
 		compare("$", expected, actual, differences);

@@ -7,7 +7,7 @@ import java.util.function.Supplier;
 import dev.sluice.json.TemplateException;
 
 /**
- * One case, or a fault of the folder that stands in for the cases it hides.
+ * One case to run. A missing, empty or misnamed folder is also a case, which fails.
  */
 public final class Simulation {
 

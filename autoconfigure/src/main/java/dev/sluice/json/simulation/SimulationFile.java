@@ -70,7 +70,7 @@ final class SimulationFile {
 		return this.sections.getOrDefault(section, new StringBuilder()).toString().strip();
 	}
 
-	/** Gives a key; an empty section means none. */
+	/** Returns a key; an empty section means none. */
 	@Nullable String key(Section section) {
 		return text(section).isEmpty() ? null : text(section);
 	}
@@ -92,7 +92,7 @@ final class SimulationFile {
 			.withHeaders(headers(Section.INPUT_HEADERS));
 	}
 
-	/** Those from {@link #EXPECTED} on say what must come of the input. */
+	/** The sections from {@link #EXPECTED} on describe the expected result. */
 	enum Section {
 
 		INPUT("Input"), INPUT_KEY("Input Key"), INPUT_HEADERS("Input Headers"), EXPECTED("Expected"),

@@ -28,7 +28,7 @@ public final class Simulator {
 	}
 
 	/**
-	 * Finds the cases. It never finds none: a missing or empty folder, or one that
+	 * Finds the cases. The result is never empty: a missing or empty folder, or one that
 	 * matches no stream, is a case that fails.
 	 * @param folder the folder
 	 * @return the cases, by name
@@ -56,7 +56,7 @@ public final class Simulator {
 	}
 
 	/**
-	 * Runs every case, whatever fails.
+	 * Runs every case, even after one has failed.
 	 * @param folder the folder
 	 * @return the report
 	 */
@@ -101,7 +101,7 @@ public final class Simulator {
 	}
 
 	/**
-	 * How the cases of a folder went.
+	 * The result of running the cases of a folder.
 	 *
 	 * @param passed how many passed
 	 * @param failed how many failed

@@ -22,7 +22,7 @@ final class LibrdkafkaSecurity {
 	static void translate(Map<String, String> settings) {
 		settings.computeIfPresent("security.protocol", (key, value) -> value.toUpperCase(Locale.ROOT));
 		settings.replace("ssl.endpoint.identification.algorithm", "none", "");
-		// These say what the Java clients do anyway.
+		// These values are the Java clients' defaults.
 		settings.remove("enable.ssl.certificate.verification", "true");
 		settings.remove("ssl.ca.location", "probe");
 		inline(settings, "ssl.ca.location", CERTIFICATES);
@@ -45,6 +45,9 @@ final class LibrdkafkaSecurity {
 	private static void inline(Map<String, String> settings, String fileKey, String contentKey) {
 		String file = settings.remove(fileKey);
 		if (file != null) {
+			if (file.contains("-----BEGIN")) {
+				throw new TemplateException(fileKey + " holds PEM text", "Save the text in a file, and give its path");
+			}
 			settings.put(contentKey, TemplateException.at(fileKey + "=" + file, () -> TextFiles.read(Path.of(file))));
 		}
 	}

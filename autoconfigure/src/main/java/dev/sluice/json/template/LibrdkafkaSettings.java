@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 import dev.sluice.json.TemplateException;
@@ -21,6 +22,8 @@ final class LibrdkafkaSettings {
 	private static final String LINGER = "linger.ms";
 
 	private static final String REQUEST_TIMEOUT = "request.timeout.ms";
+
+	private static final Pattern BROKER = Pattern.compile("(\\w+://)?([\\w.-]+|\\[[\\w:.%]+])(:\\d+)?");
 
 	private static final Map<String, String> NAMES = Map.ofEntries(
 			Map.entry("metadata.broker.list", "bootstrap.servers"), Map.entry("request.required.acks", "acks"),
@@ -58,7 +61,7 @@ final class LibrdkafkaSettings {
 		String lowerCase = value.toLowerCase(Locale.ROOT);
 		return switch (key) {
 			case "metadata.broker.list", "bootstrap.servers" ->
-				each(value, (broker) -> broker.matches(".*:\\d+") ? broker : broker + ":9092");
+				each(value, (broker) -> broker(key, broker));
 			case "queue.buffering.max.kbytes" -> String.valueOf(1024 * number(key, value));
 			case "queue.buffering.max.ms", LINGER -> String.valueOf(number(key, value.replaceFirst("\\.\\d+$", "")));
 			case "message.timeout.ms", DELIVERY_TIMEOUT ->
@@ -71,6 +74,15 @@ final class LibrdkafkaSettings {
 		};
 	}
 
+	private static String broker(String key, String address) {
+		if (!BROKER.matcher(address).matches()) {
+			// The address may hold a login, so it is not quoted.
+			throw new TemplateException(key + " is not a list of brokers",
+					"Write it as host:port,host:port, without quotes or a login, and with any comment on a line of its own");
+		}
+		return address.matches(".*:\\d+") ? address : address + ":9092";
+	}
+
 	private static String each(String list, UnaryOperator<String> translation) {
 		return Arrays.stream(list.split("[,\\s]+"))
 			.filter((item) -> !item.isEmpty())
@@ -78,7 +90,7 @@ final class LibrdkafkaSettings {
 			.collect(Collectors.joining(","));
 	}
 
-	/** Settles what librdkafka allows together and the Java producer does not. */
+	/** Adjusts combinations of settings that librdkafka allows and the Java producer refuses. */
 	static void reconcileProducer(Map<String, String> producer) {
 		String acks = producer.getOrDefault("acks", "all");
 		if (!(acks.equals("all") || acks.equals("-1")) || "0".equals(producer.get("retries"))

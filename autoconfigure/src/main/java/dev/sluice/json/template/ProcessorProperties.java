@@ -9,6 +9,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 
 import dev.sluice.json.TemplateException;
 import dev.sluice.json.internal.TextFiles;
@@ -29,6 +30,12 @@ public record ProcessorProperties(Map<String, String> consumer, Map<String, Stri
 		OptionalInt channelCapacity, int queueSize) {
 
 	private static final Logger logger = LoggerFactory.getLogger(ProcessorProperties.class);
+
+	/**
+	 * Names are logged, so the rest of a secret that was wrapped onto a second line, such
+	 * as Base64 that ends in "=", must not count as one.
+	 */
+	private static final Pattern SETTING_NAME = Pattern.compile("[a-z_-]+(\\.[A-Za-z0-9._-]+)?");
 
 	private static final String CONSUMER = "consumer.";
 
@@ -70,7 +77,7 @@ public record ProcessorProperties(Map<String, String> consumer, Map<String, Stri
 					? OptionalInt.of(take(own, "channel.capacity", 1, 1)) : OptionalInt.empty();
 			ProcessorProperties properties = new ProcessorProperties(Map.copyOf(consumer), Map.copyOf(producer),
 					take(own, "worker.threads", 4, 1), capacity, take(own, "queue.size", 100_000, 1));
-			// A pause ends as soon as there is room, so this needs only to be valid.
+			// This is only validated: reading resumes as soon as the queue has room.
 			take(own, "queue.slowdown.ms", 10_000, 0);
 			if (!own.isEmpty()) {
 				throw new TemplateException(new TreeSet<>(own.keySet()).first() + " is unknown",
@@ -89,17 +96,17 @@ public record ProcessorProperties(Map<String, String> consumer, Map<String, Stri
 				continue;
 			}
 			String key = line.substring(0, Math.max(line.indexOf('='), 0)).strip();
-			if (!key.matches("[A-Za-z0-9._-]+")) {
+			if (!SETTING_NAME.matcher(key).matches()) {
 				// The line may hold a password, so it is not quoted.
 				throw new TemplateException("line " + (i + 1) + " is not a setting",
-						"Write it as key=value, or start it with #");
+						"Write it as key=value on one line, with the key in lower case, or start it with #");
 			}
 			all.put(key, line.substring(line.indexOf('=') + 1).strip());
 		}
 		return all;
 	}
 
-	/** Gives the bare settings and then the client's own, so that the later wins. */
+	/** Returns the bare settings and then the client's own, so that the later wins. */
 	private static Map<String, String> forClient(Map<String, String> all, String prefix) {
 		Map<String, String> settings = new LinkedHashMap<>(all);
 		settings.keySet()
@@ -123,7 +130,7 @@ public record ProcessorProperties(Map<String, String> consumer, Map<String, Stri
 		return (int) number;
 	}
 
-	/** Names the settings and hides their values. */
+	/** Lists the names of the settings, without their values. */
 	@Override
 	public String toString() {
 		return "ProcessorProperties[consumer=" + this.consumer.keySet() + ", producer=" + this.producer.keySet() + "]";

@@ -29,7 +29,7 @@ public final class Template {
 	/**
 	 * Reads a file.
 	 * @param file the template
-	 * @param generators the user's own, by the names that the template may use
+	 * @param generators the application's generators, by the names that the template may use
 	 * @return the streams, in order
 	 */
 	public static List<JsonStream> read(Path file, Map<String, ? extends Generator> generators) {
@@ -73,7 +73,7 @@ public final class Template {
 			}
 			processors.forEach(chain::add);
 			if (processors.isEmpty()) {
-				// In this format, nothing written means null even here.
+				// kafka-json-processor writes null for a stream without processors.
 				chain.staticJson("$", "null");
 			}
 			return new JsonStream(name, input, output, origin ? chain.build().withKeyFromOrigin() : chain.build());

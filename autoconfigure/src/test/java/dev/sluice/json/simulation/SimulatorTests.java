@@ -3,6 +3,7 @@ package dev.sluice.json.simulation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.ConnectException;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.Map;
 
 import dev.sluice.json.JsonChain;
 import dev.sluice.json.JsonStream;
+import dev.sluice.json.template.Template;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -73,6 +75,13 @@ class SimulatorTests {
 		write("in_out/more/b.txt", PASSING);
 		Simulator.Report report = this.simulator.run(this.folder);
 		assertThat(report.text()).contains("FAIL " + file, problem).endsWith("1 passed, 1 failed");
+	}
+
+	@Test
+	void theTemplateAndSimulationsOfVersionOneStillPass() throws URISyntaxException {
+		Path files = Path.of(getClass().getResource("/dev/sluice/json/version-1").toURI());
+		Simulator simulator = new Simulator(Template.read(files.resolve("template.yaml")));
+		assertThat(simulator.run(files.resolve("simulations")).text()).endsWith("4 passed, 0 failed");
 	}
 
 	@Test

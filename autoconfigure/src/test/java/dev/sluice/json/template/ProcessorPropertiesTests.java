@@ -12,6 +12,7 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.common.security.JaasContext;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.assertj.core.util.Throwables;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -112,6 +113,10 @@ class ProcessorPropertiesTests {
 			consumer.ssl.crl.location=hunter2         | ssl.crl.location has no translation
 			sasl.kerberos.keytab=hunter2              | sasl.kerberos.keytab has no translation
 			sasl.password=hunter2                     | the login is incomplete
+			hunter2AbC==                              | line 1 is not a setting
+			bootstrap.servers=app:hunter2@broker:9092 | bootstrap.servers is not a list of brokers
+			bootstrap.servers=broker # hunter2        | comment on a line of its own
+			ssl.key.location=-----BEGIN KEY hunter2   | ssl.key.location holds PEM text
 			sasl.password: hunter2=                   | line 1 is not a setting
 			ssl.ca.location=absent.pem                | absent.pem: there is no such file
 			processor.worker.threads=0                | processor.worker.threads is 0
@@ -121,7 +126,7 @@ class ProcessorPropertiesTests {
 	void refusesWhatItCannotHonourWithoutShowingSecrets(String line, String problem) {
 		assertThatExceptionOfType(TemplateException.class).isThrownBy(() -> read(line))
 			.withMessageContainingAll("processor.properties: ", problem)
-			.withMessageNotContaining("hunter2");
+			.satisfies((ex) -> assertThat(Throwables.getStackTrace(ex)).doesNotContain("hunter2"));
 	}
 
 	private ProcessorProperties read(String text) throws IOException {
