@@ -29,4 +29,21 @@
 			</plugin>
 		</plugins>
 	</build>
+
+	<profiles>
+		<!-- What .ci/compatibility/Report.java needs. -->
+		<profile>
+			<id>report</id>
+			<dependencies>
+				<dependency>
+					<groupId>org.springframework.boot</groupId>
+					<artifactId>spring-boot-starter-actuator</artifactId>
+				</dependency>
+				<dependency>
+					<groupId>org.apache.kafka</groupId>
+					<artifactId>kafka-streams</artifactId>
+				</dependency>
+			</dependencies>
+		</profile>
+	</profiles>
 </project>

@@ -43,7 +43,7 @@ final class ClientConfigurer {
 		this.beans = new PluginBeans(beanFactory);
 		this.clusters = clusters;
 		this.serdes = new SerdeChooser(this.beans, beanFactory.getBeanProvider(JsonMapping.class),
-				beanFactory.getBeanProvider(RecordFormat.class));
+				beanFactory.getBeanProvider(FormatFactory.class));
 	}
 
 	/** Prepares a producer, and takes serde classes that lost out of its settings. */

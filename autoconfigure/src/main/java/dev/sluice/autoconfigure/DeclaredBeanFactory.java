@@ -2,11 +2,10 @@ package dev.sluice.autoconfigure;
 
 import java.util.Collections;
 import java.util.Objects;
-import java.util.function.Consumer;
 
+import dev.sluice.autoconfigure.internal.OptionalProperty;
 import dev.sluice.kafka.KafkaDestination;
 import dev.sluice.kafka.KafkaSource;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the beans that {@link DeclaredBeanRegistrar} defines.
@@ -31,7 +30,7 @@ final class DeclaredBeanFactory {
 			throw SluiceConfigurationException.missing(prefix + ".topic", "the topic to read");
 		}
 		Endpoint endpoint = source.endpoint(name);
-		KafkaSource.Builder<?> builder = this.builders.source(source.rowType(), endpoint).skipGaps(source.skipGaps());
+		KafkaSource.Builder<?> builder = this.builders.source(source.rowType(), endpoint);
 		if (source.groupId() == null) {
 			checkInheritedGroup(name, source, endpoint);
 		}
@@ -39,13 +38,14 @@ final class DeclaredBeanFactory {
 			throw new SluiceConfigurationException(
 					prefix + ".from is not before its until, so no run would read a record.", "Correct one of them.");
 		}
-		set(prefix + ".topic", source.topic(), builder::topics);
-		set(prefix + ".group-id", source.groupId(), builder::groupId);
-		set(prefix + ".limit", source.limit(), builder::limit);
-		set(prefix + ".from", source.from(), builder::from);
-		set(prefix + ".until", source.until(), builder::until);
-		set(prefix + ".timeout", source.timeout(), builder::timeout);
-		set(prefix + ".group-timeout", source.groupTimeout(), builder::groupTimeout);
+		OptionalProperty.apply(prefix + ".topic", source.topic(), builder::topics);
+		OptionalProperty.apply(prefix + ".group-id", source.groupId(), builder::groupId);
+		OptionalProperty.apply(prefix + ".limit", source.limit(), builder::limit);
+		OptionalProperty.apply(prefix + ".from", source.from(), builder::from);
+		OptionalProperty.apply(prefix + ".until", source.until(), builder::until);
+		OptionalProperty.apply(prefix + ".skip-gaps", source.skipGaps(), builder::skipGaps);
+		OptionalProperty.apply(prefix + ".timeout", source.timeout(), builder::timeout);
+		OptionalProperty.apply(prefix + ".group-timeout", source.groupTimeout(), builder::groupTimeout);
 		return builder.build();
 	}
 
@@ -55,14 +55,15 @@ final class DeclaredBeanFactory {
 		if (destination == null || destination.topic() == null) {
 			throw SluiceConfigurationException.missing(prefix + ".topic", "the topic to write");
 		}
-		KafkaDestination.Builder<?> builder = this.builders
-			.destination(destination.rowType(), destination.endpoint(name))
-			.transactional(destination.transactional())
-			.keepTimestamps(destination.keepTimestamps());
-		set(prefix + ".topic", destination.topic(), builder::topic);
-		set(prefix + ".batch-size", destination.batchSize(), builder::batchSize);
-		set(prefix + ".transactional-id-prefix", destination.transactionalIdPrefix(), builder::transactionalIdPrefix);
-		set(prefix + ".timeout", destination.timeout(), builder::timeout);
+		KafkaDestination.Builder<?> builder = this.builders.destination(destination.rowType(),
+				destination.endpoint(name));
+		OptionalProperty.apply(prefix + ".topic", destination.topic(), builder::topic);
+		OptionalProperty.apply(prefix + ".transactional", destination.transactional(), builder::transactional);
+		OptionalProperty.apply(prefix + ".keep-timestamps", destination.keepTimestamps(), builder::keepTimestamps);
+		OptionalProperty.apply(prefix + ".batch-size", destination.batchSize(), builder::batchSize);
+		OptionalProperty.apply(prefix + ".transactional-id-prefix", destination.transactionalIdPrefix(),
+				builder::transactionalIdPrefix);
+		OptionalProperty.apply(prefix + ".timeout", destination.timeout(), builder::timeout);
 		return builder.build();
 	}
 
@@ -84,18 +85,6 @@ final class DeclaredBeanFactory {
 								+ ": to another group, or to this one if they are meant to share the records.");
 			}
 		});
-	}
-
-	private static <V> void set(String property, @Nullable V value, Consumer<V> setter) {
-		try {
-			if (value != null) {
-				setter.accept(value);
-			}
-		}
-		catch (IllegalArgumentException ex) {
-			throw new SluiceConfigurationException(
-					"The property " + property + " is not valid: " + ex.getMessage() + ".", "Correct its value.", ex);
-		}
 	}
 
 }

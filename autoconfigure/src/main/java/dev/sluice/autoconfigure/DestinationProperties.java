@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Map;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import org.jspecify.annotations.Nullable;
-import org.springframework.boot.context.properties.bind.DefaultValue;
-
 import dev.sluice.kafka.KafkaDestination;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
  * One {@link KafkaDestination} bean.
@@ -32,10 +32,10 @@ import dev.sluice.kafka.KafkaDestination;
  * @param properties Kafka's own producer settings.
  */
 public record DestinationProperties(@Nullable String topic, @Nullable Class<?> type, @Nullable String cluster,
-		boolean transactional, @Nullable Long batchSize, @Nullable String transactionalIdPrefix, boolean keepTimestamps,
-		@Nullable Duration timeout, @Nullable String format, @Nullable SchemaProperties schema,
-		@Nullable String keySerializer, @Nullable String valueSerializer, @Nullable String partitioner,
-		@Nullable List<String> interceptors, @Nullable List<String> metricsReporters,
+		@Nullable Boolean transactional, @Nullable Long batchSize, @Nullable String transactionalIdPrefix,
+		@Nullable Boolean keepTimestamps, @Nullable Duration timeout, @Nullable String format,
+		@Nullable SchemaProperties schema, @Nullable String keySerializer, @Nullable String valueSerializer,
+		@Nullable String partitioner, @Nullable List<String> interceptors, @Nullable List<String> metricsReporters,
 		@DefaultValue Map<String, String> properties) {
 
 	static String prefix(String name) {

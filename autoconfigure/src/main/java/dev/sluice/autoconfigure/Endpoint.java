@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param cluster a name under {@code sluice.clusters}, or {@code null} for
  * {@code spring.kafka.*}
  * @param properties Kafka's own settings, over the cluster's
- * @param format the name of a {@link RecordFormat} or {@code json}, or {@code null} to
+ * @param format the name of a {@link FormatFactory} or {@code json}, or {@code null} to
  * let the type choose
  * @param formatOptions the property under which the format's options are
  * @param beans the beans that it names

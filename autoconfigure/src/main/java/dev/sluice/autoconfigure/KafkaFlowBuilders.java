@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.Consumer;
 
+import dev.sluice.client.KafkaConsumerBuilder;
+import dev.sluice.client.KafkaProducerBuilder;
 import dev.sluice.client.internal.PluginType;
 import dev.sluice.flow.RunListener;
 import dev.sluice.kafka.ConnectionBuilder;
@@ -64,13 +67,16 @@ public final class KafkaFlowBuilders {
 		Map<String, Object> settings = this.clusters.consumer(endpoint);
 		InheritedSerdes.adaptToSource(settings, PluginType.KEY_DESERIALIZER, endpoint);
 		InheritedSerdes.adaptToSource(settings, PluginType.VALUE_DESERIALIZER, endpoint);
-		KafkaSource.Builder<T> builder = KafkaSource.<T>builder(type)
-			.name(endpoint.name())
+		// Selecting the serdes may remove their classes from the settings, so it comes
+		// first.
+		Consumer<KafkaConsumerBuilder<String, T>> consumer = this.clients.consumer(SerdeChooser.Use.FLOW, Generics.TEXT,
+				rows, endpoint, settings);
+		KafkaSource.Builder<T> builder = connect(KafkaSource.<T>builder(type), endpoint, settings).name(endpoint.name())
 			.listener(this.listeners)
-			.builderContext(this.clients.consumer(SerdeChooser.Use.FLOW, Generics.TEXT, rows, endpoint, settings))
+			.builderContext(consumer)
 			.deadLetterContext(this.clients.untypedProducer(endpoint));
 		Optional.ofNullable(this.workers).ifPresent(builder::threadFactory);
-		return connect(builder, endpoint, settings);
+		return builder;
 	}
 
 	public <T> KafkaDestination.Builder<T> destination(Class<T> type, Endpoint endpoint) {
@@ -92,10 +98,9 @@ public final class KafkaFlowBuilders {
 			// It is another producer's, which each run would fence.
 			settings.remove(ProducerConfig.TRANSACTIONAL_ID_CONFIG);
 		}
-		KafkaDestination.Builder<T> builder = KafkaDestination.<T>builder(type)
-			.builderContext(this.clients.producer(SerdeChooser.Use.FLOW, Generics.TEXT, ResolvableType.forType(type),
-					endpoint, settings));
-		return connect(builder, endpoint, settings);
+		Consumer<KafkaProducerBuilder<String, T>> producer = this.clients.producer(SerdeChooser.Use.FLOW, Generics.TEXT,
+				ResolvableType.forType(type), endpoint, settings);
+		return connect(KafkaDestination.<T>builder(type), endpoint, settings).builderContext(producer);
 	}
 
 	/**

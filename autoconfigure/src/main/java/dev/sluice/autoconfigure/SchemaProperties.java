@@ -29,8 +29,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param clusterId Id to look associations up under, instead of the cluster's own.
  */
 public record SchemaProperties(@Nullable String location, @DefaultValue List<SchemaReference> references,
-		@Nullable Integer id, boolean useLatest, @DefaultValue("true") boolean register, boolean normalize,
-		boolean idInHeader, @Nullable Boolean validate, @DefaultValue("associated") SubjectStrategy subjectStrategy,
-		@DefaultValue("topic") SubjectStrategy subjectFallback, @Nullable String clusterId) {
+		@Nullable Integer id, boolean useLatest, @Nullable Boolean register, boolean normalize, boolean idInHeader,
+		@Nullable Boolean validate, @Nullable SubjectStrategy subjectStrategy,
+		@Nullable SubjectStrategy subjectFallback, @Nullable String clusterId) {
 
 }

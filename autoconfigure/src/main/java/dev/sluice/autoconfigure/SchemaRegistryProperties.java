@@ -24,8 +24,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 @ConfigurationProperties(prefix = SchemaRegistryProperties.PREFIX, ignoreUnknownFields = false)
 public record SchemaRegistryProperties(@DefaultValue List<String> url, @Nullable String username,
 		@Nullable String password, @Nullable String bearerToken,
-		@NestedConfigurationProperty @DefaultValue ClusterProperties.Ssl ssl, @DefaultValue("10s") Duration timeout,
-		@DefaultValue("3") int retries, @DefaultValue("250ms") Duration retryWait) {
+		@NestedConfigurationProperty @DefaultValue ClusterProperties.Ssl ssl, @Nullable Duration timeout,
+		@Nullable Integer retries, @Nullable Duration retryWait) {
 
 	/** Where the registry that all clusters share is set. */
 	public static final String PREFIX = "sluice.schema-registry";

@@ -16,6 +16,7 @@ import dev.sluice.client.internal.Plugin;
 import dev.sluice.client.internal.PluginType;
 import dev.sluice.client.internal.SharedClusterIdResolver;
 import dev.sluice.serde.ClusterIds;
+import dev.sluice.serde.Format;
 import dev.sluice.serde.JsonDeserializer;
 import dev.sluice.serde.JsonMapping;
 import dev.sluice.serde.JsonSerde;
@@ -45,11 +46,11 @@ final class SerdeChooser {
 
 	private final ObjectProvider<JsonMapping> mapping;
 
-	private final ObjectProvider<RecordFormat> formats;
+	private final ObjectProvider<FormatFactory> formats;
 
 	private final Map<String, SharedClusterIdResolver> clusterOfBean = new ConcurrentHashMap<>();
 
-	SerdeChooser(PluginBeans beans, ObjectProvider<JsonMapping> mapping, ObjectProvider<RecordFormat> formats) {
+	SerdeChooser(PluginBeans beans, ObjectProvider<JsonMapping> mapping, ObjectProvider<FormatFactory> formats) {
 		this.beans = beans;
 		this.mapping = mapping;
 		this.formats = formats;
@@ -202,17 +203,19 @@ final class SerdeChooser {
 		}
 
 		private Plugin<Object> inFormat(String name) {
-			List<RecordFormat> all = SerdeChooser.this.formats.orderedStream().toList();
-			RecordFormat format = all.stream()
+			List<FormatFactory> all = SerdeChooser.this.formats.orderedStream().toList();
+			FormatFactory factory = all.stream()
 				.filter((each) -> each.name().equals(name))
 				.findFirst()
 				.orElseThrow(() -> new SluiceConfigurationException(
-						"%s has the format '%s', which is unknown.".formatted(this.endpoint, name), "Use one of "
-								+ Stream.concat(Stream.of(JSON), all.stream().map(RecordFormat::name)).toList() + "."));
-			RecordFormat.Request request = new RecordFormat.Request(this.type.getType(),
-					SerdeChooser.this.mapping.getObject(), this.endpoint.cluster(), this.endpoint.formatOptions());
-			return this.writes ? Plugin.factory(format.serializers(request))
-					: Plugin.factory(format.deserializers(request));
+						"%s has the format '%s', which is unknown.".formatted(this.endpoint, name),
+						"Use one of " + Stream.concat(Stream.of(JSON), all.stream().map(FormatFactory::name)).toList()
+								+ "."));
+			FormatFactory.Request request = new FormatFactory.Request(this.type.getType(),
+					SerdeChooser.this.mapping.getObject(), this.endpoint.cluster(), this.endpoint.formatOptions(),
+					this.writes);
+			Format<?> format = factory.create(request);
+			return Plugin.factory(this.writes ? format::serializer : format::deserializer);
 		}
 
 		private Optional<Plugin<Object>> builtIn() {

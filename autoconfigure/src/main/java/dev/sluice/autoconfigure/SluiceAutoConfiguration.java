@@ -40,8 +40,9 @@ public final class SluiceAutoConfiguration {
 	@Bean
 	@Lazy
 	@ConditionalOnMissingBean
-	JsonMapping sluiceJsonMapping(ConfigurableListableBeanFactory beanFactory) {
-		return ApplicationMapper.find(new PluginBeans(beanFactory), beanFactory.getBeanClassLoader());
+	JsonMapping sluiceJsonMapping(ConfigurableListableBeanFactory beanFactory, SluiceProperties properties) {
+		JsonMapping mapping = ApplicationMapper.find(new PluginBeans(beanFactory), beanFactory.getBeanClassLoader());
+		return properties.json().directCodec() ? mapping : mapping.withoutDirectCodec();
 	}
 
 	@Bean

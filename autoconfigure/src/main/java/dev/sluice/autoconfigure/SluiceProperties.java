@@ -7,6 +7,7 @@ import java.util.stream.Collectors;
 
 import dev.sluice.autoconfigure.internal.RelaxedNames;
 import org.jspecify.annotations.Nullable;
+
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.NestedConfigurationProperty;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -18,6 +19,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * destination that reaches another fails before it reads or writes.
  * @param sasl SASL callback handlers for the cluster of spring.kafka.*.
  * @param plugins Where plug-in beans are used.
+ * @param json How rows are read and written as JSON.
  * @param clusters Further clusters, by name. They inherit nothing from spring.kafka.*.
  * @param sources KafkaSource beans, by bean name.
  * @param destinations KafkaDestination beans, by bean name.
@@ -25,7 +27,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 @ConfigurationProperties("sluice")
 public record SluiceProperties(@Nullable String clusterId,
 		@NestedConfigurationProperty @DefaultValue ClusterProperties.Sasl sasl, @DefaultValue PluginUse plugins,
-		@DefaultValue Map<String, ClusterProperties> clusters, @DefaultValue Map<String, SourceProperties> sources,
+		@DefaultValue Json json, @DefaultValue Map<String, ClusterProperties> clusters,
+		@DefaultValue Map<String, SourceProperties> sources,
 		@DefaultValue Map<String, DestinationProperties> destinations) {
 
 	public SluiceProperties {
@@ -48,6 +51,15 @@ public record SluiceProperties(@Nullable String clusterId,
 	 * id resolvers, also reach the clients of spring-kafka.
 	 */
 	public record PluginUse(@DefaultValue("true") boolean springKafka) {
+	}
+
+	/**
+	 * How rows are read and written as JSON.
+	 *
+	 * @param directCodec Whether Sluice's own faster codec handles the classes for which
+	 * it gives the same result as the mapper. If false, the mapper handles every row.
+	 */
+	public record Json(@DefaultValue("true") boolean directCodec) {
 	}
 
 }

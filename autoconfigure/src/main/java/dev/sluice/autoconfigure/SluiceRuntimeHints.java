@@ -51,7 +51,9 @@ class SluiceRuntimeHints implements RuntimeHintsRegistrar {
 						ForwardingExceptionHandlers.PRODUCTION)
 				.forEach((slot) -> reflection.registerType(slot.bridge(), MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS));
 		}
-		Stream.of(SpringKafkaField.values()).forEach((field) -> reflection.registerField(field.field()));
+		Stream.of(SpringKafkaField.values())
+			.flatMap((each) -> each.field().stream())
+			.forEach(reflection::registerField);
 		Stream.of(ErrorHandlingDeserializer.class, RetryingDeserializer.class, DelegatingSerializer.class,
 				DelegatingDeserializer.class, DelegatingByTypeSerializer.class, DelegatingByTopicSerialization.class)
 			.forEach((wrapper) -> reflection.registerType(wrapper, MemberCategory.ACCESS_DECLARED_FIELDS));

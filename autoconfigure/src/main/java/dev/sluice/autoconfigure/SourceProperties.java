@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.Map;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import org.jspecify.annotations.Nullable;
-import org.springframework.boot.context.properties.bind.DefaultValue;
-
 import dev.sluice.kafka.KafkaSource;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
  * One {@link KafkaSource} bean.
@@ -36,10 +36,10 @@ import dev.sluice.kafka.KafkaSource;
  */
 public record SourceProperties(@DefaultValue List<String> topic, @Nullable Class<?> type, @Nullable String cluster,
 		@Nullable String groupId, @Nullable Long limit, @Nullable Instant from, @Nullable Instant until,
-		boolean skipGaps, @Nullable Duration timeout, @Nullable Duration groupTimeout, @Nullable String format,
-		@Nullable SchemaProperties schema, @Nullable String keyDeserializer, @Nullable String valueDeserializer,
-		@Nullable List<String> interceptors, @Nullable List<String> metricsReporters,
-		@DefaultValue Map<String, String> properties) {
+		@Nullable Boolean skipGaps, @Nullable Duration timeout, @Nullable Duration groupTimeout,
+		@Nullable String format, @Nullable SchemaProperties schema, @Nullable String keyDeserializer,
+		@Nullable String valueDeserializer, @Nullable List<String> interceptors,
+		@Nullable List<String> metricsReporters, @DefaultValue Map<String, String> properties) {
 
 	static String prefix(String name) {
 		return "sluice.sources." + name;

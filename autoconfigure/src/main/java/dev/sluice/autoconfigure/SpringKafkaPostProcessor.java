@@ -6,7 +6,6 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -62,9 +61,9 @@ final class SpringKafkaPostProcessor implements BeanPostProcessor {
 			plugInto(factory, user);
 		}
 		else if (bean instanceof KafkaAdmin admin) {
-			change(admin.getConfigurationProperties(),
-					Objects.requireNonNull(SpringKafkaField.ADMIN_SETTINGS.<Map<String, Object>>find(admin))::putAll,
-					(settings, plugins) -> addReporters(settings, plugins, user));
+			SpringKafkaField.ADMIN_SETTINGS.<Map<String, Object>>read(admin)
+				.ifPresent((configs) -> change(admin.getConfigurationProperties(), configs::putAll,
+						(settings, plugins) -> addReporters(settings, plugins, user)));
 		}
 		else if (bean instanceof KafkaTemplate<?, ?> template) {
 			noteInterceptors(template);
@@ -137,11 +136,11 @@ final class SpringKafkaPostProcessor implements BeanPostProcessor {
 	}
 
 	private void noteInterceptors(KafkaTemplate<?, ?> template) {
-		Object interceptor = SpringKafkaField.TEMPLATE_INTERCEPTOR.find(template);
+		Object interceptor = SpringKafkaField.TEMPLATE_INTERCEPTOR.read(template).orElse(null);
 		if (interceptor != null) {
 			this.runByTemplates.computeIfAbsent(template.getProducerFactory(), (key) -> new CopyOnWriteArrayList<>())
 				.addAll((interceptor instanceof CompositeProducerInterceptor)
-						? Objects.requireNonNull(SpringKafkaField.COMPOSITE_DELEGATES.<List<Object>>find(interceptor))
+						? SpringKafkaField.COMPOSITE_DELEGATES.<List<Object>>read(interceptor).orElse(List.of())
 						: List.of(interceptor));
 		}
 	}

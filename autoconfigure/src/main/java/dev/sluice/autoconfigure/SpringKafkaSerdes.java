@@ -45,8 +45,17 @@ final class SpringKafkaSerdes {
 
 	static <K, V> void add(DefaultKafkaConsumerFactory<K, V> factory, Map<String, Object> settings,
 			PluginRegistry plugins) {
-		Supplier<@Nullable Deserializer<K>> keys = SpringKafkaField.KEY_DESERIALIZERS.find(factory);
-		Supplier<@Nullable Deserializer<V>> values = SpringKafkaField.VALUE_DESERIALIZERS.find(factory);
+		// Without the factory's own suppliers, setting ours would lose its deserializers.
+		if (SpringKafkaField.KEY_DESERIALIZERS.field().isEmpty()
+				|| SpringKafkaField.VALUE_DESERIALIZERS.field().isEmpty()) {
+			return;
+		}
+		Supplier<@Nullable Deserializer<K>> keys = SpringKafkaField.KEY_DESERIALIZERS
+			.<Supplier<@Nullable Deserializer<K>>>read(factory)
+			.orElse(null);
+		Supplier<@Nullable Deserializer<V>> values = SpringKafkaField.VALUE_DESERIALIZERS
+			.<Supplier<@Nullable Deserializer<V>>>read(factory)
+			.orElse(null);
 		boolean forKeys = prepare(PluginType.KEY_DESERIALIZER, keys, settings, plugins);
 		if (prepare(PluginType.VALUE_DESERIALIZER, values, settings, plugins) || forKeys) {
 			ResolverInjector.watchClients(plugins, true);

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Function;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.serde.Format;
 import dev.sluice.serde.JsonCodec;
 import dev.sluice.serde.JsonMapping;
 import org.apache.kafka.common.config.ConfigException;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the type of the rows
  */
-public final class JsonSchemaFormat<T> {
+public final class JsonSchemaFormat<T> implements Format<T> {
 
 	private final RegistryClient registry;
 
@@ -202,10 +203,12 @@ public final class JsonSchemaFormat<T> {
 	 * @throws ConfigException if the settings contradict each other, or need a library
 	 * that is missing
 	 */
+	@Override
 	public JsonSchemaSerializer<T> serializer() {
 		return new JsonSchemaSerializer<>(writers());
 	}
 
+	@Override
 	public JsonSchemaDeserializer<T> deserializer() {
 		return new JsonSchemaDeserializer<>(readers());
 	}

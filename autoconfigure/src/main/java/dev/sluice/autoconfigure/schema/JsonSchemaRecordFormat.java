@@ -7,15 +7,13 @@ import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
-import dev.sluice.autoconfigure.RecordFormat;
+import dev.sluice.autoconfigure.FormatFactory;
 import dev.sluice.autoconfigure.SchemaProperties;
 import dev.sluice.schema.JsonSchemaFormat;
 import dev.sluice.schema.SchemaReference;
+import dev.sluice.serde.Format;
 import org.apache.kafka.common.config.ConfigException;
-import org.apache.kafka.common.serialization.Deserializer;
-import org.apache.kafka.common.serialization.Serializer;
 
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -25,7 +23,7 @@ import org.springframework.core.io.ResourceLoader;
 /**
  * {@code format: json-schema}. Each client gets a serde of its own, for its cluster.
  */
-final class JsonSchemaRecordFormat implements RecordFormat {
+final class JsonSchemaRecordFormat implements FormatFactory {
 
 	private static final int MAX_SCHEMA_BYTES = 4 << 20;
 
@@ -47,13 +45,17 @@ final class JsonSchemaRecordFormat implements RecordFormat {
 	}
 
 	@Override
-	public <T> Supplier<Serializer<T>> serializers(Request request) {
+	public <T> Format<T> create(Request request) {
+		return request.writes() ? forWriting(request) : forReading(request);
+	}
+
+	private <T> Format<T> forWriting(Request request) {
 		return checked(request, (options) -> {
 			JsonSchemaFormat<T> format = this.<T>format(request, options)
 				.useLatest(options.useLatest())
-				.register(options.register())
 				.normalize(options.normalize())
 				.idInHeader(options.idInHeader());
+			Optional.ofNullable(options.register()).ifPresent(format::register);
 			Optional.ofNullable(options.validate()).ifPresent(format::validateWrites);
 			Optional.ofNullable(options.id()).ifPresent(format::schemaId);
 			if (options.location() != null) {
@@ -62,12 +64,11 @@ final class JsonSchemaRecordFormat implements RecordFormat {
 			else if (!options.references().isEmpty()) {
 				throw new ConfigException("References belong to a schema: set its location");
 			}
-			return format::serializer;
+			return format;
 		});
 	}
 
-	@Override
-	public <T> Supplier<Deserializer<T>> deserializers(Request request) {
+	private <T> Format<T> forReading(Request request) {
 		return checked(request, (options) -> {
 			if (options.location() != null || options.id() != null || options.useLatest()) {
 				throw new ConfigException("Each record names the schema that it is read with: "
@@ -75,18 +76,18 @@ final class JsonSchemaRecordFormat implements RecordFormat {
 			}
 			JsonSchemaFormat<T> format = format(request, options);
 			Optional.ofNullable(options.validate()).ifPresent(format::validateReads);
-			return format::deserializer;
+			return format;
 		});
 	}
 
-	private <S> Supplier<S> checked(Request request, Function<SchemaProperties, Supplier<S>> serdes) {
+	private <T> Format<T> checked(Request request, Function<SchemaProperties, Format<T>> formats) {
 		SchemaProperties options = this.binder.bindOrCreate(ConfigurationPropertyName.adapt(request.options(), '.'),
 				Bindable.of(SchemaProperties.class), Registries.strictly());
 		try {
-			Supplier<S> factory = serdes.apply(options);
+			Format<T> format = formats.apply(options);
 			// Shows a missing library now, not in the first run.
-			Objects.requireNonNull(factory.get());
-			return factory;
+			Objects.requireNonNull(request.writes() ? format.serializer() : format.deserializer());
+			return format;
 		}
 		catch (ConfigException ex) {
 			throw Registries.refused(request.options(), ex);
@@ -95,9 +96,9 @@ final class JsonSchemaRecordFormat implements RecordFormat {
 
 	private <T> JsonSchemaFormat<T> format(Request request, SchemaProperties options) {
 		JsonSchemaFormat<T> format = JsonSchemaFormat.<T>ofType(this.registries.of(request.cluster()), request.type())
-			.mapping(request.mapping())
-			.subjectStrategy(options.subjectStrategy())
-			.subjectFallback(options.subjectFallback());
+			.mapping(request.mapping());
+		Optional.ofNullable(options.subjectStrategy()).ifPresent(format::subjectStrategy);
+		Optional.ofNullable(options.subjectFallback()).ifPresent(format::subjectFallback);
 		return (options.clusterId() != null) ? format.clusterId(options.clusterId()) : format;
 	}
 

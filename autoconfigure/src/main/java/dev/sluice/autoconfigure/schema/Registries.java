@@ -3,7 +3,6 @@ package dev.sluice.autoconfigure.schema;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-
 import javax.net.ssl.SSLParameters;
 
 import dev.sluice.autoconfigure.SchemaRegistryProperties;
@@ -73,10 +72,10 @@ final class Registries {
 			throw missingUrl(prefix);
 		}
 		try {
-			RegistryClient.Builder client = RegistryClient.builder(String.join(",", properties.url()))
-				.timeout(properties.timeout())
-				.retries(properties.retries())
-				.retryWait(properties.retryWait());
+			RegistryClient.Builder client = RegistryClient.builder(String.join(",", properties.url()));
+			Optional.ofNullable(properties.timeout()).ifPresent(client::timeout);
+			Optional.ofNullable(properties.retries()).ifPresent(client::retries);
+			Optional.ofNullable(properties.retryWait()).ifPresent(client::retryWait);
 			if (properties.username() != null && properties.password() != null) {
 				client.basicAuth(properties.username(), properties.password());
 			}

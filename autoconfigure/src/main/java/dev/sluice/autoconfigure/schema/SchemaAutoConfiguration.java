@@ -1,6 +1,6 @@
 package dev.sluice.autoconfigure.schema;
 
-import dev.sluice.autoconfigure.RecordFormat;
+import dev.sluice.autoconfigure.FormatFactory;
 import dev.sluice.autoconfigure.SchemaProperties;
 import dev.sluice.autoconfigure.SchemaRegistryProperties;
 import dev.sluice.schema.RegistryClient;
@@ -41,7 +41,7 @@ public final class SchemaAutoConfiguration {
 	}
 
 	@Bean
-	RecordFormat sluiceJsonSchemaFormat(Environment environment, ObjectProvider<RegistryClient> common,
+	FormatFactory sluiceJsonSchemaFormat(Environment environment, ObjectProvider<RegistryClient> common,
 			ObjectProvider<SslBundles> bundles, ResourceLoader resources) {
 		UnusedOptions.refuse(environment);
 		Binder binder = Binder.get(environment);

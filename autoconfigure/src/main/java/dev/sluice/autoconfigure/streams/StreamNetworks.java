@@ -49,16 +49,28 @@ final class StreamNetworks {
 
 	private final @Nullable ProcessorProperties file;
 
-	StreamNetworks(List<DeclaredStream> streams, KafkaFlowBuilders builders, Environment environment) {
+	StreamNetworks(List<DeclaredStream> streams, KafkaFlowBuilders builders, boolean usesTemplate,
+			Environment environment) {
 		this.streams = streams;
 		this.builders = builders;
 		this.application = environment.getProperty("spring.application.name", "sluice");
-		this.file = streams.isEmpty() ? null : readFile(environment.getProperty("KAFKA_PROCESSOR_CONFIG_PATH"));
+		this.file = streams.isEmpty() ? null
+				: readFile(environment.getProperty("KAFKA_PROCESSOR_CONFIG_PATH"), usesTemplate);
 	}
 
-	private static @Nullable ProcessorProperties readFile(@Nullable String named) {
+	/**
+	 * The file in the working directory may be another program's, unless a template is
+	 * used.
+	 */
+	private static @Nullable ProcessorProperties readFile(@Nullable String named, boolean usesTemplate) {
 		Path path = Path.of(StringUtils.hasText(named) ? named : "processor.properties");
 		if (!StringUtils.hasText(named) && !Files.exists(path)) {
+			return null;
+		}
+		if (!StringUtils.hasText(named) && !usesTemplate) {
+			logger.info(
+					"{} is ignored because sluice.template is not set. To apply it, set KAFKA_PROCESSOR_CONFIG_PATH.",
+					path.toAbsolutePath());
 			return null;
 		}
 		logger.info("Streams take their settings from {}", path.toAbsolutePath());

@@ -16,12 +16,12 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.ConfigurationPropertiesBindHandlerAdvisor;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.DependsOn;
-import org.springframework.context.annotation.Lazy;
 import org.springframework.core.annotation.Order;
 import org.springframework.core.env.Environment;
 import org.springframework.core.io.ResourceLoader;
+import org.springframework.util.StringUtils;
 
 /**
  * Streams and their simulations. No bean depends on a property being set, so a build that
@@ -51,15 +51,15 @@ public final class StreamsAutoConfiguration {
 	}
 
 	@Bean
-	@Lazy(false)
-	SimulateCommand sluiceSimulateCommand(Simulator simulator, StreamsProperties properties) {
-		return new SimulateCommand(simulator, properties.simulate());
+	static SimulationMode sluiceSimulationMode(Environment environment) {
+		return new SimulationMode(Binder.get(environment).bind("sluice.simulate", String.class).orElse(null));
 	}
 
 	@Bean
-	@DependsOn("sluiceSimulateCommand")
-	Streams sluiceStreams(StreamCatalog catalog, KafkaFlowBuilders builders, Environment environment) {
-		return new Streams(catalog.streams(), new StreamNetworks(catalog.streams(), builders, environment));
+	Streams sluiceStreams(StreamCatalog catalog, StreamsProperties properties, KafkaFlowBuilders builders,
+			Environment environment) {
+		return new Streams(catalog.streams(), new StreamNetworks(catalog.streams(), builders,
+				StringUtils.hasText(properties.template()), environment));
 	}
 
 	@Bean

@@ -4,18 +4,17 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.function.Supplier;
 
-import dev.sluice.autoconfigure.RecordFormat;
-import dev.sluice.autoconfigure.RecordFormat.Request;
+import dev.sluice.autoconfigure.FormatFactory;
+import dev.sluice.autoconfigure.FormatFactory.Request;
 import dev.sluice.autoconfigure.SluiceConfigurationException;
 import dev.sluice.schema.Parcel;
 import dev.sluice.schema.RegistryClient;
 import dev.sluice.schema.StubRegistry;
 import dev.sluice.schema.TestKeys;
+import dev.sluice.serde.Format;
 import dev.sluice.serde.JsonMapping;
 import org.apache.kafka.common.errors.SerializationException;
-import org.apache.kafka.common.serialization.Serializer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -51,11 +50,11 @@ class SchemaAutoConfigurationTests {
 	@Test
 	void nothingIsAskedUntilARowIsWrittenAndLaterClientsShareTheAnswers() {
 		this.runner.run((context) -> {
-			Supplier<Serializer<Parcel>> writers = writers(context, null);
+			Format<Parcel> writers = writers(context, null);
 			assertThat(this.registry.requests()).isEmpty();
-			assertThat(writers.get()).isNotSameAs(writers.get());
-			writers.get().serialize("t", Parcel.SEVEN);
-			writers.get().serialize("t", Parcel.SEVEN);
+			assertThat(writers.serializer()).isNotSameAs(writers.serializer());
+			writers.serializer().serialize("t", Parcel.SEVEN);
+			writers.serializer().serialize("t", Parcel.SEVEN);
 			assertThat(this.registry.requests()).hasSize(2);
 		});
 	}
@@ -109,7 +108,7 @@ class SchemaAutoConfigurationTests {
 					OPTIONS + ".references[0].name=weight.json", OPTIONS + ".references[0].subject=weight",
 					OPTIONS + ".references[0].version=1")
 			.run((context) -> assertThatExceptionOfType(SerializationException.class)
-				.isThrownBy(() -> writers(context, null).get().serialize("t", Parcel.TOO_HEAVY))
+				.isThrownBy(() -> writers(context, null).serializer().serialize("t", Parcel.TOO_HEAVY))
 				.withMessageContaining("$.weight"));
 		assertThat(this.registry.subjects()).contains("t-Päckchen");
 	}
@@ -148,7 +147,7 @@ class SchemaAutoConfigurationTests {
 	void aReaderRefusesOptionsThatWouldDoNothing() {
 		this.runner.withPropertyValues(OPTIONS + ".use-latest=true")
 			.run((context) -> assertThatExceptionOfType(SluiceConfigurationException.class)
-				.isThrownBy(() -> context.getBean(RecordFormat.class).deserializers(request(null)))
+				.isThrownBy(() -> context.getBean(FormatFactory.class).create(request(null, false)))
 				.withMessageContaining("are for writing"));
 	}
 
@@ -159,15 +158,15 @@ class SchemaAutoConfigurationTests {
 	}
 
 	private static void write(ApplicationContext context, String cluster) {
-		writers(context, cluster).get().serialize("t", Parcel.SEVEN);
+		writers(context, cluster).serializer().serialize("t", Parcel.SEVEN);
 	}
 
-	private static Supplier<Serializer<Parcel>> writers(ApplicationContext context, String cluster) {
-		return context.getBean(RecordFormat.class).serializers(request(cluster));
+	private static Format<Parcel> writers(ApplicationContext context, String cluster) {
+		return context.getBean(FormatFactory.class).create(request(cluster, true));
 	}
 
-	private static Request request(String cluster) {
-		return new Request(Parcel.class, JsonMapping.standard(), cluster, OPTIONS);
+	private static Request request(String cluster, boolean writes) {
+		return new Request(Parcel.class, JsonMapping.standard(), cluster, OPTIONS, writes);
 	}
 
 }
