@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -27,6 +28,11 @@ public abstract class AbstractSourceBuilder<T> extends ConnectionBuilder<KafkaSo
 
 	AbstractSourceBuilder(SourceSettings<T> settings) {
 		this.settings = settings;
+	}
+
+	@Override
+	public KafkaSource.Builder<T> config(Map<String, ?> config) {
+		return set(this.settings.plusConfig(config));
 	}
 
 	public KafkaSource.Builder<T> topic(String... topics) {

@@ -7,6 +7,7 @@ import java.util.Properties;
 import java.util.function.Consumer;
 
 import dev.sluice.client.KafkaAdminClientBuilder;
+import dev.sluice.flow.SluiceRuntime;
 import dev.sluice.flow.internal.Require;
 import dev.sluice.kafka.internal.ConnectionSettings;
 import dev.sluice.serde.JsonMapping;
@@ -27,9 +28,7 @@ public abstract class ConnectionBuilder<B extends ConnectionBuilder<B>> {
 	 * @param config the settings, {@code bootstrap.servers} among them
 	 * @return this builder
 	 */
-	public B config(Map<String, ?> config) {
-		return connection(connection().plusConfig(config));
-	}
+	public abstract B config(Map<String, ?> config);
 
 	public B config(Properties config) {
 		return config(new KafkaAdminClientBuilder(config).properties());
@@ -37,11 +36,21 @@ public abstract class ConnectionBuilder<B extends ConnectionBuilder<B>> {
 
 	/**
 	 * Chooses the mapper for typed rows.
-	 * @param mapping by default {@link JsonMapping#standard()}
+	 * @param mapping by default the application's, which is
+	 * {@link JsonMapping#standard()} without Spring
 	 * @return this builder
 	 */
 	public B mapping(JsonMapping mapping) {
 		return connection(connection().withMapping(mapping));
+	}
+
+	/**
+	 * Names the runtime that owns the runs, and gives them its listeners and mapper.
+	 * @param runtime by default {@link SluiceRuntime#current()}
+	 * @return this builder
+	 */
+	public B runtime(SluiceRuntime runtime) {
+		return connection(connection().withRuntime(runtime));
 	}
 
 	/**

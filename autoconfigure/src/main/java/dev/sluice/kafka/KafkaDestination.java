@@ -1,6 +1,7 @@
 package dev.sluice.kafka;
 
 import java.lang.reflect.Type;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -8,6 +9,7 @@ import java.util.function.Function;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.client.KafkaProducerBuilder;
 import dev.sluice.flow.Destination;
+import dev.sluice.flow.SluiceRuntime;
 import dev.sluice.flow.internal.Require;
 import dev.sluice.flow.spi.WriteContext;
 import dev.sluice.flow.spi.Writer;
@@ -15,7 +17,6 @@ import dev.sluice.kafka.internal.ConnectionSettings;
 import dev.sluice.kafka.internal.DestinationSettings;
 import dev.sluice.kafka.internal.KafkaWriter;
 import dev.sluice.kafka.internal.TopicLimits;
-import dev.sluice.serde.JsonFormat;
 import org.apache.kafka.common.serialization.Serializer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +30,6 @@ public final class KafkaDestination<T> implements Destination<T> {
 
 	private final DestinationSettings<T> settings;
 
-	private final JsonFormat<T> format;
-
 	/**
 	 * The topic's limits as the latest run found them, so that short runs need not ask.
 	 */
@@ -39,7 +38,7 @@ public final class KafkaDestination<T> implements Destination<T> {
 	private KafkaDestination(DestinationSettings<T> settings) {
 		ConnectionBuilder.topicName(settings.topic());
 		this.settings = settings;
-		this.format = settings.format();
+
 	}
 
 	/**
@@ -89,7 +88,12 @@ public final class KafkaDestination<T> implements Destination<T> {
 
 	@Override
 	public Writer<T> open(WriteContext context) {
-		return KafkaWriter.open(this.settings, this.format, this.knownLimits, context);
+		return KafkaWriter.open(this.settings, this.knownLimits, context);
+	}
+
+	@Override
+	public @Nullable SluiceRuntime runtime() {
+		return this.settings.connection().runtime();
 	}
 
 	@Override
@@ -108,6 +112,11 @@ public final class KafkaDestination<T> implements Destination<T> {
 
 		private Builder(DestinationSettings<T> settings) {
 			this.settings = settings;
+		}
+
+		@Override
+		public Builder<T> config(Map<String, ?> config) {
+			return set(this.settings.plusConfig(config));
 		}
 
 		public Builder<T> topic(String topic) {

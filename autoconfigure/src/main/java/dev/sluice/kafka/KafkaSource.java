@@ -11,6 +11,7 @@ import dev.sluice.flow.DeadLetter;
 import dev.sluice.flow.Destination;
 import dev.sluice.flow.RunListener;
 import dev.sluice.flow.SluiceException;
+import dev.sluice.flow.SluiceRuntime;
 import dev.sluice.flow.Source;
 import dev.sluice.flow.spi.ReadContext;
 import dev.sluice.flow.spi.Reader;
@@ -18,7 +19,6 @@ import dev.sluice.kafka.internal.DeadLetterTopics;
 import dev.sluice.kafka.internal.DeadLetterWriter;
 import dev.sluice.kafka.internal.KafkaReader;
 import dev.sluice.kafka.internal.SourceSettings;
-import dev.sluice.serde.JsonFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,14 +31,12 @@ public final class KafkaSource<T> extends Source<T> {
 
 	private final SourceSettings<T> settings;
 
-	private final JsonFormat<T> format;
-
 	/** Set once the cluster has refused the new group protocol. */
 	private final AtomicBoolean needsClassicProtocol = new AtomicBoolean();
 
 	KafkaSource(SourceSettings<T> settings) {
 		this.settings = settings;
-		this.format = settings.format();
+
 	}
 
 	/**
@@ -93,7 +91,7 @@ public final class KafkaSource<T> extends Source<T> {
 
 	@Override
 	public Reader<?, T> open(ReadContext context) {
-		return KafkaReader.open(this.settings, this.format, this.needsClassicProtocol, context);
+		return KafkaReader.open(this.settings, this.needsClassicProtocol, context);
 	}
 
 	@Override
@@ -127,6 +125,11 @@ public final class KafkaSource<T> extends Source<T> {
 			throw new SluiceException("Topic " + named + " cannot take its own dead letters: name another one.");
 		}
 		return new DeadLetterTopics(topics(), groupId(), named);
+	}
+
+	@Override
+	public @Nullable SluiceRuntime runtime() {
+		return this.settings.connection().runtime();
 	}
 
 	@Override

@@ -317,4 +317,36 @@ class WritingTests extends BrokerTests {
 
 	}
 
+	@Test
+	void aCopyOfATombstoneKeepsItsHeaders() {
+		String in = this.kafka.topic(1);
+		String out = this.kafka.topic(1);
+		ProducerRecord<byte[], byte[]> tombstone = record(in, "key", null);
+		tombstone.headers().add("__TypeId__", TestCluster.bytes("order"));
+		this.kafka.send(List.of(tombstone));
+		KafkaSource.builder(byte[].class)
+			.config(this.kafka.config())
+			.topic(in)
+			.groupId(this.group)
+			.build()
+			.linkTo(KafkaDestination.builder(byte[].class).config(this.kafka.config()).topic(out).build())
+			.execute();
+		assertThat(this.kafka.read(out).get(0).headers().lastHeader("__TypeId__").value()).asString()
+			.isEqualTo("order");
+	}
+
+	@Test
+	void laterSettingsAndTheGroupIdWinOverACustomizer() {
+		String in = topicOf(1, 3);
+		source(in)
+			.builderContext(
+					(builder) -> builder.withProperty("auto.offset.reset", "latest").withProperty("group.id", "other"))
+			.config(Map.of("auto.offset.reset", "earliest"))
+			.build()
+			.linkTo(this.memory)
+			.execute();
+		assertThat(this.memory.rows()).hasSize(3);
+		assertThat(committed(in)).isEqualTo(3);
+	}
+
 }

@@ -8,9 +8,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
+import dev.sluice.client.ClientBuilder;
 import dev.sluice.client.KafkaConsumerBuilder;
 import dev.sluice.client.KafkaProducerBuilder;
 import org.apache.kafka.clients.admin.AdminClientConfig;
@@ -23,7 +25,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class ClientSettings {
 
-	/** Room for a dead letter of any record that a topic is likely to hold. */
+	/**
+	 * The request size of a transaction, which dead letters and other destinations may
+	 * join.
+	 */
 	static final int LARGE_REQUEST = 16 << 20;
 
 	private static final int TIMEOUT_MS = 30_000;
@@ -31,7 +36,28 @@ final class ClientSettings {
 	private static final List<String> CLASSIC_ONLY = List.of(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG,
 			ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG);
 
+	private static final Consumer<?> NO_CUSTOMIZER = (builder) -> {
+	};
+
 	private ClientSettings() {
+	}
+
+	@SuppressWarnings("unchecked") // It never touches its argument.
+	static <B> Consumer<B> noCustomizer() {
+		return (Consumer<B>) NO_CUSTOMIZER;
+	}
+
+	/**
+	 * Returns a customizer that applies settings after the given one, so that they win. A
+	 * serde instance still wins over a serde class that the settings name.
+	 */
+	static <B extends ClientBuilder<B, ?>> Consumer<B> overriding(Consumer<B> earlier, Supplier<Map<String, ?>> later) {
+		if (earlier.equals(NO_CUSTOMIZER)) {
+			return earlier;
+		}
+		Map<String, Object> settings = new HashMap<>(later.get());
+		settings.keySet().removeIf((name) -> name.matches("(key|value)\\.(de)?serializer"));
+		return earlier.andThen((builder) -> builder.withProperties(settings));
 	}
 
 	/**
@@ -50,25 +76,30 @@ final class ClientSettings {
 		else {
 			// A waiting consumer wakes up this often, and a stream mostly waits.
 			settings.put(ConsumerConfig.RETRY_BACKOFF_MS_CONFIG, 500);
+			// Under the classic protocol, a consumer finds new partitions this often.
+			settings.put(ConsumerConfig.METADATA_MAX_AGE_CONFIG, 30_000);
 		}
 		settings.putAll(spec.connection().config());
 		settings.put(ConsumerConfig.GROUP_ID_CONFIG, spec.groupId());
-		Duration timeout = spec.connection().timeout();
-		if (timeout != null) {
-			settings.put(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, millis(timeout));
-		}
 		KafkaConsumerBuilder<String, T> builder = new KafkaConsumerBuilder<>(settings);
 		spec.consumerCustomizer().accept(builder);
+		if (spec.explicitGroupId() != null) {
+			builder.withProperty(ConsumerConfig.GROUP_ID_CONFIG, spec.groupId());
+		}
+		Duration timeout = spec.connection().timeout();
+		if (timeout != null) {
+			builder.withProperty(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, millis(timeout));
+		}
 		if (spec.replayed() != null) {
-			builder.withProperty(ConsumerConfig.GROUP_ID_CONFIG, spec.groupId())
-				.withoutProperty(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG);
+			builder.withoutProperty(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG);
 		}
 		return builder;
 	}
 
 	/**
 	 * Sets what no user may change, and chooses the group protocol unless the user has.
-	 * @return whether the new protocol is only being tried
+	 * @return whether to fall back to the classic protocol if the cluster refuses the new
+	 * one
 	 */
 	static boolean fix(KafkaConsumerBuilder<?, ?> builder, boolean needsClassic) {
 		builder.withProperty(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false)
@@ -91,14 +122,14 @@ final class ClientSettings {
 		settings.put(ProducerConfig.LINGER_MS_CONFIG, 20);
 		settings.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, TIMEOUT_MS);
 		settings.putAll(config);
-		if (timeout != null) {
-			settings.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, millis(timeout));
-			settings.put(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, millis(timeout));
-			settings.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG,
-					millis(timeout.plusMillis(number(settings, ProducerConfig.LINGER_MS_CONFIG, 0))));
-		}
 		KafkaProducerBuilder<String, T> builder = new KafkaProducerBuilder<>(settings);
 		context.accept(builder);
+		if (timeout != null) {
+			long linger = number(builder.properties(), ProducerConfig.LINGER_MS_CONFIG, 5);
+			builder.withProperty(ProducerConfig.MAX_BLOCK_MS_CONFIG, millis(timeout))
+				.withProperty(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, millis(timeout))
+				.withProperty(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, millis(timeout.plusMillis(linger)));
+		}
 		Map<String, Object> chosen = builder.properties();
 		boolean idempotent = List.of("all", "-1").contains(text(chosen, ProducerConfig.ACKS_CONFIG, "all"))
 				&& !text(chosen, ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, "true").equals("false");
@@ -118,10 +149,11 @@ final class ClientSettings {
 		return settings;
 	}
 
-	/** Keeps what one kind of client can tell another: how to connect. */
-	static Map<String, Object> connectionOf(Map<String, Object> settings) {
+	/** Returns the settings that any kind of client can use to reach the same cluster. */
+	static Map<String, Object> connectionOf(Map<String, ?> settings) {
 		Map<String, Object> connection = new HashMap<>(settings);
 		connection.keySet().removeAll(ClientOnly.NAMES);
+		connection.remove(AdminClientConfig.CLIENT_ID_CONFIG);
 		return connection;
 	}
 

@@ -199,8 +199,7 @@ final class ClusterConnection {
 		}
 		if (this.admin == null) {
 			int millis = ClientSettings.millis(this.timeout);
-			KafkaAdminClientBuilder builder = new KafkaAdminClientBuilder(ClientSettings.connectionOf(this.settings))
-				.withoutProperty(AdminClientConfig.CLIENT_ID_CONFIG);
+			KafkaAdminClientBuilder builder = new KafkaAdminClientBuilder(ClientSettings.connectionOf(this.settings));
 			this.connection.adminCustomizer().accept(builder);
 			this.admin = builder.withProperty(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, millis)
 				.withProperty(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, millis)

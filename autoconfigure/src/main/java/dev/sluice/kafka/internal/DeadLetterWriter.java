@@ -118,7 +118,7 @@ public final class DeadLetterWriter implements Writer<DeadLetter> {
 		RecordSender current = this.sender;
 		if (current == null) {
 			Map<String, Object> settings = ClientSettings.connectionOf(this.source.settings());
-			settings.remove(ProducerConfig.CLIENT_ID_CONFIG);
+
 			settings.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, ClientSettings.LARGE_REQUEST);
 			KafkaProducerBuilder<String, byte[]> builder = ClientSettings.producer(settings,
 					this.source.connection().timeout(), this.producerContext);

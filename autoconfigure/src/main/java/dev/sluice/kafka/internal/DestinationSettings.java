@@ -1,10 +1,12 @@
 package dev.sluice.kafka.internal;
 
 import java.lang.reflect.Type;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
 import dev.sluice.client.KafkaProducerBuilder;
+import dev.sluice.flow.spi.RunContext;
 import dev.sluice.serde.JsonFormat;
 import org.jspecify.annotations.Nullable;
 
@@ -32,8 +34,7 @@ public final class DestinationSettings<T> implements Cloneable {
 
 	private String transactionalIdPrefix = "sluice-";
 
-	private Consumer<KafkaProducerBuilder<String, T>> producerCustomizer = (builder) -> {
-	};
+	private Consumer<KafkaProducerBuilder<String, T>> producerCustomizer = ClientSettings.noCustomizer();
 
 	public DestinationSettings(Type rowType) {
 		this.rowType = rowType;
@@ -103,8 +104,14 @@ public final class DestinationSettings<T> implements Cloneable {
 		return with((copy) -> copy.producerCustomizer = producerCustomizer);
 	}
 
-	public JsonFormat<T> format() {
-		return JsonFormat.of(this.rowType, this.connection.mapping());
+	/** Adds client settings, which win over all earlier settings and customizers. */
+	public DestinationSettings<T> plusConfig(Map<String, ?> config) {
+		return withConnection(this.connection.plusConfig(config))
+			.withProducerCustomizer(ClientSettings.overriding(this.producerCustomizer, () -> config));
+	}
+
+	public JsonFormat<T> format(RunContext context) {
+		return JsonFormat.of(this.rowType, this.connection.mapping(context));
 	}
 
 	@SuppressWarnings("unchecked") // A clone has the type of its original.

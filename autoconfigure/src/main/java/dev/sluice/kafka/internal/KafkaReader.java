@@ -16,7 +16,6 @@ import dev.sluice.flow.spi.Batch;
 import dev.sluice.flow.spi.Group;
 import dev.sluice.flow.spi.ReadContext;
 import dev.sluice.flow.spi.Reader;
-import dev.sluice.serde.JsonFormat;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.PartitionInfo;
@@ -49,12 +48,12 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 
 	private final String action;
 
-	private KafkaReader(SourceSettings<T> spec, JsonFormat<T> format, ReadContext context,
-			ByteConsumer<String, T> client, ClusterConnection cluster, PollSizeLimit sizeLimit, String reset) {
+	private KafkaReader(SourceSettings<T> spec, ReadContext context, ByteConsumer<String, T> client,
+			ClusterConnection cluster, PollSizeLimit sizeLimit, String reset) {
 		this.spec = spec;
 		this.client = client;
 		this.cluster = cluster;
-		this.decoder = new RecordDecoder<>(format, client);
+		this.decoder = new RecordDecoder<>(spec.format(context), client);
 		this.action = "read " + spec.topics();
 		List<TopicPartition> partitions = cluster.call(this.action, this::findPartitions);
 		String groupId = String.valueOf(cluster.settings().get(ConsumerConfig.GROUP_ID_CONFIG));
@@ -69,8 +68,7 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 		}
 	}
 
-	public static <T> KafkaReader<T> open(SourceSettings<T> spec, JsonFormat<T> format, AtomicBoolean needsClassic,
-			ReadContext context) {
+	public static <T> KafkaReader<T> open(SourceSettings<T> spec, AtomicBoolean needsClassic, ReadContext context) {
 		KafkaConsumerBuilder<String, T> builder = ClientSettings.consumer(spec, context.bounded());
 		String reset = OffsetResolver.resetOf(builder.properties());
 		boolean tryingNewProtocol = ClientSettings.fix(builder, needsClassic.get());
@@ -80,7 +78,7 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 		ByteConsumer<String, T> client = null;
 		try {
 			client = ByteClients.consumer(builder, sizeLimit);
-			return new KafkaReader<>(spec, format, context, client, cluster, sizeLimit, reset);
+			return new KafkaReader<>(spec, context, client, cluster, sizeLimit, reset);
 		}
 		catch (RuntimeException ex) {
 			SluiceException failure = cluster.explain("read " + spec.topics(), ex);
@@ -92,7 +90,7 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 						InconsistentGroupProtocolException.class)
 				.anyMatch((refusal) -> ClusterConnection.isCausedBy(ex, refusal))) {
 				needsClassic.set(true);
-				return open(spec, format, needsClassic, context);
+				return open(spec, needsClassic, context);
 			}
 			throw failure;
 		}

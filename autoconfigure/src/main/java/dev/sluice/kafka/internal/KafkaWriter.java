@@ -14,7 +14,6 @@ import dev.sluice.flow.spi.Output;
 import dev.sluice.flow.spi.Transaction;
 import dev.sluice.flow.spi.WriteContext;
 import dev.sluice.flow.spi.Writer;
-import dev.sluice.serde.JsonFormat;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -41,16 +40,16 @@ public final class KafkaWriter<T> implements Writer<T> {
 
 	private final RecordSender sender;
 
-	private KafkaWriter(DestinationSettings<T> spec, JsonFormat<T> format,
-			AtomicReference<@Nullable TopicLimits> knownLimits, WriteContext context, ByteProducer<String, T> client,
-			ClusterConnection cluster, @Nullable TransactionalIds ids) {
+	private KafkaWriter(DestinationSettings<T> spec, AtomicReference<@Nullable TopicLimits> knownLimits,
+			WriteContext context, ByteProducer<String, T> client, ClusterConnection cluster,
+			@Nullable TransactionalIds ids) {
 		this.client = client;
 		this.cluster = cluster;
 		checkPin(spec);
 		this.limits = new TopicLimitCheck(spec, knownLimits, cluster, context.runName(),
 				() -> client.client().partitionsFor(spec.topic()));
 		connect(spec);
-		this.encoder = new RecordEncoder<>(spec, format, client, cluster.clusterId());
+		this.encoder = new RecordEncoder<>(spec, context, client, cluster.clusterId());
 		if (spec.transactional()) {
 			KafkaTransaction transaction = KafkaTransaction.find(context, this::isSameLogin)
 				.orElseGet(() -> new KafkaTransaction(client.client(), cluster, context, ids));
@@ -62,14 +61,14 @@ public final class KafkaWriter<T> implements Writer<T> {
 		}
 	}
 
-	public static <T> KafkaWriter<T> open(DestinationSettings<T> spec, JsonFormat<T> format,
+	public static <T> KafkaWriter<T> open(DestinationSettings<T> spec,
 			AtomicReference<@Nullable TopicLimits> knownLimits, WriteContext context) {
 		// A stream commits often, and a killed one should not hold up readers for long.
-		return open(spec, format, knownLimits, context,
+		return open(spec, knownLimits, context,
 				context.bounded() ? TRANSACTION_TIMEOUT : TRANSACTION_TIMEOUT.dividedBy(3));
 	}
 
-	private static <T> KafkaWriter<T> open(DestinationSettings<T> spec, JsonFormat<T> format,
+	private static <T> KafkaWriter<T> open(DestinationSettings<T> spec,
 			AtomicReference<@Nullable TopicLimits> knownLimits, WriteContext context, Duration transactionTimeout) {
 		KafkaProducerBuilder<String, T> builder = ClientSettings.producer(spec.connection().config(),
 				spec.connection().timeout(), spec.producerCustomizer());
@@ -97,7 +96,7 @@ public final class KafkaWriter<T> implements Writer<T> {
 		ByteProducer<String, T> client = null;
 		try {
 			client = ByteClients.producer(builder);
-			return new KafkaWriter<>(spec, format, knownLimits, context, client, cluster, ids);
+			return new KafkaWriter<>(spec, knownLimits, context, client, cluster, ids);
 		}
 		catch (RuntimeException ex) {
 			if (client != null) {
@@ -106,7 +105,7 @@ public final class KafkaWriter<T> implements Writer<T> {
 			// Kafka has no exception type for a broker whose own maximum is lower.
 			if (ownTimeout && transactionTimeout.toSeconds() > 10
 					&& String.valueOf(ex.getMessage()).contains("transaction timeout is larger")) {
-				return open(spec, format, knownLimits, context, transactionTimeout.dividedBy(3));
+				return open(spec, knownLimits, context, transactionTimeout.dividedBy(3));
 			}
 			throw cluster.explain("write to topic " + spec.topic(), ex);
 		}

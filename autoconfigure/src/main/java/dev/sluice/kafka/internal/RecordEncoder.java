@@ -14,6 +14,7 @@ import dev.sluice.client.internal.ByteProducer;
 import dev.sluice.flow.Header;
 import dev.sluice.flow.Message;
 import dev.sluice.flow.SluiceException;
+import dev.sluice.flow.spi.RunContext;
 import dev.sluice.serde.ConcurrentSerde;
 import dev.sluice.serde.JsonCodec;
 import dev.sluice.serde.JsonFormat;
@@ -56,10 +57,10 @@ final class RecordEncoder<T> {
 
 	private List<PartitionInfo> clusterSource = List.of();
 
-	RecordEncoder(DestinationSettings<T> spec, JsonFormat<T> format, ByteProducer<String, T> client, String clusterId) {
+	RecordEncoder(DestinationSettings<T> spec, RunContext context, ByteProducer<String, T> client, String clusterId) {
 		this.spec = spec;
-		this.format = format;
-		this.keyCodec = spec.connection().mapping().codec(Object.class);
+		this.format = spec.format(context);
+		this.keyCodec = spec.connection().mapping(context).codec(Object.class);
 		this.client = client;
 		this.clusterId = clusterId;
 		this.plain = client.interceptor() == null && client.partitioner() == null && client.valueSerializer() == null
@@ -107,14 +108,14 @@ final class RecordEncoder<T> {
 		return text ? key.toString().getBytes(StandardCharsets.UTF_8) : this.keyCodec.write(key);
 	}
 
-	/** Leaves out the headers that were read and describe bytes that are not written. */
+	/**
+	 * Drops the source's encoding headers if the bytes that they describe have changed.
+	 */
 	private List<Header> currentHeaders(Message<T> message, Message<?> read, byte @Nullable [] key) {
 		List<Header> headers = message.headers();
 		for (int i = 0; i < headers.size(); i++) {
 			if (headers.get(i).name().startsWith("__")) {
-				boolean sameValue = this.client.valueSerializer() == null && !message.isTombstone()
-						&& !read.isTombstone() && message.value() instanceof byte[] bytes
-						&& read.value() instanceof byte[] old && Arrays.equals(bytes, old);
+				boolean sameValue = hasSameValue(message, read);
 				boolean sameKey = Arrays.equals(key, read.keyBytes());
 				return headers.stream()
 					.filter((header) -> !(((!sameValue && VALUE_ENCODING.contains(header.name()))
@@ -123,6 +124,14 @@ final class RecordEncoder<T> {
 			}
 		}
 		return headers;
+	}
+
+	private boolean hasSameValue(Message<T> message, Message<?> read) {
+		if (message.isTombstone() || read.isTombstone()) {
+			return message.isTombstone() && read.isTombstone();
+		}
+		return this.client.valueSerializer() == null && message.value() instanceof byte[] bytes
+				&& read.value() instanceof byte[] old && Arrays.equals(bytes, old);
 	}
 
 	private ProducerRecord<byte[], byte[]> throughPlugIns(boolean ownKey, byte @Nullable [] plainKey, @Nullable T row,

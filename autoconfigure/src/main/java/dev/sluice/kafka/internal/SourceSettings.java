@@ -3,6 +3,7 @@ package dev.sluice.kafka.internal;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
@@ -10,6 +11,7 @@ import java.util.function.Consumer;
 import dev.sluice.client.KafkaConsumerBuilder;
 import dev.sluice.client.KafkaProducerBuilder;
 import dev.sluice.flow.RunListener;
+import dev.sluice.flow.spi.RunContext;
 import dev.sluice.serde.JsonFormat;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.jspecify.annotations.Nullable;
@@ -40,11 +42,9 @@ public final class SourceSettings<T> implements Cloneable {
 
 	private @Nullable ThreadFactory threadFactory;
 
-	private Consumer<KafkaConsumerBuilder<String, T>> consumerCustomizer = (builder) -> {
-	};
+	private Consumer<KafkaConsumerBuilder<String, T>> consumerCustomizer = ClientSettings.noCustomizer();
 
-	private Consumer<KafkaProducerBuilder<String, byte[]>> deadLetterCustomizer = (builder) -> {
-	};
+	private Consumer<KafkaProducerBuilder<String, byte[]>> deadLetterCustomizer = ClientSettings.noCustomizer();
 
 	/** In a replay, the dead letters that the topics hold. */
 	private @Nullable DeadLetterTopics replayed;
@@ -142,8 +142,16 @@ public final class SourceSettings<T> implements Cloneable {
 		return with((copy) -> copy.replayed = replayed);
 	}
 
-	public JsonFormat<T> format() {
-		return JsonFormat.of(this.rowType, this.connection.mapping());
+	public JsonFormat<T> format(RunContext context) {
+		return JsonFormat.of(this.rowType, this.connection.mapping(context));
+	}
+
+	/** Adds client settings, which win over all earlier settings and customizers. */
+	public SourceSettings<T> plusConfig(Map<String, ?> config) {
+		return withConnection(this.connection.plusConfig(config))
+			.withConsumerCustomizer(ClientSettings.overriding(this.consumerCustomizer, () -> config))
+			.withDeadLetterCustomizer(
+					ClientSettings.overriding(this.deadLetterCustomizer, () -> ClientSettings.connectionOf(config)));
 	}
 
 	/** Returns the consumer group's id, which is empty if none is set. */
