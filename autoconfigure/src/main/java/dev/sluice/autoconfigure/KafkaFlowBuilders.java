@@ -4,23 +4,20 @@ import java.lang.reflect.Type;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
 
 import dev.sluice.client.KafkaConsumerBuilder;
 import dev.sluice.client.KafkaProducerBuilder;
 import dev.sluice.client.internal.PluginType;
-import dev.sluice.flow.RunListener;
+import dev.sluice.flow.SluiceRuntime;
 import dev.sluice.kafka.ConnectionBuilder;
 import dev.sluice.kafka.KafkaDestination;
 import dev.sluice.kafka.KafkaSource;
-import dev.sluice.serde.JsonMapping;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.jspecify.annotations.Nullable;
 
-import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.core.ResolvableType;
 
 /**
@@ -34,19 +31,12 @@ public final class KafkaFlowBuilders {
 
 	private final ClientConfigurer clients;
 
-	private final ObjectProvider<JsonMapping> mapping;
+	private final SluiceRuntime runtime;
 
-	private final RunListener listeners;
-
-	private final @Nullable ThreadFactory workers;
-
-	KafkaFlowBuilders(ClusterSettings clusters, ClientConfigurer clients, ObjectProvider<JsonMapping> mapping,
-			RunListener listeners, @Nullable ThreadFactory workers) {
+	KafkaFlowBuilders(ClusterSettings clusters, ClientConfigurer clients, SluiceRuntime runtime) {
 		this.clusters = clusters;
 		this.clients = clients;
-		this.mapping = mapping;
-		this.listeners = listeners;
-		this.workers = workers;
+		this.runtime = runtime;
 	}
 
 	public <T> KafkaSource.Builder<T> source(Class<T> type, Endpoint endpoint) {
@@ -71,12 +61,9 @@ public final class KafkaFlowBuilders {
 		// first.
 		Consumer<KafkaConsumerBuilder<String, T>> consumer = this.clients.consumer(SerdeChooser.Use.FLOW, Generics.TEXT,
 				rows, endpoint, settings);
-		KafkaSource.Builder<T> builder = connect(KafkaSource.<T>builder(type), endpoint, settings).name(endpoint.name())
-			.listener(this.listeners)
+		return connect(KafkaSource.<T>builder(type), endpoint, settings).name(endpoint.name())
 			.builderContext(consumer)
 			.deadLetterContext(this.clients.untypedProducer(endpoint));
-		Optional.ofNullable(this.workers).ifPresent(builder::threadFactory);
-		return builder;
 	}
 
 	public <T> KafkaDestination.Builder<T> destination(Class<T> type, Endpoint endpoint) {
@@ -122,7 +109,7 @@ public final class KafkaFlowBuilders {
 						(key, id) -> id + "-" + endpoint.name().replaceAll("[^\\w.-]", "-"));
 			}
 		}
-		return builder.config(settings).mapping(this.mapping.getObject()).adminContext(this.clients.admin(endpoint));
+		return builder.config(settings).mapping(this.runtime.mapping()).adminContext(this.clients.admin(endpoint));
 	}
 
 }

@@ -1,5 +1,6 @@
 package dev.sluice.flow;
 
+import java.lang.ref.WeakReference;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
@@ -11,11 +12,11 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Supplier;
 
+import dev.sluice.serde.JsonMapping;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-
-import dev.sluice.serde.JsonMapping;
+import org.slf4j.event.Level;
 
 /**
  * Owns an application's runs: it gives them their listeners, mapper and worker threads,
@@ -30,6 +31,9 @@ public final class SluiceRuntime {
 	/** The runtimes that are started, the latest first. */
 	private static final Deque<SluiceRuntime> started = new ConcurrentLinkedDeque<>();
 
+	/** The runtime that this thread, or the thread that created it, started last. */
+	private static final ThreadLocal<WeakReference<SluiceRuntime>> ofThread = new InheritableThreadLocal<>();
+
 	private final Supplier<List<RunListener>> listeners;
 
 	private final Supplier<JsonMapping> mapping;
@@ -38,7 +42,10 @@ public final class SluiceRuntime {
 
 	private final Set<Run> runs = ConcurrentHashMap.newKeySet();
 
+	/** The threads that have started runs. */
 	private final Set<Thread> callers = Collections.newSetFromMap(new WeakHashMap<>());
+
+	private final boolean jvmDefault;
 
 	private @Nullable Thread stoppedBy;
 
@@ -51,6 +58,12 @@ public final class SluiceRuntime {
 	 */
 	public SluiceRuntime(Supplier<List<RunListener>> listeners, Supplier<JsonMapping> mapping,
 			@Nullable ThreadFactory workers) {
+		this(listeners, mapping, workers, false);
+	}
+
+	private SluiceRuntime(Supplier<List<RunListener>> listeners, Supplier<JsonMapping> mapping,
+			@Nullable ThreadFactory workers, boolean jvmDefault) {
+		this.jvmDefault = jvmDefault;
 		this.listeners = listeners;
 		this.mapping = mapping;
 		this.workers = workers;
@@ -58,11 +71,16 @@ public final class SluiceRuntime {
 
 	/**
 	 * Gives the runtime of a network that names none, and whose source and destinations
-	 * belong to none.
-	 * @return the runtime that was started last and is not stopped, or else the default
+	 * belong to none. With several applications in one JVM, a thread belongs to the one
+	 * that it started, or that its parent thread had started.
+	 * @return the calling thread's runtime, or else the one that was started last, or
+	 * else the default
 	 */
 	public static SluiceRuntime current() {
-		return Objects.requireNonNullElseGet(started.peekFirst(), () -> JvmDefault.RUNTIME);
+		WeakReference<SluiceRuntime> inherited = ofThread.get();
+		SluiceRuntime own = (inherited != null) ? inherited.get() : null;
+		return (own != null && started.contains(own)) ? own
+				: Objects.requireNonNullElseGet(started.peekFirst(), () -> JvmDefault.RUNTIME);
 	}
 
 	/**
@@ -70,6 +88,7 @@ public final class SluiceRuntime {
 	 */
 	public synchronized void start() {
 		this.stoppedBy = null;
+		ofThread.set(new WeakReference<>(this));
 		started.addFirst(this);
 		if (started.stream().filter(this::equals).count() > 1) {
 			started.removeLastOccurrence(this);
@@ -77,29 +96,45 @@ public final class SluiceRuntime {
 	}
 
 	/**
-	 * Stops every run, and waits until each has ended. A stream commits what it has
-	 * begun, and a bounded run aborts its open transaction. Other threads that have
-	 * started runs before, such as a scheduler's, can start no more. The caller still
-	 * can, so a bean may write its last rows while it is destroyed.
+	 * Stops the runs that are at work, and waits until each has ended. A stream commits
+	 * what it has begun, and a bounded run aborts its open transaction. New runs are
+	 * still accepted.
 	 */
-	public void stop() {
-		List<Run> active;
-		synchronized (this) {
-			this.stoppedBy = Thread.currentThread();
-			active = runs();
-		}
+	public void stopRuns() {
+		List<Run> active = runs();
 		active.forEach(Run::stop);
 		for (Run run : active) {
 			try {
 				run.close();
+				// With listeners, the run's summary is its line in the log.
+				logger.atLevel(this.jvmDefault ? Level.INFO : Level.DEBUG)
+					.log("Run {} was stopped with the application. The next run starts after its last commit.",
+							run.name());
 			}
 			catch (SluiceException ex) {
 				logger.warn("Run {} failed while the application was stopping: {}", run.name(), ex.getMessage());
-				continue;
 			}
-			logger.info("Run {} was stopped with the application. The next run starts after its last commit.",
-					run.name());
 		}
+	}
+
+	/**
+	 * Stops every run as {@link #stopRuns()} does, and refuses new runs from other
+	 * threads. The calling thread can still start them, so a bean may write its last rows
+	 * while it is destroyed.
+	 */
+	public void stop() {
+		synchronized (this) {
+			this.stoppedBy = Thread.currentThread();
+		}
+		stopRuns();
+	}
+
+	/**
+	 * Ceases to be the {@link #current()} runtime until the next {@link #start()}. Its
+	 * runs go on.
+	 */
+	public void withdraw() {
+		started.remove(this);
 	}
 
 	/**
@@ -108,7 +143,7 @@ public final class SluiceRuntime {
 	 */
 	public void close() {
 		stop();
-		started.remove(this);
+		withdraw();
 	}
 
 	/**
@@ -134,10 +169,12 @@ public final class SluiceRuntime {
 	/** Takes charge of a run that is about to start. */
 	synchronized void add(Run run) {
 		Thread caller = Thread.currentThread();
+		// Another shutdown hook, which has started no run so far, waits for its own run.
+		boolean otherHook = this.jvmDefault && !this.callers.contains(caller);
 		if (this.stoppedBy == null) {
 			this.callers.add(caller);
 		}
-		else if (!caller.equals(this.stoppedBy) && this.callers.contains(caller)) {
+		else if (!caller.equals(this.stoppedBy) && !otherHook) {
 			throw new RunCancelledException(
 					"Run " + run.name() + " was not started, because the application is stopping.");
 		}
@@ -147,7 +184,7 @@ public final class SluiceRuntime {
 
 	private static final class JvmDefault {
 
-		static final SluiceRuntime RUNTIME = new SluiceRuntime(List::of, JsonMapping::standard, null);
+		static final SluiceRuntime RUNTIME = new SluiceRuntime(List::of, JsonMapping::standard, null, true);
 
 		static {
 			try {

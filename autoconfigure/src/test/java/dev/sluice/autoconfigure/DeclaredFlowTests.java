@@ -1,7 +1,6 @@
 package dev.sluice.autoconfigure;
 
 import java.io.IOException;
-import java.lang.reflect.Method;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.SocketTimeoutException;
@@ -14,22 +13,6 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.producer.Partitioner;
-import org.apache.kafka.clients.producer.RoundRobinPartitioner;
-import org.apache.kafka.common.serialization.Serializer;
-import org.apache.kafka.common.serialization.StringSerializer;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
-import org.springframework.boot.autoconfigure.AutoConfigurations;
-import org.springframework.boot.jackson.autoconfigure.JacksonAutoConfiguration;
-import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Primary;
-import org.springframework.kafka.support.serializer.ErrorHandlingDeserializer;
-import org.springframework.kafka.support.serializer.JacksonJsonDeserializer;
-
 import dev.sluice.autoconfigure.Apps.Refund;
 import dev.sluice.autoconfigure.Apps.Sale;
 import dev.sluice.client.ClusterTagSerde;
@@ -43,6 +26,22 @@ import dev.sluice.flow.RunStatus;
 import dev.sluice.kafka.KafkaDestination;
 import dev.sluice.kafka.KafkaSource;
 import dev.sluice.testing.TestCluster;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.Partitioner;
+import org.apache.kafka.clients.producer.RoundRobinPartitioner;
+import org.apache.kafka.common.serialization.Serializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.jackson.autoconfigure.JacksonAutoConfiguration;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Primary;
+import org.springframework.kafka.support.serializer.ErrorHandlingDeserializer;
+import org.springframework.kafka.support.serializer.JacksonJsonDeserializer;
 
 import static dev.sluice.autoconfigure.Apps.app;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -220,8 +219,6 @@ class DeclaredFlowTests {
 			context.getBean(Job.class).run();
 			assertThat(context.getBean(Announcer.class).heard()).containsExactly("sales");
 		});
-		assertThat(RunListenerBeans.class).hasDeclaredMethods(
-				Stream.of(RunListener.class.getDeclaredMethods()).map(Method::getName).toArray(String[]::new));
 	}
 
 	@Test

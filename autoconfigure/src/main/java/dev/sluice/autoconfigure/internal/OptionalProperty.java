@@ -1,6 +1,8 @@
 package dev.sluice.autoconfigure.internal;
 
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 import dev.sluice.autoconfigure.SluiceConfigurationException;
 import org.jspecify.annotations.Nullable;
@@ -16,10 +18,16 @@ public final class OptionalProperty {
 
 	/** Calls the setter, and names the property if the setter refuses its value. */
 	public static <V> void apply(String property, @Nullable V value, Consumer<V> setter) {
+		map(property, value, (present) -> {
+			setter.accept(present);
+			return present;
+		});
+	}
+
+	/** Does the same for a setter that returns a changed copy. */
+	public static <V, R> Optional<R> map(String property, @Nullable V value, Function<V, R> setter) {
 		try {
-			if (value != null) {
-				setter.accept(value);
-			}
+			return Optional.ofNullable(value).map(setter);
 		}
 		catch (IllegalArgumentException ex) {
 			throw new SluiceConfigurationException(

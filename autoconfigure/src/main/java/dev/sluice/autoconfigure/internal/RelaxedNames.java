@@ -1,8 +1,12 @@
 package dev.sluice.autoconfigure.internal;
 
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * Deals with Boot's several spellings of one name.
@@ -36,6 +40,27 @@ public final class RelaxedNames {
 			}
 		});
 		return distinct;
+	}
+
+	/** Finds the known name that is the fewest edits away from a key in bare spelling. */
+	public static Optional<String> closest(String key, Collection<String> known, int maxEdits) {
+		return known.stream()
+			.filter((each) -> edits(key, bare(each)) <= maxEdits)
+			.min(Comparator.comparingInt((each) -> edits(key, bare(each))));
+	}
+
+	/** Counts the letters to add, remove or change to get from one word to the other. */
+	private static int edits(String from, String to) {
+		int[] row = IntStream.rangeClosed(0, to.length()).toArray();
+		for (int i = 0; i < from.length(); i++) {
+			int diagonal = row[0]++;
+			for (int j = 0; j < to.length(); j++) {
+				int changed = diagonal + ((from.charAt(i) == to.charAt(j)) ? 0 : 1);
+				diagonal = row[j + 1];
+				row[j + 1] = Math.min(changed, Math.min(row[j], row[j + 1]) + 1);
+			}
+		}
+		return row[to.length()];
 	}
 
 }

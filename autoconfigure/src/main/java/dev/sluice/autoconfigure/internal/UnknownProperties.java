@@ -2,11 +2,8 @@ package dev.sluice.autoconfigure.internal;
 
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -38,8 +35,8 @@ import org.springframework.core.env.Environment;
 public final class UnknownProperties {
 
 	/** Keys under {@code sluice} that other auto-configurations bind and check. */
-	private static final List<String> BOUND_ELSEWHERE = List.of("streams", "stream-defaults", "template", "simulate",
-			"schema-registry", "jdbc", "operations");
+	private static final List<String> BOUND_ELSEWHERE = List.of("streams", "stream-defaults", "networks", "template",
+			"simulate", "schema-registry", "jdbc", "operations");
 
 	private static final ConfigurationPropertyName ROOT = ConfigurationPropertyName.of("sluice");
 
@@ -113,7 +110,8 @@ public final class UnknownProperties {
 		}
 		String parent = name.chop(index).toString();
 		throw unknown(name,
-				closest(key, known, 2).map((meant) -> "Did you mean " + parent + "." + meant + "?")
+				RelaxedNames.closest(key, known, 2)
+					.map((meant) -> "Did you mean " + parent + "." + meant + "?")
 					.orElse(known.isEmpty() ? parent + " takes a single value."
 							: parent + " takes " + String.join(", ", new TreeSet<>(known)) + "."));
 	}
@@ -127,7 +125,7 @@ public final class UnknownProperties {
 		known.addAll(ProducerConfig.configNames());
 		known.addAll(AdminClientConfig.configNames());
 		if (!known.contains(key)) {
-			closest(RelaxedNames.bare(key), known, 1).ifPresent((meant) -> {
+			RelaxedNames.closest(RelaxedNames.bare(key), known, 1).ifPresent((meant) -> {
 				throw unknown(name, "Did you mean Kafka's setting " + meant + "?");
 			});
 		}
@@ -135,26 +133,6 @@ public final class UnknownProperties {
 
 	private static SluiceConfigurationException unknown(ConfigurationPropertyName name, String action) {
 		return new SluiceConfigurationException("The property " + name + " is unknown.", action);
-	}
-
-	private static Optional<String> closest(String key, Collection<String> known, int maxEdits) {
-		return known.stream()
-			.filter((each) -> edits(key, RelaxedNames.bare(each)) <= maxEdits)
-			.min(Comparator.comparingInt((each) -> edits(key, RelaxedNames.bare(each))));
-	}
-
-	/** Counts the letters to add, remove or change to get from one word to the other. */
-	private static int edits(String from, String to) {
-		int[] row = IntStream.rangeClosed(0, to.length()).toArray();
-		for (int i = 0; i < from.length(); i++) {
-			int diagonal = row[0]++;
-			for (int j = 0; j < to.length(); j++) {
-				int changed = diagonal + ((from.charAt(i) == to.charAt(j)) ? 0 : 1);
-				diagonal = row[j + 1];
-				row[j + 1] = Math.min(changed, Math.min(row[j], row[j + 1]) + 1);
-			}
-		}
-		return row[to.length()];
 	}
 
 }

@@ -1,5 +1,6 @@
 package dev.sluice.autoconfigure.operations;
 
+import dev.sluice.autoconfigure.streams.Streams;
 import dev.sluice.flow.RunListener;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
@@ -25,7 +26,7 @@ import org.springframework.context.annotation.Configuration;
 public final class OperationsAutoConfiguration {
 
 	@Bean
-	RunRegistry sluiceRunBook() {
+	RunRegistry sluiceRunRegistry() {
 		return new RunRegistry();
 	}
 
@@ -70,8 +71,9 @@ public final class OperationsAutoConfiguration {
 		@Bean
 		@ConditionalOnEnabledHealthIndicator("sluice")
 		@ConditionalOnMissingBean(name = "sluiceHealthIndicator")
-		HealthIndicator sluiceHealthIndicator(RunRegistry book, OperationsProperties properties) {
-			return new SluiceHealthIndicator(book, properties.stallTimeout());
+		HealthIndicator sluiceHealthIndicator(RunRegistry runs, ObjectProvider<Streams> streams,
+				OperationsProperties properties) {
+			return new SluiceHealthIndicator(runs, streams, properties.stallTimeout());
 		}
 
 	}
@@ -83,8 +85,8 @@ public final class OperationsAutoConfiguration {
 		@Bean
 		@ConditionalOnAvailableEndpoint
 		@ConditionalOnMissingBean
-		SluiceEndpoint sluiceEndpoint(RunRegistry book, ListableBeanFactory beans) {
-			return new SluiceEndpoint(book, beans);
+		SluiceEndpoint sluiceEndpoint(RunRegistry runs, ListableBeanFactory beans) {
+			return new SluiceEndpoint(runs, beans);
 		}
 
 	}

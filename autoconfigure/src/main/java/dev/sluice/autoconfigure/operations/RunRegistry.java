@@ -31,7 +31,7 @@ final class RunRegistry implements RunListener {
 
 	@Override
 	public void started(Run run) {
-		groupsOf(run).forEach((group) -> group.started(run));
+		trackersOf(run).forEach((tracked) -> tracked.started(run));
 	}
 
 	@Override
@@ -43,11 +43,11 @@ final class RunRegistry implements RunListener {
 
 	@Override
 	public void finished(Run run, RunStatus status) {
-		groupsOf(run).forEach((group) -> group.finished(run, status));
+		trackersOf(run).forEach((tracked) -> tracked.finished(run, status));
 		this.lastPaused.remove(run);
 	}
 
-	private List<TrackedRuns> groupsOf(Run run) {
+	private List<TrackedRuns> trackersOf(Run run) {
 		TrackedRuns named = (run.isBounded() ? this.boundedRuns : this.streams).computeIfAbsent(run.name(),
 				(name) -> new TrackedRuns());
 		return Stream
@@ -69,7 +69,7 @@ final class RunRegistry implements RunListener {
 	}
 
 	/** How long a run has stood still without being told to. */
-	Duration stillFor(Run run, RunStatus status) {
+	Duration timeWithoutProgress(Run run, RunStatus status) {
 		Instant since = Collections.max(List.of(status.lastProgress(), this.lastPaused.getOrDefault(run, Instant.MIN)));
 		return Duration.between(since, Instant.now());
 	}

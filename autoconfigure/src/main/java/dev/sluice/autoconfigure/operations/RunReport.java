@@ -21,10 +21,10 @@ import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 public record RunReport(String state, @Nullable Long lag, long inFlight, List<RunResult> current,
 		@Nullable RunResult lastResult, @Nullable String lastFailure) implements OperationResponseBody {
 
-	static RunReport of(TrackedRuns group) {
-		RunStatus last = group.last();
-		return new RunReport(group.state(), (last != null || !group.active().isEmpty()) ? group.lag() : null,
-				group.inFlight(), group.active().stream().map((run) -> run.status().result()).toList(),
+	static RunReport of(TrackedRuns tracked) {
+		RunStatus last = tracked.last();
+		return new RunReport(tracked.state(), (last != null || !tracked.active().isEmpty()) ? tracked.lag() : null,
+				tracked.inFlight(), tracked.active().stream().map((run) -> run.status().result()).toList(),
 				(last != null) ? last.result() : null,
 				(last != null && last.failure() != null) ? last.failure().getMessage() : null);
 	}

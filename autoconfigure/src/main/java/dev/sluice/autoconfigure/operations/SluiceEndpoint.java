@@ -24,19 +24,19 @@ import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
 @Endpoint(id = "sluice")
 public class SluiceEndpoint {
 
-	private final RunRegistry book;
+	private final RunRegistry registry;
 
 	private final ListableBeanFactory beans;
 
-	SluiceEndpoint(RunRegistry book, ListableBeanFactory beans) {
-		this.book = book;
+	SluiceEndpoint(RunRegistry registry, ListableBeanFactory beans) {
+		this.registry = registry;
 		this.beans = beans;
 	}
 
 	@ReadOperation
 	public Overview overview() {
-		Map<String, RunReport> streams = reports(this.book.streams(), RunReport::of);
-		Map<String, RunReport> runs = reports(this.book.boundedRuns(), RunReport::of);
+		Map<String, RunReport> streams = reports(this.registry.streams(), RunReport::of);
+		Map<String, RunReport> runs = reports(this.registry.boundedRuns(), RunReport::of);
 		// A declared stream is one also before it starts, and when it drains its topic
 		// once.
 		this.beans.getBeanProvider(Streams.class)
@@ -54,17 +54,18 @@ public class SluiceEndpoint {
 	 */
 	@WriteOperation
 	public RunReport control(@Selector String stream, Action action) {
-		TrackedRuns group = this.book.streams().get(stream);
-		if (group == null || group.active().isEmpty()) {
+		TrackedRuns tracked = this.registry.streams().get(stream);
+		if (tracked == null || tracked.active().isEmpty()) {
 			String reason = "No stream of that name is running";
 			throw new InvalidEndpointRequestException(reason, reason);
 		}
-		group.active().forEach((action == Action.PAUSE) ? Run::pause : Run::resume);
-		return RunReport.of(group);
+		tracked.active().forEach((action == Action.PAUSE) ? Run::pause : Run::resume);
+		return RunReport.of(tracked);
 	}
 
 	private Map<String, RunReport> beansOf(Class<?> type) {
-		return reports(this.beans.getBeansOfType(type, false, false), (bean) -> RunReport.of(this.book.using(bean)));
+		return reports(this.beans.getBeansOfType(type, false, false),
+				(bean) -> RunReport.of(this.registry.using(bean)));
 	}
 
 	private static <V> Map<String, RunReport> reports(Map<String, V> named, Function<V, RunReport> report) {

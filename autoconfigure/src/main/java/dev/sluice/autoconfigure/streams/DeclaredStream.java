@@ -2,7 +2,6 @@ package dev.sluice.autoconfigure.streams;
 
 import java.util.Objects;
 
-import dev.sluice.autoconfigure.streams.StreamProperties.Mode;
 import dev.sluice.autoconfigure.streams.StreamsProperties.Defaults;
 import dev.sluice.flow.ErrorPolicy;
 import dev.sluice.json.JsonStream;
@@ -21,30 +20,26 @@ record DeclaredStream(JsonStream stream, StreamProperties own, Defaults defaults
 		return this.stream.name();
 	}
 
-	/** Gives the full name of one of its properties. */
+	RunOptions options() {
+		return new RunOptions(RunOptions.prefix("sluice.streams", name()), this.own, this.own.schedule(),
+				this.defaults);
+	}
+
+	/** Returns the full name of one of its properties. */
 	String property(String key) {
-		return "sluice.streams" + (name().matches("[a-z0-9][a-z0-9-]*") ? "." + name() : "[" + name() + "]") + "."
-				+ key;
+		return options().prefix() + "." + key;
 	}
 
-	boolean autoStart() {
-		return Objects.requireNonNullElse(this.own.autoStart(), this.defaults.autoStart());
+	@Nullable Boolean transactional() {
+		return (this.own.transactional() != null) ? this.own.transactional() : this.defaults.transactional();
 	}
 
-	boolean once() {
-		return Objects.requireNonNullElse(this.own.mode(), this.defaults.mode()) == Mode.ONCE;
-	}
-
-	boolean transactional() {
-		return Objects.requireNonNullElse(this.own.transactional(), this.defaults.transactional());
-	}
-
-	ErrorPolicy.Action onError() {
-		return Objects.requireNonNullElse(this.own.onError(), this.defaults.onError());
+	ErrorPolicy.@Nullable Action onError() {
+		return (this.own.onError() != null) ? this.own.onError() : this.defaults.onError();
 	}
 
 	@Nullable Integer workers() {
-		return (this.own.workers() != null) ? this.own.workers() : this.defaults.workers();
+		return options().value(RunProperties::workers);
 	}
 
 	boolean readsTheTopicOf(DeclaredStream other) {

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 import dev.sluice.autoconfigure.internal.RelaxedNames;
 import dev.sluice.autoconfigure.streams.StreamProperties.KeySource;
@@ -93,7 +92,7 @@ final class StreamCatalog {
 	}
 
 	private static DeclaredStream declare(JsonStream stream, StreamProperties own, StreamsProperties properties) {
-		boolean origin = Objects.requireNonNullElse(own.key(), properties.streamDefaults().key()) == KeySource.ORIGIN;
+		boolean origin = ((own.key() != null) ? own.key() : properties.streamDefaults().key()) == KeySource.ORIGIN;
 		return new DeclaredStream(origin ? new JsonStream(stream.name(), stream.inputTopic(), stream.outputTopic(),
 				stream.chain().withKeyFromOrigin()) : stream, own, properties.streamDefaults());
 	}

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 
 import dev.sluice.autoconfigure.Endpoint;
@@ -17,6 +18,7 @@ import dev.sluice.flow.internal.RunSettings;
 import dev.sluice.json.TemplateException;
 import dev.sluice.json.TopicNames;
 import dev.sluice.json.template.ProcessorProperties;
+import dev.sluice.kafka.KafkaDestination;
 import dev.sluice.kafka.KafkaSource;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -80,21 +82,23 @@ final class StreamNetworks {
 	Network network(DeclaredStream declared) {
 		check(declared);
 		StreamProperties own = declared.own();
-		KafkaSource<byte[]> source = this.builders.source(byte[].class, input(declared))
+		KafkaSource.Builder<byte[]> input = this.builders.source(byte[].class, input(declared))
 			.topic(declared.stream().inputTopic())
-			.groupId(group(declared))
-			.skipGaps(own.skipGaps())
-			.build();
+			.groupId(group(declared));
+		Optional.ofNullable(own.skipGaps()).ifPresent(input::skipGaps);
+		KafkaSource<byte[]> source = input.build();
 		Endpoint output = endpoint(declared, own.outputCluster(), ProcessorProperties::producer,
 				own.producerProperties())
 			.withFormat(own.outputFormat(), declared.property("output-schema"));
-		Network network = declared.stream()
-			.network(source,
-					(topic) -> this.builders.destination(byte[].class, output)
-						.topic(topic)
-						.transactional(declared.transactional())
-						.build())
-			.onError(policy(declared));
+		Network network = declared.stream().network(source, (topic) -> {
+			KafkaDestination.Builder<byte[]> destination = this.builders.destination(byte[].class, output).topic(topic);
+			Optional.ofNullable(declared.transactional()).ifPresent(destination::transactional);
+			return destination.build();
+		});
+		ErrorPolicy.Action onError = declared.onError();
+		if (onError != null) {
+			network = network.onError(policy(onError, own.deadLetterTopic()));
+		}
 		if (this.file != null) {
 			network = network.workers(this.file.workers())
 				.buffer(this.file.queueSize(), new RunSettings(source).bufferBytes);
@@ -103,8 +107,7 @@ final class StreamNetworks {
 				network = network.readAhead((int) Math.min(records, this.file.queueSize()));
 			}
 		}
-		Integer workers = declared.workers();
-		return (workers != null) ? network.workers(workers) : network;
+		return network;
 	}
 
 	private Endpoint input(DeclaredStream declared) {
@@ -148,9 +151,8 @@ final class StreamNetworks {
 		return (input.properties().containsKey(GROUP_ID) && !shared) ? inherited : inherited + "-" + declared.name();
 	}
 
-	private static ErrorPolicy policy(DeclaredStream declared) {
-		String topic = declared.own().deadLetterTopic();
-		return switch (declared.onError()) {
+	private static ErrorPolicy policy(ErrorPolicy.Action action, @Nullable String topic) {
+		return switch (action) {
 			case FAIL -> ErrorPolicy.fail();
 			case SKIP -> ErrorPolicy.skip();
 			case DEAD_LETTER -> (topic != null) ? ErrorPolicy.deadLetter(topic) : ErrorPolicy.deadLetter();
@@ -173,7 +175,7 @@ final class StreamNetworks {
 				TemplateException.at(declared.property("dead-letter-topic"), () -> TopicNames.checked(deadLetters)))) {
 			throw mistake(declared, "would read its own dead letters", "Set %s to another topic.", "dead-letter-topic");
 		}
-		if (!declared.once() && declared.stream().outputTopics().contains(topic)
+		if (!declared.options().bounded() && declared.stream().outputTopics().contains(topic)
 				&& Objects.equals(own.inputCluster(), own.outputCluster())) {
 			throw mistake(declared, "writes to " + topic + ", which it reads, so records would go round for ever",
 					"Choose another topic, or set %s to once.", "mode");

@@ -1,9 +1,11 @@
 package dev.sluice.autoconfigure.streams;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
 import dev.sluice.autoconfigure.SchemaProperties;
+import dev.sluice.flow.Delivery;
 import dev.sluice.flow.ErrorPolicy;
 import org.jspecify.annotations.Nullable;
 
@@ -19,10 +21,19 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param groupId Consumer group that keeps the stream's place. By default one of its own.
  * @param autoStart Whether it starts with the application.
  * @param mode Whether it goes on until the application stops, or drains its topic once.
+ * @param schedule Cron expression on which it runs to the end of its input, in place of a
+ * mode. "-" turns it off.
  * @param workers Number of threads that process its records.
  * @param transactional Whether it writes in transactions, exactly once.
  * @param onError What becomes of a record that cannot be processed.
  * @param deadLetterTopic Topic for dead letters. By default the input topic with -dlt.
+ * @param maxBadInARow Number of failures in a row that are an outage and not bad records.
+ * @param blame Exception classes that mean a bad record, an outage or a failed run.
+ * @param retries How often a record is tried again when a step throws.
+ * @param retryBackOff Wait before the first retry. It doubles for each further one.
+ * @param outageTimeout How long a failing step or destination is retried before other
+ * records are tried.
+ * @param require Weakest delivery guarantee with which a run may start.
  * @param key Key of the records that are written.
  * @param skipGaps Whether to go on where records were deleted unread.
  * @param inputCluster Name under sluice.clusters to read from. By default the cluster of
@@ -38,13 +49,16 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  */
 public record StreamProperties(@Nullable String inputTopic, @Nullable String outputTopic,
 		@DefaultValue List<Map<String, String>> processors, @Nullable String groupId, @Nullable Boolean autoStart,
-		@Nullable Mode mode, @Nullable Integer workers, @Nullable Boolean transactional,
-		ErrorPolicy.@Nullable Action onError, @Nullable String deadLetterTopic, @Nullable KeySource key,
-		boolean skipGaps, @Nullable String inputCluster, @Nullable String outputCluster,
-		@DefaultValue("json") String inputFormat, @DefaultValue("json") String outputFormat,
-		@NestedConfigurationProperty @Nullable SchemaProperties inputSchema,
+		@Nullable Mode mode, @Nullable String schedule, @Nullable Integer workers, @Nullable Boolean transactional,
+		ErrorPolicy.@Nullable Action onError, @Nullable String deadLetterTopic, @Nullable Integer maxBadInARow,
+		@NestedConfigurationProperty @Nullable BlameProperties blame, @Nullable Integer retries,
+		@Nullable Duration retryBackOff, @Nullable Duration outageTimeout, @Nullable Delivery require,
+		@Nullable KeySource key, @Nullable Boolean skipGaps, @Nullable String inputCluster,
+		@Nullable String outputCluster, @DefaultValue("json") String inputFormat,
+		@DefaultValue("json") String outputFormat, @NestedConfigurationProperty @Nullable SchemaProperties inputSchema,
 		@NestedConfigurationProperty @Nullable SchemaProperties outputSchema,
-		@DefaultValue Map<String, String> consumerProperties, @DefaultValue Map<String, String> producerProperties) {
+		@DefaultValue Map<String, String> consumerProperties,
+		@DefaultValue Map<String, String> producerProperties) implements RunProperties {
 
 	/** Tells a stream's definition from settings for one that is defined elsewhere. */
 	boolean definesAStream() {

@@ -6,39 +6,40 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 
+import dev.sluice.autoconfigure.SluiceConfigurationException;
 import dev.sluice.flow.Network;
 import dev.sluice.flow.Run;
-import dev.sluice.flow.RunStatus;
-import dev.sluice.flow.SluiceException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 import org.springframework.boot.ExitCodeGenerator;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.SmartLifecycle;
 
 /**
- * An application's streams. They start with it, and when it stops they finish and commit
- * what they have begun. A stream that fails stays stopped while the others go on, and the
- * application's exit code is then 1. Thread-safe.
+ * The application's declared streams, and the {@link Network} beans under
+ * {@code sluice.networks}. They start with the application. When it stops, they finish
+ * and commit what they have begun. A stream that fails stays stopped while the others go
+ * on, and the application's exit code is then 1. Thread-safe.
  */
 public final class Streams implements SmartLifecycle, ExitCodeGenerator {
 
-	private static final Logger logger = LoggerFactory.getLogger(Streams.class);
+	private final Map<String, ManagedNetwork> networks = new LinkedHashMap<>();
 
-	private final List<DeclaredStream> declared;
+	private final ApplicationContext context;
 
-	private final Map<String, Network> networks = new LinkedHashMap<>();
+	private volatile @Nullable ExitCodeWatcher watcher;
 
-	private final Map<String, Run> runs = new ConcurrentHashMap<>();
-
-	private volatile @Nullable FailureExit exit;
-
-	Streams(List<DeclaredStream> declared, StreamNetworks networks) {
-		this.declared = declared;
-		declared.forEach((stream) -> this.networks.put(stream.name(), networks.network(stream)));
+	Streams(List<ManagedNetwork> networks, ApplicationContext context) {
+		this.context = context;
+		for (ManagedNetwork network : networks) {
+			if (this.networks.put(network.name(), network) != null) {
+				throw new SluiceConfigurationException(
+						"Two entries under sluice.streams and sluice.networks run under the name '" + network.name()
+								+ "'.",
+						"Rename or remove one of them.");
+			}
+		}
 	}
 
 	public Set<String> names() {
@@ -46,26 +47,36 @@ public final class Streams implements SmartLifecycle, ExitCodeGenerator {
 	}
 
 	/**
-	 * Gives a stream with all of its settings, to execute, start or replay yourself.
+	 * Tells whether a stream runs on a schedule.
+	 * @param name the stream's name
+	 * @return false also if there is no such stream
+	 */
+	public boolean isScheduled(String name) {
+		return Optional.ofNullable(this.networks.get(name)).filter(ManagedNetwork::isScheduled).isPresent();
+	}
+
+	/**
+	 * Returns a stream with all of its settings, to execute, start or replay yourself.
 	 * @param name the stream's name
 	 * @return its network
 	 * @throws IllegalArgumentException if there is no such stream
 	 */
 	public Network network(String name) {
-		Network network = this.networks.get(name);
+		ManagedNetwork network = this.networks.get(name);
 		if (network == null) {
 			throw new IllegalArgumentException("There is no stream '" + name + "'. The streams are " + names());
 		}
-		return network;
+		return network.network();
 	}
 
 	/**
-	 * Gives the run that started with the application, which may have ended.
+	 * Returns the run that started with the application, or the latest run of a schedule.
+	 * It may have ended.
 	 * @param name the stream's name
 	 * @return the run, or empty if there was none
 	 */
 	public Optional<Run> run(String name) {
-		return Optional.ofNullable(this.runs.get(name));
+		return Optional.ofNullable(this.networks.get(name)).flatMap(ManagedNetwork::run);
 	}
 
 	@Override
@@ -73,44 +84,49 @@ public final class Streams implements SmartLifecycle, ExitCodeGenerator {
 		if (isRunning()) {
 			return;
 		}
-		for (DeclaredStream stream : this.declared) {
-			if (stream.autoStart()) {
-				Network network = network(stream.name());
-				this.runs.put(stream.name(), stream.once() ? network.submit() : network.start());
-			}
+		// A wrong setting must stop the application before any stream has started.
+		this.networks.values().forEach(ManagedNetwork::network);
+		try {
+			this.networks.values().forEach(ManagedNetwork::start);
 		}
-		this.exit = new FailureExit(List.copyOf(this.runs.values()));
+		catch (RuntimeException ex) {
+			stop();
+			throw ex;
+		}
+		this.watcher = new ExitCodeWatcher(unscheduledRuns(), this.context);
 	}
 
-	/** Waits for the streams that drain their topic once, and throws a failure of one. */
+	private List<Run> unscheduledRuns() {
+		return this.networks.values()
+			.stream()
+			.filter((network) -> !network.isScheduled())
+			.flatMap((network) -> network.run().stream())
+			.toList();
+	}
+
+	/** Waits for the streams with {@code mode: once}, and throws the failure of any. */
 	void awaitDrained() {
-		List<Run> bounded = this.runs.values().stream().filter(Run::isBounded).toList();
-		// One failure ends the application, and must not cut the other streams short.
+		List<Run> bounded = unscheduledRuns().stream().filter(Run::isBounded).toList();
+		// One failure ends the application, so the others are awaited before it is
+		// thrown.
 		bounded.forEach((run) -> run.completion().handle((result, failure) -> run).toCompletableFuture().join());
 		bounded.forEach(Run::await);
 	}
 
 	@Override
 	public synchronized void stop() {
-		Optional.ofNullable(this.exit).ifPresent(FailureExit::cancel);
-		this.runs.values().forEach(Run::stop);
-		for (Run run : this.runs.values()) {
-			try {
-				run.close();
-			}
-			catch (SluiceException ex) {
-				logger.debug("Stream {} had failed, as its run has logged", run.name(), ex);
-			}
-		}
-		this.exit = null;
+		Optional.ofNullable(this.watcher).ifPresent(ExitCodeWatcher::cancel);
+		this.networks.values().forEach(ManagedNetwork::requestStop);
+		this.networks.values().forEach(ManagedNetwork::awaitStop);
+		this.watcher = null;
 	}
 
 	@Override
 	public boolean isRunning() {
-		return this.exit != null;
+		return this.watcher != null;
 	}
 
-	/** Starts with spring-kafka's listeners: after most else, and stops before it. */
+	/** Uses the phase of spring-kafka's listeners, which start late and stop early. */
 	@Override
 	public int getPhase() {
 		return DEFAULT_PHASE - 100;
@@ -118,7 +134,7 @@ public final class Streams implements SmartLifecycle, ExitCodeGenerator {
 
 	@Override
 	public int getExitCode() {
-		return this.runs.values().stream().anyMatch((run) -> run.status().state() == RunStatus.State.FAILED) ? 1 : 0;
+		return this.networks.values().stream().anyMatch(ManagedNetwork::hasFailed) ? 1 : 0;
 	}
 
 }

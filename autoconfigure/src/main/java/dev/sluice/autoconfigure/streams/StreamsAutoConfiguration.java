@@ -1,10 +1,14 @@
 package dev.sluice.autoconfigure.streams;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 
 import dev.sluice.autoconfigure.KafkaFlowBuilders;
 import dev.sluice.autoconfigure.SluiceAutoConfiguration;
 import dev.sluice.autoconfigure.internal.UnknownProperties;
+import dev.sluice.flow.Network;
+import dev.sluice.flow.SluiceRuntime;
 import dev.sluice.json.Generator;
 import dev.sluice.json.JsonStream;
 import dev.sluice.json.simulation.Simulator;
@@ -17,6 +21,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean
 import org.springframework.boot.context.properties.ConfigurationPropertiesBindHandlerAdvisor;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.annotation.Order;
 import org.springframework.core.env.Environment;
@@ -33,7 +38,7 @@ import org.springframework.util.StringUtils;
 public final class StreamsAutoConfiguration {
 
 	@Bean
-	static ConfigurationPropertiesBindHandlerAdvisor sluiceScalarsAsTyped() {
+	static ConfigurationPropertiesBindHandlerAdvisor sluiceYamlLiterals() {
 		return YamlLiteralBindHandler::new;
 	}
 
@@ -57,9 +62,16 @@ public final class StreamsAutoConfiguration {
 
 	@Bean
 	Streams sluiceStreams(StreamCatalog catalog, StreamsProperties properties, KafkaFlowBuilders builders,
-			Environment environment) {
-		return new Streams(catalog.streams(), new StreamNetworks(catalog.streams(), builders,
-				StringUtils.hasText(properties.template()), environment));
+			SluiceRuntime runtime, ApplicationContext context) {
+		StreamNetworks streams = new StreamNetworks(catalog.streams(), builders,
+				StringUtils.hasText(properties.template()), context.getEnvironment());
+		List<ManagedNetwork> all = new ArrayList<>();
+		for (DeclaredStream stream : catalog.streams()) {
+			Network network = streams.network(stream);
+			all.add(new ManagedNetwork(stream.name(), () -> network, stream.options(), runtime));
+		}
+		all.addAll(NetworkBeans.of(properties.networks(), context, runtime));
+		return new Streams(all, context);
 	}
 
 	@Bean

@@ -107,7 +107,7 @@ class StreamDefinitionTests {
 				.addFirst(new SystemEnvironmentPropertySource("more-systemEnvironment", variables)))
 			.withBean(JsonStream.class, () -> new JsonStream("java", "c", "d", JsonChain.builder().build()))
 			.run((context) -> assertThat(streams(context))
-				.extracting((stream) -> stream.name() + " " + stream.workers() + " " + stream.once())
+				.extracting((stream) -> stream.name() + " " + stream.workers() + " " + stream.options().bounded())
 				.containsExactly("my-copy 2 true", "raw.v1_clean 7 false", "java 5 true"));
 	}
 

@@ -7,19 +7,26 @@ import java.util.concurrent.ExecutionException;
 import dev.sluice.flow.Run;
 import dev.sluice.flow.RunStatus;
 
+import org.springframework.boot.SpringApplication;
+import org.springframework.context.ApplicationContext;
+
 /**
- * Makes a JVM that ends because its streams failed end with 1. Left alone it would end
- * with 0, and a supervisor would not restart it. It never ends a JVM that has other work.
+ * Exits through {@link SpringApplication#exit} when a stream has failed and the JVM has
+ * no other work left. Without it the JVM would end with 0, and a supervisor would not
+ * restart it.
  */
-final class FailureExit {
+final class ExitCodeWatcher {
 
 	private static final String NAME = "sluice-streams";
 
 	private final List<Run> runs;
 
+	private final ApplicationContext context;
+
 	private final Thread thread = new Thread(this::watch, NAME);
 
-	FailureExit(List<Run> runs) {
+	ExitCodeWatcher(List<Run> runs, ApplicationContext context) {
+		this.context = context;
 		this.runs = runs;
 		if (!runs.isEmpty()) {
 			this.thread.setDaemon(false);
@@ -28,7 +35,10 @@ final class FailureExit {
 	}
 
 	void cancel() {
-		this.thread.interrupt();
+		// The watcher closes the context itself, and must not interrupt that.
+		if (!this.thread.equals(Thread.currentThread())) {
+			this.thread.interrupt();
+		}
 	}
 
 	private void watch() {
@@ -41,7 +51,7 @@ final class FailureExit {
 				for (Optional<Thread> other = otherWork(); other.isPresent(); other = otherWork()) {
 					other.get().join();
 				}
-				System.exit(1);
+				System.exit(SpringApplication.exit(this.context));
 			}
 		}
 		catch (InterruptedException ex) {
