@@ -54,12 +54,12 @@ final class RuntimeLifecycle implements BeanFactoryInitializer<ListableBeanFacto
 	/** Runs before the application's beans are created, since they may start runs. */
 	@Override
 	public void initialize(ListableBeanFactory beanFactory) {
-		this.runtime.start();
+		startRuntime();
 	}
 
 	@Override
 	public void start() {
-		this.runtime.start();
+		startRuntime();
 		this.running = true;
 	}
 
@@ -77,8 +77,16 @@ final class RuntimeLifecycle implements BeanFactoryInitializer<ListableBeanFacto
 			this.runtime.withdraw();
 		}
 		else if (event instanceof ContextRestartedEvent) {
-			this.runtime.start();
+			startRuntime();
 		}
+	}
+
+	/**
+	 * A context that no {@code SpringApplication} started, such as a test's, is not the
+	 * whole JVM.
+	 */
+	private void startRuntime() {
+		this.runtime.start(this.context.containsBean("springApplicationArguments"));
 	}
 
 	/**

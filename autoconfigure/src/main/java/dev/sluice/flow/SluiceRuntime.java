@@ -1,14 +1,10 @@
 package dev.sluice.flow;
 
-import java.lang.ref.WeakReference;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Supplier;
 
@@ -27,12 +23,6 @@ import org.slf4j.event.Level;
 public final class SluiceRuntime {
 
 	private static final Logger logger = LoggerFactory.getLogger(SluiceRuntime.class);
-
-	/** The runtimes that are started, the latest first. */
-	private static final Deque<SluiceRuntime> started = new ConcurrentLinkedDeque<>();
-
-	/** The runtime that this thread, or the thread that created it, started last. */
-	private static final ThreadLocal<WeakReference<SluiceRuntime>> ofThread = new InheritableThreadLocal<>();
 
 	private final Supplier<List<RunListener>> listeners;
 
@@ -71,28 +61,29 @@ public final class SluiceRuntime {
 
 	/**
 	 * Gives the runtime of a network that names none, and whose source and destinations
-	 * belong to none. With several applications in one JVM, a thread belongs to the one
-	 * that it started, or that its parent thread had started.
-	 * @return the calling thread's runtime, or else the one that was started last, or
-	 * else the default
+	 * belong to none.
+	 * @return the latest runtime that the calling thread or one of its parents has
+	 * started, or else the latest that was started for all threads, or else the default
 	 */
 	public static SluiceRuntime current() {
-		WeakReference<SluiceRuntime> inherited = ofThread.get();
-		SluiceRuntime own = (inherited != null) ? inherited.get() : null;
-		return (own != null && started.contains(own)) ? own
-				: Objects.requireNonNullElseGet(started.peekFirst(), () -> JvmDefault.RUNTIME);
+		return StartedRuntimes.current().orElseGet(() -> JvmDefault.RUNTIME);
 	}
 
 	/**
-	 * Makes this the {@link #current()} runtime, and accepts runs again after a stop.
+	 * Makes this the {@link #current()} runtime of the calling thread and of the threads
+	 * that it creates, and accepts runs again after a stop.
 	 */
-	public synchronized void start() {
+	public void start() {
+		start(false);
+	}
+
+	/**
+	 * Starts as {@link #start()} does.
+	 * @param forAllThreads whether it also serves the threads that have no runtime
+	 */
+	public synchronized void start(boolean forAllThreads) {
 		this.stoppedBy = null;
-		ofThread.set(new WeakReference<>(this));
-		started.addFirst(this);
-		if (started.stream().filter(this::equals).count() > 1) {
-			started.removeLastOccurrence(this);
-		}
+		StartedRuntimes.add(this, forAllThreads);
 	}
 
 	/**
@@ -134,7 +125,7 @@ public final class SluiceRuntime {
 	 * runs go on.
 	 */
 	public void withdraw() {
-		started.remove(this);
+		StartedRuntimes.remove(this);
 	}
 
 	/**

@@ -3,10 +3,13 @@ package dev.sluice.autoconfigure;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 
 import dev.sluice.autoconfigure.operations.OperationsAutoConfiguration;
 import dev.sluice.flow.MemoryDestination;
@@ -17,16 +20,20 @@ import dev.sluice.flow.RunCancelledException;
 import dev.sluice.flow.RunListener;
 import dev.sluice.flow.RunStatus;
 import dev.sluice.flow.SluiceRuntime;
+import dev.sluice.testing.TestCluster;
 import dev.sluice.testing.Waits;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.InitializingBean;
+import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -35,6 +42,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 /**
  * Runs that were not declared belong to their application context all the same.
  */
+@Isolated("A SpringApplication would own the runs of other tests")
 class RuntimeTests {
 
 	private final ApplicationContextRunner app = Apps.bare()
@@ -97,6 +105,24 @@ class RuntimeTests {
 				threadOfFirst.shutdown();
 			}
 		});
+	}
+
+	@Test
+	void aPoolThreadBelongsToASpringApplicationButNotToATestsContext() throws Exception {
+		Supplier<SluiceRuntime> ofPoolThread = () -> {
+			ForkJoinPool pool = new ForkJoinPool(1);
+			try {
+				return TestCluster.get(CompletableFuture.supplyAsync(SluiceRuntime::current, pool::execute));
+			}
+			finally {
+				pool.shutdown();
+			}
+		};
+		this.app.run((context) -> assertThat(ofPoolThread.get()).isNotSameAs(context.getBean(SluiceRuntime.class)));
+		try (ConfigurableApplicationContext context = SpringApplication.run(SluiceAutoConfiguration.class,
+				"--spring.main.banner-mode=off")) {
+			assertThat(ofPoolThread.get()).isSameAs(context.getBean(SluiceRuntime.class));
+		}
 	}
 
 	@Test

@@ -7,18 +7,22 @@ import dev.sluice.json.simulation.DynamicSimulations;
 import dev.sluice.json.simulation.Simulator;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.parallel.Isolated;
 
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
+import org.springframework.test.annotation.DirtiesContext;
 import org.springframework.test.context.TestPropertySource;
 
 /**
  * Runs the examples of docs/streams.md and docs/simulations.md.
  */
 @TestPropertySource(properties = "spring.config.location=classpath:streams-example.yml")
+@Isolated("While its context is open, it owns the runs of other tests")
+@DirtiesContext
 @SpringBootTest(properties = "sluice.stream-defaults.auto-start=false")
 class SimulationExampleTests {
 
