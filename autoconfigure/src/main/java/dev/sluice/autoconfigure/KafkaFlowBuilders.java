@@ -109,7 +109,10 @@ public final class KafkaFlowBuilders {
 						(key, id) -> id + "-" + endpoint.name().replaceAll("[^\\w.-]", "-"));
 			}
 		}
-		return builder.config(settings).mapping(this.runtime.mapping()).adminContext(this.clients.admin(endpoint));
+		return builder.config(settings)
+			.runtime(this.runtime)
+			.mapping(this.runtime.mapping())
+			.adminContext(this.clients.admin(endpoint));
 	}
 
 }
