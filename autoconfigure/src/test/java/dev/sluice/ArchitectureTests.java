@@ -25,7 +25,7 @@ class ArchitectureTests {
 			client, serde
 			flow,   serde
 			kafka,  flow client serde
-			jdbc,   flow
+			jdbc,   flow serde
 			json,   flow serde
 			schema, serde
 			batch,  flow

@@ -10,25 +10,27 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Inserts from one array for each column, about twice as fast as row by row. Casts,
- * defaults, rules and triggers apply as they do to the user's statement.
- *
- * @param head the statement up to its values
- * @param tail what follows them
+ * Inserts rows into PostgreSQL with one statement that takes an array for each column.
+ * Unlike {@code COPY}, it applies casts and a conflict clause.
  */
-record ArrayInsert(String head, String tail) implements PostgresInsert.Form {
+final class ArrayInsert {
 
-	@Override
-	public int fewestRows() {
-		return 16;
+	private ArrayInsert() {
 	}
 
-	@Override
-	public boolean write(Connection connection, List<SqlRow> rows, List<Class<?>> classes) throws SQLException {
+	/**
+	 * Writes the rows.
+	 * @param target the table and its list of columns, as SQL
+	 * @param classes each column's class, or Void if it holds only nulls
+	 * @return how many rows were inserted
+	 */
+	static int write(Connection connection, String target, String conflictClause, List<SqlRow> rows,
+			List<Class<?>> classes) throws SQLException {
 		String columns = classes.stream()
 			.map((type) -> (type != Void.class) ? "unnest(?)" : "null")
 			.collect(Collectors.joining(", "));
-		try (PreparedStatement statement = connection.prepareStatement(this.head + " select " + columns + this.tail)) {
+		try (PreparedStatement statement = connection
+			.prepareStatement("insert into " + target + " select " + columns + " " + conflictClause)) {
 			int parameter = 0;
 			for (int column = 0; column < classes.size(); column++) {
 				Class<?> type = classes.get(column);
@@ -37,12 +39,11 @@ record ArrayInsert(String head, String tail) implements PostgresInsert.Form {
 					for (int row = 0; row < values.length; row++) {
 						values[row] = rows.get(row).values()[column];
 					}
-					statement.setArray(++parameter, connection.createArrayOf(PostgresInsert.TYPES.get(type), values));
+					statement.setArray(++parameter, connection.createArrayOf(BulkTypes.elementType(type), values));
 				}
 			}
-			statement.executeUpdate();
+			return statement.executeUpdate();
 		}
-		return true;
 	}
 
 }

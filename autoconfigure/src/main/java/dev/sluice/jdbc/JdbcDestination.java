@@ -5,14 +5,15 @@ import java.util.function.Function;
 
 import javax.sql.DataSource;
 
+import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.PlatformTransactionManager;
+
 import dev.sluice.flow.BatchSink;
 import dev.sluice.flow.Destination;
 import dev.sluice.flow.internal.Require;
 import dev.sluice.flow.spi.WriteContext;
 import dev.sluice.flow.spi.Writer;
-import org.jspecify.annotations.Nullable;
-
-import org.springframework.transaction.PlatformTransactionManager;
+import dev.sluice.serde.JsonMapping;
 
 /**
  * A database as a destination. Rows and the source's offsets commit in one database
@@ -23,16 +24,10 @@ import org.springframework.transaction.PlatformTransactionManager;
  */
 public final class JdbcDestination<T> implements Destination<T> {
 
-	private final Database database;
+	private final JdbcSettings<T> settings;
 
-	private final RowWriter<T, ?> rows;
-
-	private final long batchSize;
-
-	private JdbcDestination(Database database, RowWriter<T, ?> rows, long batchSize) {
-		this.database = database;
-		this.rows = rows;
-		this.batchSize = batchSize;
+	private JdbcDestination(JdbcSettings<T> settings) {
+		this.settings = settings;
 	}
 
 	public static <T> Builder<T> builder(DataSource dataSource) {
@@ -49,10 +44,14 @@ public final class JdbcDestination<T> implements Destination<T> {
 	}
 
 	@Override
+	public void checkCaller() {
+		CallerTransactionCheck.run(this.settings.dataSource());
+	}
+
+	@Override
 	public Writer<T> open(WriteContext context) {
-		JdbcTransaction transaction = JdbcTransaction.joinOrOpen(this.database, context);
-		transaction.bound(this.batchSize);
-		return new JdbcWriter<>(this.rows, transaction);
+		RowWriter<T, ?> rows = this.settings.rowWriter().apply(context.mapping());
+		return new JdbcWriter<>(rows, JdbcTransaction.joinOrOpen(this.settings, context));
 	}
 
 	/**
@@ -118,7 +117,7 @@ public final class JdbcDestination<T> implements Destination<T> {
 		}
 
 		/**
-		 * Chooses who runs the transaction.
+		 * Sets the transaction manager for the code given to {@link #writer}.
 		 * @param manager one that covers the data source; by default a plain JDBC one
 		 * @return this builder
 		 */
@@ -128,7 +127,7 @@ public final class JdbcDestination<T> implements Destination<T> {
 		}
 
 		/**
-		 * Names the table of offsets.
+		 * Names the table that holds the offsets.
 		 * @param table by default {@code sluice_offsets}; it may have a schema
 		 * @return this builder
 		 */
@@ -148,7 +147,7 @@ public final class JdbcDestination<T> implements Destination<T> {
 		}
 
 		/**
-		 * Commits after so many source records.
+		 * Commits after this number of source records.
 		 * @param batchSize by default a bounded run is one transaction
 		 * @return this builder
 		 */
@@ -162,22 +161,24 @@ public final class JdbcDestination<T> implements Destination<T> {
 		 * @return the destination
 		 */
 		public JdbcDestination<T> build() {
-			RowWriter<T, ?> rows;
+			// A statement needs no transaction manager of the application's. Plain JDBC
+			// has savepoints, with which a bad row is found fastest.
+			return new JdbcDestination<>(new JdbcSettings<>(this.dataSource, rowWriter(),
+					(this.writer != null) ? this.transactionManager : null, this.offsetsTable, this.initializeSchema,
+					this.batchSize));
+		}
+
+		private Function<JsonMapping, RowWriter<T, ?>> rowWriter() {
 			if (this.sql != null && this.writer == null) {
-				rows = new SqlRowWriter<>(this.dataSource, this.sql, this.parameters);
+				NamedStatement statement = NamedStatement.parse(this.sql);
+				Function<? super T, ?> parameterSource = this.parameters;
+				return (mapping) -> new SqlRowWriter<>(statement, parameterSource, mapping);
 			}
-			else if (this.writer != null && this.sql == null) {
-				rows = new RowWriter.OfCode<>(this.writer);
+			if (this.writer != null && this.sql == null) {
+				BatchSink<T> sink = this.writer;
+				return (mapping) -> new SinkRowWriter<>(sink);
 			}
-			else {
-				throw new IllegalArgumentException(
-						"A JdbcDestination needs either sql(..) or writer(..), and not both");
-			}
-			// A statement needs no more than JDBC, whose savepoints find a bad row
-			// soonest.
-			return new JdbcDestination<>(new Database(this.dataSource,
-					(this.writer != null) ? this.transactionManager : null, this.offsetsTable, this.initializeSchema),
-					rows, this.batchSize);
+			throw new IllegalArgumentException("A JdbcDestination needs either sql(..) or writer(..), and not both");
 		}
 
 	}

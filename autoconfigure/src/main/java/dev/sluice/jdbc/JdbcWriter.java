@@ -1,12 +1,13 @@
 package dev.sluice.jdbc;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.sluice.flow.Message;
 import dev.sluice.flow.spi.Output;
 import dev.sluice.flow.spi.Writer;
-import org.jspecify.annotations.Nullable;
 
 /**
- * One destination's rows on their way into the run's transaction.
+ * Encodes one destination's rows and queues them for the session's transaction.
  *
  * @param <T> the type of the rows
  * @param <E> what is kept of a row until its batch is written
@@ -15,8 +16,16 @@ record JdbcWriter<T, E>(RowWriter<T, E> rows, JdbcTransaction transaction) imple
 
 	@Override
 	public @Nullable Output prepare(Message<T> message) {
-		return message.isTombstone() ? null
-				: this.transaction.batches().of(this.rows, this.rows.encode(message.value()));
+		return prepare(message, message);
+	}
+
+	@Override
+	public @Nullable Output prepare(Message<T> message, Message<?> read) {
+		if (message.isTombstone()) {
+			return null;
+		}
+		E row = this.rows.encode(message.value());
+		return new RecordRows(this.transaction.batcher(), read.origin(), this.rows, row, this.rows.size(row));
 	}
 
 	@Override
@@ -26,17 +35,17 @@ record JdbcWriter<T, E>(RowWriter<T, E> rows, JdbcTransaction transaction) imple
 
 	@Override
 	public boolean isBacklogged() {
-		return this.transaction.batches().isBacklogged();
+		return this.transaction.batcher().isBacklogged();
 	}
 
 	@Override
 	public void flush() {
-		this.transaction.batches().flush();
+		this.transaction.batcher().flush();
 	}
 
 	@Override
 	public void close() {
-		this.transaction.batches().close();
+		this.transaction.batcher().close();
 		this.transaction.abort();
 	}
 

@@ -18,9 +18,7 @@ import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowCallbackHandler;
 
-import dev.sluice.flow.Blame;
 import dev.sluice.flow.ConnectionLostException;
-import dev.sluice.flow.internal.Faults;
 import dev.sluice.flow.spi.Group;
 import dev.sluice.flow.spi.Partition;
 
@@ -31,6 +29,9 @@ import dev.sluice.flow.spi.Partition;
 final class OffsetsTable {
 
 	static final String DEFAULT_NAME = "sluice_offsets";
+
+	/** The all-zero id, which a broker reports for a topic that has no id yet. */
+	private static final String UNKNOWN_TOPIC_ID = "AAAAAAAAAAAAAAAAAAAAAA";
 
 	private static final String DDL = """
 			create table %s (
@@ -66,27 +67,33 @@ final class OffsetsTable {
 	}
 
 	/**
-	 * Checks for the table. Call it outside a transaction, which a failed query would
-	 * end.
+	 * Checks that the table exists, and creates it if the mode allows. Call this outside
+	 * a transaction, because a failed query would abort the transaction.
 	 */
 	void ensure(InitializeSchema mode) {
-		DataAccessException problem = probe();
-		if (problem != null
-				&& (mode == InitializeSchema.ALWAYS || (mode == InitializeSchema.EMBEDDED && isEmbedded()))) {
-			try {
-				this.jdbc.execute((ConnectionCallback<Boolean>) this::create);
-				return;
-			}
-			catch (DataAccessException ex) {
-				// Another instance may have been quicker.
-				problem = (probe() != null) ? ex : null;
-			}
+		RuntimeException problem;
+		try {
+			problem = findOrCreate(mode);
+		}
+		catch (RuntimeException ex) {
+			throw SqlErrors.failure("check the offsets table", ex);
 		}
 		if (problem != null) {
 			throw new StoredOffsetsException("Table " + this.name + " is missing or cannot be read. Set "
 					+ "sluice.jdbc.initialize-schema=always, call initializeSchema(ALWAYS), or create it:\n"
-					+ DDL.formatted(this.name), problem);
+					+ DDL.formatted(this.name), RedactedException.of(problem, DDL.formatted(this.name)));
 		}
+	}
+
+	private @Nullable DataAccessException findOrCreate(InitializeSchema mode) {
+		DataAccessException problem = probe();
+		if (problem != null
+				&& (mode == InitializeSchema.ALWAYS || (mode == InitializeSchema.EMBEDDED && isEmbedded()))) {
+			problem = problemOf(() -> this.jdbc.execute((ConnectionCallback<Boolean>) this::create));
+			// Another instance may have created the table in the meantime.
+			return (problem != null && probe() != null) ? problem : null;
+		}
+		return problem;
 	}
 
 	private boolean create(Connection connection) throws SQLException {
@@ -100,12 +107,18 @@ final class OffsetsTable {
 	}
 
 	private @Nullable DataAccessException probe() {
+		return problemOf(
+				() -> this.jdbc.execute("select next_offset, cluster_id, topic_id from " + this.name + " where 1 = 0"));
+	}
+
+	/** Returns an error that concerns the table, and throws any that does not. */
+	private static @Nullable DataAccessException problemOf(Runnable statement) {
 		try {
-			this.jdbc.execute("select next_offset, cluster_id, topic_id from " + this.name + " where 1 = 0");
+			statement.run();
 			return null;
 		}
 		catch (DataAccessException ex) {
-			if (ex instanceof CannotGetJdbcConnectionException || Faults.blame(ex) == Blame.OUTAGE) {
+			if (ex instanceof CannotGetJdbcConnectionException || SqlErrors.isOutage(ex)) {
 				throw ex;
 			}
 			return ex;
@@ -117,8 +130,8 @@ final class OffsetsTable {
 		return String.valueOf(url).matches("jdbc:(h2|hsqldb|derby):(?!tcp:|ssl:|hsqls?:|https?:|//).*");
 	}
 
-	/** Learns the ids of topics. Call it on the thread that owns the group. */
-	void identify(Group group, Set<Partition> partitions) {
+	/** Fetches the topics' ids. Call this on the thread that owns the consumer. */
+	void fetchTopicIds(Group group, Set<Partition> partitions) {
 		partitions.forEach((partition) -> this.topicIds.computeIfAbsent(partition.topic(), group::topicId));
 	}
 
@@ -129,8 +142,7 @@ final class OffsetsTable {
 					Partition partition = new Partition(row.getString(1), row.getInt(2));
 					if (this.topicIds.containsKey(partition.topic())) {
 						check(group, partition.topic(), "cluster", row.getString(4), group.clusterId());
-						check(group, partition.topic(), "topic", row.getString(5),
-								this.topicIds.get(partition.topic()));
+						checkTopicId(group, partition.topic(), row.getString(5));
 					}
 					if (partitions.contains(partition)) {
 						offsets.put(partition, row.getLong(3));
@@ -139,6 +151,13 @@ final class OffsetsTable {
 		this.expected.keySet().removeAll(partitions);
 		this.expected.putAll(offsets);
 		return offsets;
+	}
+
+	private void checkTopicId(Group group, String topic, String stored) {
+		String actual = this.topicIds.get(topic);
+		if (!UNKNOWN_TOPIC_ID.equals(stored) && !UNKNOWN_TOPIC_ID.equals(actual)) {
+			check(group, topic, "topic", stored, actual);
+		}
 	}
 
 	private void check(Group group, String topic, String what, String stored, @Nullable String actual) {
@@ -150,9 +169,10 @@ final class OffsetsTable {
 		}
 	}
 
-	/** Moves offsets on, unless someone else has moved them since this run read them. */
+	/** Stores offsets, unless another instance has changed them since they were read. */
 	void store(Group group, Map<Partition, Long> offsets) {
-		// In one order, so that two instances cannot deadlock.
+		// The rows are always locked in the same order, so that two instances cannot
+		// deadlock.
 		offsets.entrySet()
 			.stream()
 			.sorted(Map.Entry.comparingByKey(Comparator.comparing(Partition::toString)))
@@ -169,16 +189,19 @@ final class OffsetsTable {
 
 	private boolean compareAndSet(Group group, Partition partition, long offset) {
 		Long old = this.expected.get(partition);
+		String topicId = this.topicIds.get(partition.topic());
 		if (old != null) {
-			return old == offset || this.jdbc.update("update " + this.name
-					+ " set next_offset = ? where group_id = ? and topic = ? and partition_id = ? and next_offset = ?",
-					offset, group.id(), partition.topic(), partition.number(), old) == 1;
+			// A stored topic id that is unknown is filled in. A known one stays.
+			return old == offset || this.jdbc.update(
+					"update " + this.name
+							+ " set next_offset = ?, topic_id = case when topic_id = ? then ? else topic_id end"
+							+ " where group_id = ? and topic = ? and partition_id = ? and next_offset = ?",
+					offset, UNKNOWN_TOPIC_ID, topicId, group.id(), partition.topic(), partition.number(), old) == 1;
 		}
 		try {
 			return this.jdbc.update("insert into " + this.name
 					+ " (group_id, topic, partition_id, next_offset, cluster_id, topic_id) values (?, ?, ?, ?, ?, ?)",
-					group.id(), partition.topic(), partition.number(), offset, group.clusterId(),
-					this.topicIds.get(partition.topic())) == 1;
+					group.id(), partition.topic(), partition.number(), offset, group.clusterId(), topicId) == 1;
 		}
 		catch (DuplicateKeyException ex) {
 			return false;

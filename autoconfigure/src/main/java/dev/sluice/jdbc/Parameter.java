@@ -1,120 +1,132 @@
 package dev.sluice.jdbc;
 
-import java.beans.PropertyDescriptor;
-import java.lang.reflect.Field;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
+import java.util.concurrent.ConcurrentHashMap;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.flow.SluiceException;
 import org.jspecify.annotations.Nullable;
-
-import org.springframework.beans.BeanUtils;
 import org.springframework.jdbc.core.namedparam.SqlParameterSource;
-import org.springframework.util.ReflectionUtils;
+import org.springframework.util.ClassUtils;
+
+import dev.sluice.flow.InvalidRowException;
+import dev.sluice.flow.SluiceException;
+import dev.sluice.serde.JsonMapping;
 
 /**
- * One named parameter of a statement, and how to find its value in a row.
+ * A named parameter of a statement, which finds its value in a row. Thread-safe.
  */
 final class Parameter {
 
 	private final String name;
 
-	private final List<Member> path;
+	private final JsonMapping mapping;
 
-	Parameter(String name) {
+	private final List<Segment> path;
+
+	private final ValueConverter converter;
+
+	Parameter(String name, JsonMapping mapping) {
 		this.name = name;
-		this.path = Arrays.stream(name.split("\\.")).map(Member::new).toList();
+		this.mapping = mapping;
+		this.path = Arrays.stream(name.split("\\.")).map(Segment::new).toList();
+		this.converter = new ValueConverter(name, mapping);
 	}
 
-	@Nullable Object valueIn(Object holder) {
-		if (holder instanceof SqlParameterSource source) {
+	/** Returns the value to bind, or {@link Absent#VALUE} if a map or tree lacks it. */
+	@Nullable Object valueIn(Object row) {
+		if (row instanceof SqlParameterSource source) {
 			if (!source.hasValue(this.name)) {
-				throw missing(holder.getClass());
+				throw noSuchProperty(row.getClass());
 			}
-			return toJdbc(source.getValue(this.name));
+			return this.converter.toJdbc(source.getValue(this.name));
 		}
-		if (holder instanceof Map<?, ?> map && map.containsKey(this.name)) {
-			return toJdbc(map.get(this.name));
+		if (row instanceof Map<?, ?> map && map.containsKey(this.name)) {
+			return this.converter.toJdbc(map.get(this.name));
 		}
-		Object value = holder;
-		for (int i = 0; i < this.path.size() && value != null; i++) {
-			value = this.path.get(i).get(value.getClass()).apply(value);
-			value = (value instanceof Optional<?> optional) ? optional.orElse(null) : value;
+		Object owner = row;
+		boolean declared = false;
+		for (int i = 0;; i++) {
+			Accessor accessor = this.path.get(i).accessorFor(owner.getClass(), declared);
+			Object value = ValueConverter.unwrap(accessor.read(owner));
+			if (value == null || value instanceof Absent) {
+				return value;
+			}
+			if (i == this.path.size() - 1) {
+				return (accessor instanceof PropertyAccessor property && ValueConverter.isBoundAsJson(value))
+						? this.converter.toJdbc(property.readAsJson(owner, value)) : this.converter.toJdbc(value);
+			}
+			declared = accessor instanceof PropertyAccessor;
+			owner = value;
 		}
-		return toJdbc(value);
 	}
 
-	/** Converts the common types that drivers refuse. */
-	private static @Nullable Object toJdbc(@Nullable Object value) {
-		if (value instanceof JsonNode node) {
-			return switch (node.getNodeType()) {
-				case NULL, MISSING -> null;
-				case STRING -> node.textValue();
-				case BOOLEAN -> node.booleanValue();
-				case NUMBER -> toJdbc(node.numberValue());
-				default -> node.toString();
-			};
-		}
-		if (value instanceof Instant instant) {
-			return instant.atOffset(ZoneOffset.UTC);
-		}
-		if (value instanceof ZonedDateTime time) {
-			return time.toOffsetDateTime();
-		}
-		if (value instanceof BigInteger number) {
-			return new BigDecimal(number);
-		}
-		if (value instanceof BigDecimal number && number.getClass() != BigDecimal.class) {
-			return new BigDecimal(number.unscaledValue(), number.scale());
-		}
-		return (value instanceof Enum<?> constant) ? constant.name() : value;
-	}
-
-	private SluiceException missing(Class<?> type) {
+	private SluiceException noSuchProperty(Class<?> type) {
 		return new SluiceException("The SQL has a parameter :" + this.name + ", which " + type.getName()
 				+ " has no value for. Check its spelling, or give values with parameters(..).");
 	}
 
-	/** One step of the path, with its way of reading each class. */
-	private final class Member extends ClassValue<Function<Object, @Nullable Object>> {
+	private InvalidRowException notAnObject(String key, String found) {
+		return new InvalidRowException("The parameter :" + this.name + " needs an object with the field " + key
+				+ ", but the row has " + found + " there");
+	}
+
+	/** Reads one named member of the objects of one class. */
+	interface Accessor {
+
+		@Nullable Object read(Object owner);
+
+	}
+
+	/** The part of a parameter's name between two dots. */
+	private final class Segment {
 
 		private final String key;
 
-		Member(String key) {
+		private final Map<Class<?>, Accessor> accessors = new ConcurrentHashMap<>();
+
+		Segment(String key) {
 			this.key = key;
 		}
 
-		@Override
-		protected Function<Object, @Nullable Object> computeValue(Class<?> type) {
-			if (JsonNode.class.isAssignableFrom(type)) {
-				return (holder) -> ((JsonNode) holder).get(this.key);
-			}
+		/**
+		 * Finds the accessor for a class.
+		 * @param declared whether a class's property, and not the data, has this type
+		 */
+		Accessor accessorFor(Class<?> type, boolean declared) {
+			Accessor known = this.accessors.get(type);
+			return (known != null) ? known : this.accessors.computeIfAbsent(type, (unknown) -> create(type, declared));
+		}
+
+		private Accessor create(Class<?> type, boolean declared) {
 			if (Map.class.isAssignableFrom(type)) {
-				return (holder) -> ((Map<?, ?>) holder).get(this.key);
+				return (owner) -> ((Map<?, ?>) owner).containsKey(this.key) ? ((Map<?, ?>) owner).get(this.key)
+						: Absent.VALUE;
 			}
-			PropertyDescriptor property = BeanUtils.getPropertyDescriptor(type, this.key);
-			Method getter = (property != null) ? property.getReadMethod() : ReflectionUtils.findMethod(type, this.key);
-			if (getter != null) {
-				ReflectionUtils.makeAccessible(getter);
-				return (holder) -> ReflectionUtils.invokeMethod(getter, holder);
+			JsonTrees trees = JsonTrees.of(type);
+			if (trees != null) {
+				return (owner) -> {
+					String kind = trees.kind(owner);
+					if (!kind.equals("OBJECT")) {
+						throw notAnObject(this.key, "a JSON value of type " + kind);
+					}
+					return trees.field(owner, this.key);
+				};
 			}
-			Field field = ReflectionUtils.findField(type, this.key);
-			if (field == null || !Modifier.isPublic(field.getModifiers())) {
-				throw missing(type);
+			Accessor property = PropertyAccessor.find(type, this.key, Parameter.this.mapping);
+			if (property != null) {
+				return property;
 			}
-			ReflectionUtils.makeAccessible(field);
-			return (holder) -> ReflectionUtils.getField(field, holder);
+			if (!declared && isScalarOrList(type)) {
+				throw notAnObject(this.key, "a value of class " + type.getSimpleName());
+			}
+			throw noSuchProperty(type);
+		}
+
+		private static boolean isScalarOrList(Class<?> type) {
+			return type == String.class || type.isArray() || Collection.class.isAssignableFrom(type)
+					|| Number.class.isAssignableFrom(type) || ClassUtils.isPrimitiveWrapper(type);
 		}
 
 	}

@@ -1,12 +1,10 @@
 package dev.sluice.jdbc;
 
-import java.util.ArrayList;
+import java.sql.Connection;
 import java.util.List;
 
-import dev.sluice.flow.BatchSink;
-
 /**
- * Puts rows into the transaction of the calling thread.
+ * Writes one destination's rows into the open transaction. Each session has its own.
  *
  * @param <T> the type of the rows
  * @param <E> what is kept of a row until its batch is written
@@ -15,38 +13,19 @@ interface RowWriter<T, E> {
 
 	E encode(T row);
 
+	/** Estimates the bytes that an encoded row holds, or returns 0 if that is unknown. */
+	long size(E row);
+
 	/** Whether encoding is thread-safe. */
 	boolean concurrent();
 
-	void write(List<E> rows) throws Exception;
-
 	/**
-	 * The user's own code.
-	 *
-	 * @param <T> the type of the rows
+	 * Writes rows on the transaction's thread.
+	 * @return how many of them changed nothing
 	 */
-	record OfCode<T>(BatchSink<T> code) implements RowWriter<T, T> {
+	int write(Connection connection, List<E> rows) throws Exception;
 
-		/** Few enough for code that makes one statement's parameters of them. */
-		private static final int MOST_ROWS = 4096;
-
-		@Override
-		public T encode(T row) {
-			return row;
-		}
-
-		@Override
-		public boolean concurrent() {
-			return true;
-		}
-
-		@Override
-		public void write(List<T> rows) throws Exception {
-			for (int from = 0; from < rows.size(); from += MOST_ROWS) {
-				this.code.write(new ArrayList<>(rows.subList(from, Math.min(from + MOST_ROWS, rows.size()))));
-			}
-		}
-
-	}
+	/** Returns the SQL that is run, or an empty string if the user's code writes. */
+	String sql();
 
 }

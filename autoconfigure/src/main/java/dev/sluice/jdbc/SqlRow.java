@@ -11,12 +11,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One row's parameters. Their classes are noted while the values are still in the cache,
- * so that the database does not wait while a whole batch is looked through.
+ * One row's parameter values. Their classes are noted during encoding, while the values
+ * are in the CPU cache, so that the database thread need not scan a whole batch for them.
  *
  * @param values the values, in the statement's order
- * @param classes each value's class: Void for null, and Object for one that cannot go as
- * its text
+ * @param classes each value's class: Void for null, and Object for a value that cannot be
+ * sent as text
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 record SqlRow(@Nullable Object[] values, List<Class<?>> classes) {
@@ -37,6 +37,20 @@ record SqlRow(@Nullable Object[] values, List<Class<?>> classes) {
 		return new SqlRow(values, Arrays.asList(classes));
 	}
 
+	/** Estimates the bytes that the values hold. */
+	long size() {
+		long size = 32L * this.values.length;
+		for (Object value : this.values) {
+			if (value instanceof String text) {
+				size += text.length();
+			}
+			else if (value instanceof byte[] bytes) {
+				size += bytes.length;
+			}
+		}
+		return size;
+	}
+
 	/** Gives each column's class: Void for nulls alone, and Object for a mixture. */
 	@SuppressWarnings("ReferenceEquality") // Only a shortcut.
 	static List<Class<?>> classesOf(List<SqlRow> rows) {
@@ -54,8 +68,8 @@ record SqlRow(@Nullable Object[] values, List<Class<?>> classes) {
 		return List.of(found);
 	}
 
-	// Times travel as ISO text, which the server reads otherwise in years that are not of
-	// four digits, and rounds otherwise.
+	// The bulk paths send times as ISO text. That equals what the driver sends only for
+	// years of four digits and whole microseconds.
 	private static Class<?> classOf(@Nullable Object value) {
 		if (!(value instanceof OffsetDateTime || value instanceof LocalDateTime || value instanceof LocalDate)) {
 			return (value != null) ? value.getClass() : Void.class;

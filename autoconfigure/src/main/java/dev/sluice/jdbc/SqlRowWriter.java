@@ -3,21 +3,21 @@ package dev.sluice.jdbc;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.time.temporal.Temporal;
 import java.util.List;
-import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.UUID;
 import java.util.function.Function;
-
-import javax.sql.DataSource;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 import org.jspecify.annotations.Nullable;
-
-import org.springframework.jdbc.core.SqlParameter;
 import org.springframework.jdbc.core.SqlTypeValue;
 import org.springframework.jdbc.core.StatementCreatorUtils;
-import org.springframework.jdbc.core.namedparam.EmptySqlParameterSource;
-import org.springframework.jdbc.core.namedparam.NamedParameterUtils;
-import org.springframework.jdbc.core.namedparam.ParsedSql;
-import org.springframework.jdbc.datasource.DataSourceUtils;
+
+import dev.sluice.flow.InvalidRowException;
+import dev.sluice.flow.spi.RowRefusedException;
+import dev.sluice.serde.JsonMapping;
 
 /**
  * Runs the user's statement for each row. Values are bound, and never become SQL.
@@ -26,41 +26,45 @@ import org.springframework.jdbc.datasource.DataSourceUtils;
  */
 final class SqlRowWriter<T> implements RowWriter<T, SqlRow> {
 
-	private final DataSource dataSource;
+	private final NamedStatement statement;
 
-	private final String sql;
+	private final boolean countsRows;
 
 	private final List<Parameter> parameters;
 
-	private final @Nullable PostgresInsert bulk;
+	private final @Nullable PostgresBulkInsert bulk;
 
-	private final @Nullable Function<? super T, ?> holderOf;
+	private final @Nullable Function<? super T, ?> parameterSource;
 
 	private volatile List<Class<?>> lastClasses = List.of();
 
-	SqlRowWriter(DataSource dataSource, String sql, @Nullable Function<? super T, ?> holderOf) {
-		ParsedSql parsed = NamedParameterUtils.parseSqlStatement(sql);
-		this.dataSource = dataSource;
-		this.sql = NamedParameterUtils.substituteNamedParameters(parsed, null);
-		this.parameters = NamedParameterUtils.buildSqlParameterList(parsed, EmptySqlParameterSource.INSTANCE)
-			.stream()
-			.map(SqlParameter::getName)
-			.map((name) -> new Parameter(Objects.requireNonNull(name)))
-			.toList();
-		this.holderOf = holderOf;
-		this.bulk = PostgresInsert.of(this.sql);
-		if (this.parameters.isEmpty()) {
-			throw new IllegalArgumentException(
-					"The SQL has no named parameter. Write :total, not ?, for a row's total");
-		}
+	SqlRowWriter(NamedStatement statement, @Nullable Function<? super T, ?> parameterSource, JsonMapping mapping) {
+		this.statement = statement;
+		this.countsRows = statement.countsRows();
+		this.parameters = statement.parameters().stream().map((name) -> new Parameter(name, mapping)).toList();
+		this.parameterSource = parameterSource;
+		this.bulk = PostgresBulkInsert.of(statement.sql());
 	}
 
 	@Override
 	public SqlRow encode(T row) {
-		Object holder = (this.holderOf != null) ? this.holderOf.apply(row) : row;
+		Object source = (this.parameterSource != null) ? this.parameterSource.apply(row) : row;
+		if (source == null) {
+			throw new InvalidRowException("The function given to parameters(..) returned null");
+		}
 		@Nullable Object[] values = new Object[this.parameters.size()];
+		boolean found = false;
 		for (int i = 0; i < values.length; i++) {
-			values[i] = this.parameters.get(i).valueIn(holder);
+			Object value = this.parameters.get(i).valueIn(source);
+			if (!(value instanceof Absent)) {
+				values[i] = value;
+				found = true;
+			}
+		}
+		if (!found) {
+			// This counts towards maxBadInARow, because the SQL may be misspelled.
+			throw new RowRefusedException("The row has none of the SQL's parameters ("
+					+ this.statement.parameters().stream().distinct().collect(Collectors.joining(", :", ":", ")")));
 		}
 		List<Class<?>> likely = this.lastClasses;
 		SqlRow encoded = SqlRow.of(values, likely);
@@ -71,33 +75,51 @@ final class SqlRowWriter<T> implements RowWriter<T, SqlRow> {
 	}
 
 	@Override
-	public boolean concurrent() {
-		return this.holderOf == null;
+	public long size(SqlRow row) {
+		return row.size();
 	}
 
 	@Override
-	public void write(List<SqlRow> rows) throws SQLException {
-		Connection connection = DataSourceUtils.getConnection(this.dataSource);
-		try {
-			if (this.bulk == null || !this.bulk.write(connection, rows)) {
-				writeEach(connection, rows);
-			}
-		}
-		finally {
-			DataSourceUtils.releaseConnection(connection, this.dataSource);
-		}
+	public boolean concurrent() {
+		return this.parameterSource == null;
 	}
 
-	private void writeEach(Connection connection, List<SqlRow> rows) throws SQLException {
-		try (PreparedStatement statement = connection.prepareStatement(this.sql)) {
+	@Override
+	public String sql() {
+		return this.statement.sql();
+	}
+
+	@Override
+	public int write(Connection connection, List<SqlRow> rows) throws SQLException {
+		OptionalInt inserted = (this.bulk != null) ? this.bulk.write(connection, rows) : OptionalInt.empty();
+		return inserted.isPresent() ? rows.size() - inserted.getAsInt() : writeEach(connection, rows);
+	}
+
+	private int writeEach(Connection connection, List<SqlRow> rows) throws SQLException {
+		try (PreparedStatement prepared = connection.prepareStatement(sql())) {
 			for (SqlRow row : rows) {
 				@Nullable Object[] values = row.values();
 				for (int i = 0; i < values.length; i++) {
-					StatementCreatorUtils.setParameterValue(statement, i + 1, SqlTypeValue.TYPE_UNKNOWN, values[i]);
+					bind(prepared, i + 1, values[i]);
 				}
-				statement.addBatch();
+				prepared.addBatch();
 			}
-			statement.executeBatch();
+			int[] counts = prepared.executeBatch();
+			return this.countsRows ? (int) IntStream.of(counts).filter((count) -> count == 0).count() : 0;
+		}
+	}
+
+	// Spring logs each value at TRACE, so it binds only those that need its conversions.
+	private static void bind(PreparedStatement prepared, int index, @Nullable Object value) throws SQLException {
+		if (value instanceof String text) {
+			prepared.setString(index, text);
+		}
+		else if (value instanceof Number || value instanceof Boolean || value instanceof Temporal
+				|| value instanceof UUID) {
+			prepared.setObject(index, value);
+		}
+		else {
+			StatementCreatorUtils.setParameterValue(prepared, index, SqlTypeValue.TYPE_UNKNOWN, value);
 		}
 	}
 

@@ -1,7 +1,8 @@
 package dev.sluice.jdbc;
 
-import dev.sluice.flow.SluiceException;
 import org.jspecify.annotations.Nullable;
+
+import dev.sluice.flow.SluiceException;
 
 /**
  * The offsets table is missing, or holds offsets of another cluster or of an earlier

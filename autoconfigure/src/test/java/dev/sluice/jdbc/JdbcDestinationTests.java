@@ -1,5 +1,6 @@
 package dev.sluice.jdbc;
 
+import java.lang.reflect.Proxy;
 import java.math.BigDecimal;
 import java.time.DayOfWeek;
 import java.time.Instant;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -17,6 +19,30 @@ import java.util.stream.IntStream;
 import javax.sql.DataSource;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import jakarta.persistence.Entity;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.Uuid;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.jdbc.datasource.init.ResourceDatabasePopulator;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.orm.jpa.JpaTransactionManager;
+import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
+import org.springframework.orm.jpa.SharedEntityManagerCreator;
+import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
+import org.springframework.orm.jpa.vendor.HibernateJpaVendorAdapter;
+
 import dev.sluice.flow.BadRecordException;
 import dev.sluice.flow.ConnectionLostException;
 import dev.sluice.flow.Delivery;
@@ -28,31 +54,13 @@ import dev.sluice.flow.Run;
 import dev.sluice.flow.RunResult;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.internal.Faults;
+import dev.sluice.flow.spi.Group;
+import dev.sluice.flow.spi.Partition;
 import dev.sluice.kafka.KafkaSource;
 import dev.sluice.serde.JsonMapping;
 import dev.sluice.testing.Row;
 import dev.sluice.testing.TestCluster;
 import dev.sluice.testing.TestDatabase;
-import jakarta.persistence.Entity;
-import jakarta.persistence.EntityManager;
-import jakarta.persistence.Id;
-import jakarta.persistence.Table;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.MethodSource;
-
-import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.jdbc.datasource.DriverManagerDataSource;
-import org.springframework.orm.jpa.JpaTransactionManager;
-import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
-import org.springframework.orm.jpa.SharedEntityManagerCreator;
-import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
-import org.springframework.orm.jpa.vendor.HibernateJpaVendorAdapter;
 
 import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -317,6 +325,63 @@ class JdbcDestinationTests {
 		assertThat(source().build().linkTo(insert()).linkTo(insert()).execute().delivery())
 			.isEqualTo(Delivery.EXACTLY_ONCE);
 		assertThat(rows()).hasSize(20);
+	}
+
+	@Test
+	void aStatementAndAWriterWithItsOwnManagerShareTheTransactionInEitherOrder() {
+		this.kafka.write(this.topic, Row.json(0, 10));
+		JdbcDestination<Row> code = this.<Row>builder()
+			.transactionManager(new JdbcTransactionManager(this.dataSource))
+			.writer((rows) -> rows
+				.forEach((row) -> new JdbcTemplate(this.dataSource).update("insert into numbers values (?)", row.n())))
+			.build();
+		for (Network network : List.of(source().limit(5).build().linkTo(insert()).linkTo(code),
+				source().build().linkTo(code).linkTo(insert()))) {
+			assertThat(network.execute().delivery()).isEqualTo(Delivery.EXACTLY_ONCE);
+		}
+		assertThat(rows()).hasSize(20);
+	}
+
+	@Test
+	void aRunResumesFromTheFirstReleasesTable() {
+		loadFirstReleasesTable(topicId());
+		source().build().linkTo(insert()).execute();
+		assertThat(rows()).containsExactly(new Row(6), new Row(8), new Row(9));
+	}
+
+	@Test
+	void aStoredTopicIdOfZeroIsUnknownAndIsFilledIn() {
+		loadFirstReleasesTable(Uuid.ZERO_UUID.toString());
+		assertThat(source().build().linkTo(insert()).execute().written()).isEqualTo(3);
+		assertThat(this.jdbc.queryForList("select topic_id from sluice_offsets where group_id = ?", String.class,
+				this.group))
+			.containsExactly(topicId(), topicId());
+	}
+
+	@Test
+	void aReportedTopicIdOfZeroIsUnknownAndLeavesTheStoredOne() {
+		loadFirstReleasesTable("known");
+		Map<String, String> answers = Map.of("id", this.group, "clusterId", this.kafka.id(), "topicId",
+				Uuid.ZERO_UUID.toString());
+		Group oldBroker = (Group) Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] { Group.class },
+				(proxy, method, arguments) -> answers.get(method.getName()));
+		OffsetsTable table = new OffsetsTable(this.dataSource, OffsetsTable.DEFAULT_NAME);
+		Partition first = new Partition(this.topic, 0);
+		table.fetchTopicIds(oldBroker, Set.of(first));
+		assertThat(table.load(oldBroker, Set.of(first))).isEqualTo(Map.of(first, 3L));
+		table.store(oldBroker, Map.of(first, 5L));
+		assertThat(this.jdbc.queryForList("select topic_id from sluice_offsets where next_offset = 5", String.class))
+			.containsExactly("known");
+	}
+
+	/** Writes ten records, and loads the stored table with this test's names and ids. */
+	private void loadFirstReleasesTable(String topicId) {
+		this.kafka.write(this.topic, Row.json(0, 10));
+		new ResourceDatabasePopulator(new ClassPathResource("version-1/offsets-table.sql", getClass()))
+			.execute(this.dataSource);
+		this.jdbc.update(
+				"update sluice_offsets set group_id = ?, topic = ?, cluster_id = ?, topic_id = ? where group_id = 'billing'",
+				this.group, this.topic, this.kafka.id(), topicId);
 	}
 
 	@Test

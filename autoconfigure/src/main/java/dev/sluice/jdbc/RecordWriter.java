@@ -1,0 +1,223 @@
+package dev.sluice.jdbc;
+
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.TransactionStatus;
+
+import dev.sluice.flow.spi.WriteContext;
+
+/**
+ * Writes groups of records into the open transaction, each group completely or not at
+ * all. Every method runs its work on the {@link DatabaseThread} and waits for it.
+ */
+final class RecordWriter {
+
+	/** Without savepoints, this bounds the records written again for each bad one. */
+	private static final int MAX_REPEATED_RECORDS = 500;
+
+	private final LocalTransaction transaction;
+
+	private final DatabaseThread thread;
+
+	private final WriteContext context;
+
+	/** The transaction's writes so far, if a failed write is undone by repeating them. */
+	private final List<List<RecordRows>> history = new ArrayList<>();
+
+	private @Nullable RowWriter<?, ?> lastWriter;
+
+	RecordWriter(LocalTransaction transaction, DatabaseThread thread, WriteContext context) {
+		this.transaction = transaction;
+		this.thread = thread;
+		this.context = context;
+	}
+
+	/** Whether the transaction can go on after a refused write. */
+	boolean canUndo() {
+		return this.transaction.hasSavepoints() || keepsHistory();
+	}
+
+	private boolean keepsHistory() {
+		return !this.transaction.hasSavepoints() && this.context.toleratesBadRecords();
+	}
+
+	long maxRecordsPerTransaction() {
+		return keepsHistory() ? MAX_REPEATED_RECORDS : Long.MAX_VALUE;
+	}
+
+	boolean isClosed() {
+		return this.transaction.isClosed();
+	}
+
+	Result write(List<RecordRows> records, Mode mode) {
+		return this.thread.call("write rows", () -> attempt(records, mode));
+	}
+
+	/** Writes records in a transaction of their own, which is then rolled back. */
+	@Nullable WriteFailure tryInNewTransaction(List<RecordRows> records) {
+		return this.thread.call("write rows", () -> {
+			rollBack();
+			Result result = attempt(records, Mode.KEEP);
+			rollBack();
+			return result;
+		}).failure();
+	}
+
+	/**
+	 * Commits the transaction.
+	 * @param lastWrite runs inside the transaction, just before the commit
+	 * @return the failure, if the database refused the rows
+	 */
+	@Nullable WriteFailure commit(Runnable lastWrite) {
+		return this.thread.<@Nullable WriteFailure>call("commit the database transaction", () -> {
+			lastWrite.run();
+			RowWriter<?, ?> writer = this.lastWriter;
+			this.lastWriter = null;
+			this.history.clear();
+			try {
+				this.transaction.commit();
+				return null;
+			}
+			catch (RuntimeException ex) {
+				if (writer == null || SqlErrors.sqlCause(ex) == null || SqlErrors.isOutage(ex)) {
+					throw ex;
+				}
+				return WriteFailure.of(ex, writer, false, this.context);
+			}
+		});
+	}
+
+	private Result attempt(List<RecordRows> records, Mode mode) throws Exception {
+		TransactionStatus open = this.transaction.begin();
+		Object savepoint = this.transaction.hasSavepoints() ? open.createSavepoint() : null;
+		int unchanged;
+		try {
+			unchanged = writeInOrder(records, open);
+			if (mode == Mode.KEEP_IF_COMMITTABLE) {
+				execute("set constraints all immediate");
+				execute("set constraints all deferred");
+			}
+			if (mode != Mode.UNDO && savepoint != null) {
+				open.releaseSavepoint(savepoint);
+			}
+		}
+		catch (Throwable ex) {
+			return new Result(0, recover(ex, open, savepoint));
+		}
+		if (mode == Mode.UNDO) {
+			undo(open, savepoint);
+		}
+		else if (keepsHistory()) {
+			this.history.add(records);
+		}
+		return new Result(unchanged, null);
+	}
+
+	/** Undoes a failed write, or rolls back if the transaction cannot go on. */
+	private WriteFailure recover(Throwable thrown, TransactionStatus open, @Nullable Object savepoint)
+			throws Exception {
+		RowWriter<?, ?> writer = Objects.requireNonNull(this.lastWriter);
+		boolean crashed = SqlErrors.sqlCause(thrown) == null
+				&& (writer instanceof SqlRowWriter || SqlErrors.passedThroughDriver(thrown));
+		// After a fail-over, only a new connection reaches the new primary.
+		if (crashed || SqlErrors.isReadOnly(thrown)) {
+			this.transaction.discardConnection();
+		}
+		WriteFailure failure = WriteFailure.of(thrown, writer, crashed, this.context);
+		if (failure.endsTransaction() || !canUndo()) {
+			rollBack();
+			return failure;
+		}
+		try {
+			undo(open, savepoint);
+			return failure;
+		}
+		catch (RuntimeException ex) {
+			if (savepoint == null) {
+				throw ex;
+			}
+			this.transaction.discardConnection();
+			rollBack();
+			return failure.asOutage();
+		}
+	}
+
+	private void undo(TransactionStatus open, @Nullable Object savepoint) throws Exception {
+		if (savepoint != null) {
+			open.rollbackToSavepoint(savepoint);
+			open.releaseSavepoint(savepoint);
+			return;
+		}
+		this.transaction.rollBack();
+		TransactionStatus again = this.transaction.begin();
+		for (List<RecordRows> records : this.history) {
+			writeInOrder(records, again);
+		}
+	}
+
+	private void rollBack() {
+		this.history.clear();
+		this.transaction.rollBack();
+	}
+
+	private void execute(String sql) throws SQLException {
+		try (PreparedStatement statement = this.transaction.connection().prepareStatement(sql)) {
+			statement.execute();
+		}
+	}
+
+	/** Hands each destination all the rows that follow each other in one call. */
+	private int writeInOrder(List<RecordRows> records, TransactionStatus open) throws Exception {
+		RowWriter<?, ?> writer = records.get(0).writer;
+		List<Object> rows = new ArrayList<>(records.size());
+		int unchanged = 0;
+		for (RecordRows record : records) {
+			for (RecordRows row = record; row != null; row = row.next) {
+				if (!row.writer.equals(writer)) {
+					unchanged += writeRows(writer, rows, open);
+					writer = row.writer;
+					rows = new ArrayList<>();
+				}
+				rows.add(row.row);
+			}
+		}
+		return unchanged + writeRows(writer, rows, open);
+	}
+
+	@SuppressWarnings("unchecked") // Each row is kept with the writer that encoded it.
+	private <E> int writeRows(RowWriter<?, E> writer, List<Object> rows, TransactionStatus open) throws Exception {
+		this.lastWriter = writer;
+		int unchanged = writer.write(this.transaction.connection(), (List<E>) rows);
+		// JPA's pending entities must reach the database before the next writer's rows.
+		open.flush();
+		return unchanged;
+	}
+
+	/** What happens to rows that the database accepts. */
+	enum Mode {
+
+		KEEP,
+
+		/** They are kept only if they also satisfy the deferred constraints. */
+		KEEP_IF_COMMITTABLE,
+
+		/** They are undone, because they were written only to see whether that works. */
+		UNDO
+
+	}
+
+	/**
+	 * The outcome of a write.
+	 *
+	 * @param unchanged how many rows changed nothing
+	 * @param failure why nothing was written, or null on success
+	 */
+	record Result(int unchanged, @Nullable WriteFailure failure) {
+	}
+
+}
