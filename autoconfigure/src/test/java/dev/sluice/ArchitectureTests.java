@@ -51,7 +51,7 @@ class ArchitectureTests {
 			.should()
 			.dependOnClassesThat()
 			.haveNameMatching(
-					"org\\.apache\\.kafka\\..*|dev\\.sluice\\.serde\\.(?!(JsonMapping|JsonCodec|JsonException|internal\\.JsonSyntax.*)$).*")
+					"org\\.apache\\.kafka\\..*|dev\\.sluice\\.serde\\.(?!(JsonMapping|JsonCodec|JsonException|JsonShape.*|internal\\.JsonSyntax.*)$).*")
 			.check(classes);
 	}
 

@@ -24,13 +24,15 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * the JSON.
  * @param validate Whether each row is checked against its schema. By default, rows that
  * are written are, and rows that are read are not.
+ * @param ignoreRules Names of data contract rules to read and write without. Any other
+ * enabled rule of a schema is an error.
  * @param subjectStrategy How the subject is named.
  * @param subjectFallback How the subject of a topic without an association is named.
  * @param clusterId Id to look associations up under, instead of the cluster's own.
  */
 public record SchemaProperties(@Nullable String location, @DefaultValue List<SchemaReference> references,
 		@Nullable Integer id, boolean useLatest, @Nullable Boolean register, boolean normalize, boolean idInHeader,
-		@Nullable Boolean validate, @Nullable SubjectStrategy subjectStrategy,
+		@Nullable Boolean validate, @DefaultValue List<String> ignoreRules, @Nullable SubjectStrategy subjectStrategy,
 		@Nullable SubjectStrategy subjectFallback, @Nullable String clusterId) {
 
 }

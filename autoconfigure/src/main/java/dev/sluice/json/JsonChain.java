@@ -3,8 +3,10 @@ package dev.sluice.json;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -12,6 +14,8 @@ import java.util.stream.Stream;
 import dev.sluice.flow.Message;
 import dev.sluice.flow.MessageStep;
 import dev.sluice.flow.Origin;
+import dev.sluice.flow.SluiceRuntime;
+import dev.sluice.flow.spi.RunContext;
 import dev.sluice.serde.JsonCodec;
 import dev.sluice.serde.JsonMapping;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +39,8 @@ public final class JsonChain {
 
 	private final Set<String> topics;
 
+	private final List<JsonPath> editedInputPaths;
+
 	private final boolean setsKey;
 
 	private final boolean threadSafe;
@@ -44,6 +50,7 @@ public final class JsonChain {
 		this.processors = processors.toArray(Processor[]::new);
 		this.editors = ThreadLocal.withInitial(() -> new RecordEditor(paths));
 		this.topics = Collections.unmodifiableSet(declared.topics);
+		this.editedInputPaths = declared.leaks.editedInputPaths();
 		this.setsKey = declared.setsKey;
 		this.threadSafe = declared.threadSafe;
 	}
@@ -52,6 +59,7 @@ public final class JsonChain {
 		this.processors = Stream.concat(Stream.of(keySetter), Stream.of(rest.processors)).toArray(Processor[]::new);
 		this.editors = rest.editors;
 		this.topics = rest.topics;
+		this.editedInputPaths = rest.editedInputPaths;
 		this.setsKey = true;
 		this.threadSafe = rest.threadSafe;
 	}
@@ -96,8 +104,7 @@ public final class JsonChain {
 	}
 
 	/**
-	 * Returns this chain as a step for typed rows or trees, which the default mapper turns
-	 * into JSON and back.
+	 * Returns this chain as a step for typed rows or trees, which the application's mapper turns into JSON and back. A run fails if an edit's path spells a property differently than that mapper.
 	 * @param <T> the rows that it takes
 	 * @param <R> the rows that it gives
 	 * @param from their class
@@ -105,7 +112,8 @@ public final class JsonChain {
 	 * @return the step
 	 */
 	public <T, R> MessageStep<T, R> step(Class<T> from, Class<R> to) {
-		return step(JsonMapping.standard().codec(from), JsonMapping.standard().codec(to));
+		refuseRoutes();
+		return new TypedStep<>(from, to);
 	}
 
 	public <T, R> MessageStep<T, R> step(JsonCodec<T> from, JsonCodec<R> to) {
@@ -145,6 +153,44 @@ public final class JsonChain {
 			}
 		}
 		return record;
+	}
+
+	/** A step whose mapper is not known until a run opens it. */
+	private final class TypedStep<T, R> implements MessageStep<T, R> {
+
+		private final Class<T> from;
+
+		private final Class<R> to;
+
+		private final Map<JsonMapping, MessageStep<T, R>> byMapping = new ConcurrentHashMap<>();
+
+		TypedStep(Class<T> from, Class<R> to) {
+			this.from = from;
+			this.to = to;
+		}
+
+		@Override
+		public MessageStep<T, R> open(RunContext context) {
+			return using(context.mapping());
+		}
+
+		@Override
+		public void apply(Message<T> message, Consumer<Message<R>> next) {
+			using(SluiceRuntime.current().mapping()).apply(message, next);
+		}
+
+		@Override
+		public boolean concurrent() {
+			return JsonChain.this.threadSafe;
+		}
+
+		private MessageStep<T, R> using(JsonMapping mapping) {
+			return this.byMapping.computeIfAbsent(mapping, (key) -> {
+				JsonChain.this.editedInputPaths.forEach((path) -> PropertyNameCheck.check(path, this.from, mapping));
+				return step(mapping.codec(this.from), mapping.codec(this.to));
+			});
+		}
+
 	}
 
 	private final class ChainStep<T, R> implements MessageStep<T, R> {

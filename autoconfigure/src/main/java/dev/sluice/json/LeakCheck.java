@@ -16,6 +16,8 @@ final class LeakCheck {
 
 	private final List<MaskedValue> maskedValues = new ArrayList<>();
 
+	private final List<JsonPath> editedInputPaths = new ArrayList<>();
+
 	/** Notes that a processor copies a whole value from the input to the output. */
 	void copied(String processor, JsonPath source, JsonPath target) {
 		this.operations.add(new Copy(processor, source, target));
@@ -57,22 +59,34 @@ final class LeakCheck {
 								+ " instead, or swap the two processors");
 			}
 		}
+		this.editedInputPaths.addAll(inputPaths(path));
 		written(path);
 	}
 
 	/** Notes that the input values at an output path must appear nowhere else. */
 	void masked(String processor, JsonPath path) {
-		JsonPath current = path;
+		inputPaths(path).forEach((input) -> this.maskedValues.add(new MaskedValue(processor, path, input)));
+	}
+
+	/** Returns the paths in the input whose values are edited or removed. */
+	List<JsonPath> editedInputPaths() {
+		return List.copyOf(this.editedInputPaths);
+	}
+
+	/** Finds the input values that the operations so far can have put at an output path. */
+	private List<JsonPath> inputPaths(JsonPath outputPath) {
+		List<JsonPath> found = new ArrayList<>();
+		JsonPath current = outputPath;
 		for (int i = this.operations.size() - 1; i >= 0; i--) {
 			Operation operation = this.operations.get(i);
 			if (operation instanceof Move move) {
 				current = move.origin(current);
 			}
 			else if (operation instanceof Copy copy && copy.target().contains(current)) {
-				this.maskedValues
-					.add(new MaskedValue(processor, path, current.relocated(copy.target(), copy.source())));
+				found.add(current.relocated(copy.target(), copy.source()));
 			}
 		}
+		return found;
 	}
 
 	/** Refuses the finished chain if it writes a masked value elsewhere in the clear. */

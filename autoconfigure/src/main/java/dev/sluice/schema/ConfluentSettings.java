@@ -1,24 +1,21 @@
 package dev.sluice.schema;
 
 import java.time.Duration;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
+import java.util.function.BiFunction;
 
 import javax.net.ssl.SSLParameters;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.schema.internal.SerdeSettings;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
-import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.common.security.ssl.DefaultSslEngineFactory;
 
 /**
- * Reads a client's settings under the names of Confluent's serdes.
+ * Reads the settings that all of Confluent's serdes share, whatever their schema
+ * language. One that would change the bytes or the subjects is followed or refused.
  */
 final class ConfluentSettings {
 
@@ -31,72 +28,93 @@ final class ConfluentSettings {
 	private static final Map<String, SubjectStrategy> FALLBACKS = Map.of("TOPIC", SubjectStrategy.TOPIC, "RECORD",
 			SubjectStrategy.RECORD, "TOPIC_RECORD", SubjectStrategy.TOPIC_RECORD, "NONE", SubjectStrategy.NONE);
 
-	private final Map<String, ?> configs;
+	private final SerdeSettings settings;
 
-	private final String part;
-
-	ConfluentSettings(Map<String, ?> configs, boolean key) {
-		this.configs = configs;
-		this.part = key ? "key" : "value";
+	private ConfluentSettings(SerdeSettings settings) {
+		this.settings = settings;
 	}
 
-	Class<?> rowType() {
-		return get("json." + this.part + ".type", ConfigDef.Type.CLASS).<Class<?>>map(Class.class::cast)
-			.orElse(JsonNode.class);
+	/** Creates a schema language's format, and applies the shared settings to it. */
+	static <T> RegistryFormat<T, ?> format(SerdeSettings settings,
+			BiFunction<RegistryClient, SerdeSettings, RegistryFormat<T, ?>> language) {
+		ConfluentSettings shared = new ConfluentSettings(settings);
+		return shared.applyTo(language.apply(shared.registry(), settings));
 	}
 
-	<T> JsonSchemaFormat<T> format(Class<?> type) {
-		JsonSchemaFormat<T> format = JsonSchemaFormat.ofType(registry(), type);
-		text("json." + this.part + ".schema").ifPresent(format::schema);
-		number("use.schema.id").filter((id) -> id >= 0).ifPresent(format::schemaId);
-		flag("use.latest.version").ifPresent(format::useLatest);
-		flag("auto.register.schemas").ifPresent(format::register);
-		flag("normalize.schemas").ifPresent(format::normalize);
-		flag("json.fail.invalid.schema").ifPresent((on) -> format.validateWrites(on).validateReads(on));
-		choice(this.part + ".subject.name.strategy", STRATEGIES).ifPresent(format::subjectStrategy);
-		choice("subject.name.strategy.fallback.type", FALLBACKS).ifPresent(format::subjectFallback);
-		text("subject.name.strategy.kafka.cluster.id").ifPresent(format::clusterId);
-		choice(this.part + ".schema.id.serializer",
-				Map.of("PrefixSchemaIdSerializer", false, "HeaderSchemaIdSerializer", true))
+	private <T> RegistryFormat<T, ?> applyTo(RegistryFormat<T, ?> format) {
+		refuseUnsupported();
+		String part = this.settings.part();
+		this.settings.number("use.schema.id").filter((id) -> id >= 0).ifPresent(format::schemaId);
+		this.settings.flag("use.latest.version").ifPresent(format::useLatest);
+		this.settings.flag("auto.register.schemas").ifPresent(format::register);
+		this.settings.flag("normalize.schemas").ifPresent(format::normalize);
+		this.settings.choice(part + ".subject.name.strategy", STRATEGIES).ifPresent(format::subjectStrategy);
+		this.settings.choice("subject.name.strategy.fallback.type", FALLBACKS).ifPresent(format::subjectFallback);
+		this.settings.text("subject.name.strategy.kafka.cluster.id").ifPresent(format::clusterId);
+		this.settings
+			.choice(part + ".schema.id.serializer",
+					Map.of("PrefixSchemaIdSerializer", false, "HeaderSchemaIdSerializer", true))
 			.ifPresent(format::idInHeader);
+		this.settings.text("ignore.rules").ifPresent((names) -> format.ignoreRules(names.split("\\s*,\\s*")));
 		return format;
 	}
 
-	private RegistryClient registry() {
-		Object urls = this.configs.get(PREFIX + "url");
-		if (urls == null) {
-			throw new ConfigException("A JSON Schema serde needs the setting " + PREFIX + "url");
+	private void refuseUnsupported() {
+		this.settings.refuse("context.name.strategy", "Put the context in the URL, as in https://host/contexts/.prod",
+				"NullContextNameStrategy");
+		this.settings.refuse("rule.executors", "Data contract rules are not run");
+		this.settings.refuse("use.latest.with.metadata", "Name the schema with use.schema.id");
+		this.settings.refuse("use.schema.guid", "Name the schema with use.schema.id");
+		if (!this.settings.writes()) {
+			this.settings.refuse(this.settings.part() + ".schema.id.deserializer",
+					"The id is always taken from the header if there is one, else from the prefix",
+					"DualSchemaIdDeserializer");
+			return;
 		}
-		RegistryClient.Builder client = RegistryClient.builder((urls instanceof Collection<?> list)
-				? list.stream().map(String::valueOf).collect(Collectors.joining(",")) : urls.toString());
-		number("http.read.timeout.ms").map(Duration::ofMillis).ifPresent(client::timeout);
-		number("max.retries").ifPresent(client::retries);
-		number("retries.wait.ms").map(Duration::ofMillis).ifPresent(client::retryWait);
-		logIn(client);
-		secure(client);
+		this.settings.refuse("latest.cache.ttl.sec", "The latest schema is looked up once, so restart to use a newer one",
+				"-1");
+		this.settings.refuse("propagate.schema.tags", "Register the schema with its tags yourself", "false");
+		this.settings.refuse("schema.format", "Remove it");
+	}
+
+	private RegistryClient registry() {
+		RegistryClient.Builder client = RegistryClient.builder(this.settings.text(PREFIX + "url")
+			.orElseThrow(() -> new ConfigException("A Schema Registry serde needs the setting " + PREFIX + "url")));
+		this.settings.number(spelling("http.read.timeout.ms")).map(Duration::ofMillis).ifPresent(client::timeout);
+		this.settings.number(spelling("max.retries")).ifPresent(client::retries);
+		this.settings.number(spelling("retries.wait.ms")).map(Duration::ofMillis).ifPresent(client::retryWait);
+		this.settings.refuse(spelling("proxy.host"), "Set the JVM's https.proxyHost and https.proxyPort instead");
+		this.settings.withPrefix("request.header.").forEach(client::header);
+		configureLogin(client);
+		configureTls(client);
 		return client.build();
 	}
 
-	private void logIn(RegistryClient.Builder client) {
-		// Read to refuse the sources that are not supported.
-		choice("basic.auth.credentials.source", Map.of("USER_INFO", true, "URL", true));
-		choice("bearer.auth.credentials.source", Map.of("STATIC_TOKEN", true));
-		secret("basic.auth.user.info").or(() -> secret(PREFIX + "basic.auth.user.info")).ifPresent((userInfo) -> {
+	/** Confluent's client takes each of its settings with or without the prefix. */
+	private String spelling(String name) {
+		return this.settings.text(name).isPresent() ? name : PREFIX + name;
+	}
+
+	private void configureLogin(RegistryClient.Builder client) {
+		this.settings.refuse(spelling("basic.auth.credentials.source"), "Give the login in basic.auth.user.info",
+				"USER_INFO", "URL");
+		this.settings.refuse(spelling("bearer.auth.credentials.source"),
+				"For a token that changes, build a RegistryClient with bearerToken(supplier)", "STATIC_TOKEN");
+		this.settings.text(spelling("basic.auth.user.info")).ifPresent((userInfo) -> {
 			String[] parts = userInfo.split(":", 2);
 			if (parts.length < 2) {
 				throw new ConfigException("basic.auth.user.info must have the form user:password");
 			}
 			client.basicAuth(parts[0], parts[1]);
 		});
-		secret("bearer.auth.token").ifPresent(client::bearerToken);
+		this.settings.text(spelling("bearer.auth.token")).ifPresent(client::bearerToken);
+		this.settings.text(spelling("bearer.auth.logical.cluster")).ifPresent(client::logicalCluster);
+		this.settings.text(spelling("bearer.auth.identity.pool.id")).ifPresent(client::identityPoolId);
 	}
 
-	private void secure(RegistryClient.Builder client) {
-		Map<String, Object> ssl = new HashMap<>();
-		this.configs.keySet()
-			.stream()
-			.filter((name) -> name.startsWith(PREFIX + "ssl."))
-			.forEach((name) -> ssl.put(name.substring(PREFIX.length()), this.configs.get(name)));
+	private void configureTls(RegistryClient.Builder client) {
+		Map<String, String> ssl = new HashMap<>();
+		this.settings.withPrefix(PREFIX + "ssl.").forEach((name, value) -> ssl.put("ssl." + name, value));
 		if (ssl.isEmpty()) {
 			return;
 		}
@@ -108,40 +126,6 @@ final class ConfluentSettings {
 		catch (KafkaException ex) {
 			throw new ConfigException("Cannot use the " + PREFIX + "ssl.* settings: " + ex.getMessage());
 		}
-	}
-
-	/** Confluent's classes are not on the class path, so only their names count. */
-	private <V> Optional<V> choice(String name, Map<String, V> choices) {
-		Object given = this.configs.get(name);
-		return ((given instanceof Class<?> type) ? Optional.of(type.getName()) : text(name))
-			.map((value) -> choices.entrySet()
-				.stream()
-				.filter((choice) -> choice.getKey().equalsIgnoreCase(value.substring(value.lastIndexOf('.') + 1)))
-				.findFirst()
-				.orElseThrow(() -> new ConfigException(name, value, "Use one of " + new TreeSet<>(choices.keySet())))
-				.getValue());
-	}
-
-	private Optional<String> text(String name) {
-		return get(name, ConfigDef.Type.STRING).map(String.class::cast).filter((text) -> !text.isEmpty());
-	}
-
-	private Optional<String> secret(String name) {
-		return Optional.<Object>ofNullable(this.configs.get(name))
-			.map((value) -> (value instanceof Password password) ? password.value() : value.toString().strip())
-			.filter((text) -> !text.isEmpty());
-	}
-
-	private Optional<Boolean> flag(String name) {
-		return get(name, ConfigDef.Type.BOOLEAN).map(Boolean.class::cast);
-	}
-
-	private Optional<Integer> number(String name) {
-		return get(name, ConfigDef.Type.INT).map(Integer.class::cast);
-	}
-
-	private Optional<Object> get(String name, ConfigDef.Type type) {
-		return Optional.ofNullable(ConfigDef.parseType(name, this.configs.get(name), type));
 	}
 
 }

@@ -1,57 +1,40 @@
 package dev.sluice.schema;
 
 import java.lang.reflect.Type;
-import java.util.List;
-import java.util.function.Function;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.serde.Format;
-import dev.sluice.serde.JsonCodec;
+import dev.sluice.schema.internal.PayloadReader;
+import dev.sluice.schema.internal.PayloadWriter;
+import dev.sluice.schema.internal.SerdeSettings;
+import dev.sluice.schema.json.JsonPayloadReader;
+import dev.sluice.schema.json.JsonPayloadWriter;
+import dev.sluice.schema.json.JsonSchemaSettings;
+import dev.sluice.schema.json.JsonSchemaText;
 import dev.sluice.serde.JsonMapping;
 import org.apache.kafka.common.config.ConfigException;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Says how rows of one type meet a registry, and makes serdes for them. A serde is not
- * affected by later changes to its format. Give each Kafka client its own.
+ * Reads and writes rows of one type as JSON whose JSON Schema is in a registry.
  * <p>
- * By default a writer registers the schema of the rows' class, and validates each row.
+ * By default a serializer registers the schema of the rows' class, and validates each row.
  * Rows that have no class to describe ({@link JsonNode}, a map, or {@code byte[]} that
- * holds JSON) are written with the subject's latest schema. A reader does not validate,
- * and then never calls the registry.
+ * holds JSON) are written with the subject's latest schema. By default a deserializer
+ * does not validate, and then never calls the registry.
  *
  * @param <T> the type of the rows
  */
-public final class JsonSchemaFormat<T> implements Format<T> {
-
-	private final RegistryClient registry;
+public final class JsonSchemaFormat<T> extends RegistryFormat<T, JsonSchemaFormat<T>> {
 
 	private final Type type;
 
 	private JsonMapping mapping = JsonMapping.standard();
 
-	private Subjects.Naming naming = new Subjects.Naming(SubjectStrategy.ASSOCIATED, SubjectStrategy.TOPIC, null);
-
-	private @Nullable SchemaText schema;
-
-	private @Nullable Integer schemaId;
-
-	private boolean useLatest;
-
-	private boolean register = true;
-
-	private boolean normalize;
-
-	private boolean idInHeader;
-
 	private boolean validateWrites = true;
 
 	private boolean validateReads;
 
-	private boolean keys;
-
 	private JsonSchemaFormat(RegistryClient registry, Type type) {
-		this.registry = registry;
+		super(registry, "JSON");
 		this.type = type;
 	}
 
@@ -60,14 +43,27 @@ public final class JsonSchemaFormat<T> implements Format<T> {
 	}
 
 	/**
-	 * Starts a format for a type that may be generic.
-	 * @param <T> the type, which the caller vouches for
+	 * Creates a format for a type that may be generic.
+	 * @param <T> the type of the rows, which is not checked against {@code type}
 	 * @param registry the registry
 	 * @param type the type
 	 * @return the format
 	 */
 	public static <T> JsonSchemaFormat<T> ofType(RegistryClient registry, Type type) {
 		return new JsonSchemaFormat<>(registry, type);
+	}
+
+	/** Creates the format for a serde that a Kafka client's settings name. */
+	static <T> JsonSchemaFormat<T> fromSettings(RegistryClient registry, SerdeSettings settings) {
+		String prefix = "json." + settings.part();
+		JsonSchemaFormat<T> format = ofType(registry,
+				settings.writes() ? Object.class : settings.type(prefix + ".type").orElse(JsonNode.class));
+		if (settings.writes()) {
+			JsonSchemaSettings.refuseUnsupportedForWriting(settings);
+			settings.text(prefix + ".schema").ifPresent(format::schema);
+		}
+		settings.flag("json.fail.invalid.schema").ifPresent((on) -> format.validateWrites(on).validateReads(on));
+		return format;
 	}
 
 	/**
@@ -80,99 +76,16 @@ public final class JsonSchemaFormat<T> implements Format<T> {
 		return this;
 	}
 
-	/**
-	 * Writes with this schema.
-	 * @param json the schema
-	 * @param references where in the registry its {@code $ref}s to other schemas point
-	 * @return this format
-	 */
-	public JsonSchemaFormat<T> schema(String json, SchemaReference... references) {
-		this.schema = SchemaText.compact(json, List.of(references));
-		return this;
+	@Override
+	public JsonSchemaFormat<T> schema(String text, SchemaReference... references) {
+		return super.schema(JsonSchemaText.compact(text), references);
 	}
 
 	/**
-	 * Writes with the schema that the registry has under an id, and registers nothing.
-	 * @param id the id
+	 * Sets whether each row that is written is checked against its schema.
+	 * @param validate {@code true} by default
 	 * @return this format
 	 */
-	public JsonSchemaFormat<T> schemaId(int id) {
-		this.schemaId = id;
-		return this;
-	}
-
-	/**
-	 * Writes with the subject's latest schema, as of the {@link RegistryClient}'s first
-	 * use of the subject, and registers nothing.
-	 * @param useLatest whether to
-	 * @return this format
-	 */
-	public JsonSchemaFormat<T> useLatest(boolean useLatest) {
-		this.useLatest = useLatest;
-		return this;
-	}
-
-	/**
-	 * Sets whether a given or generated schema is registered, or must be there already.
-	 * @param register {@code true} by default
-	 * @return this format
-	 */
-	public JsonSchemaFormat<T> register(boolean register) {
-		this.register = register;
-		return this;
-	}
-
-	/**
-	 * Sets whether the registry normalizes a schema before it compares it with others.
-	 * @param normalize {@code false} by default
-	 * @return this format
-	 */
-	public JsonSchemaFormat<T> normalize(boolean normalize) {
-		this.normalize = normalize;
-		return this;
-	}
-
-	public JsonSchemaFormat<T> subjectStrategy(SubjectStrategy strategy) {
-		if (strategy == SubjectStrategy.NONE) {
-			throw new ConfigException("NONE is only a fallback, and cannot be the subject strategy");
-		}
-		this.naming = new Subjects.Naming(strategy, this.naming.fallback(), this.naming.clusterId());
-		return this;
-	}
-
-	/**
-	 * Names the subjects of topics that have no association.
-	 * @param fallback {@link SubjectStrategy#TOPIC} by default
-	 * @return this format
-	 */
-	public JsonSchemaFormat<T> subjectFallback(SubjectStrategy fallback) {
-		if (fallback == SubjectStrategy.ASSOCIATED) {
-			throw new ConfigException("ASSOCIATED cannot be its own fallback");
-		}
-		this.naming = new Subjects.Naming(this.naming.strategy(), fallback, this.naming.clusterId());
-		return this;
-	}
-
-	/**
-	 * Looks associations up under this id, whichever cluster the client is in.
-	 * @param clusterId the id
-	 * @return this format
-	 */
-	public JsonSchemaFormat<T> clusterId(String clusterId) {
-		this.naming = new Subjects.Naming(this.naming.strategy(), this.naming.fallback(), clusterId);
-		return this;
-	}
-
-	/**
-	 * Writes plain JSON, with the schema's GUID in a header. Readers take both forms.
-	 * @param idInHeader {@code false} by default: the id goes before the JSON
-	 * @return this format
-	 */
-	public JsonSchemaFormat<T> idInHeader(boolean idInHeader) {
-		this.idInHeader = idInHeader;
-		return this;
-	}
-
 	public JsonSchemaFormat<T> validateWrites(boolean validate) {
 		this.validateWrites = validate;
 		return this;
@@ -189,52 +102,38 @@ public final class JsonSchemaFormat<T> implements Format<T> {
 	}
 
 	/**
-	 * Makes serdes for keys, where nothing calls their {@code configure} to tell them.
-	 * @return this format
-	 */
-	public JsonSchemaFormat<T> forKeys() {
-		this.keys = true;
-		return this;
-	}
-
-	/**
-	 * Makes a serializer, without calling the registry.
+	 * Creates a serializer, without calling the registry.
 	 * @return a new serializer
-	 * @throws ConfigException if the settings contradict each other, or need a library
+	 * @throws ConfigException if the options contradict each other, or need a library
 	 * that is missing
 	 */
 	@Override
 	public JsonSchemaSerializer<T> serializer() {
-		return new JsonSchemaSerializer<>(writers());
+		return new JsonSchemaSerializer<>(this);
 	}
 
 	@Override
 	public JsonSchemaDeserializer<T> deserializer() {
-		return new JsonSchemaDeserializer<>(readers());
+		return new JsonSchemaDeserializer<>(this);
 	}
 
 	public JsonSchemaSerde<T> serde() {
 		return new JsonSchemaSerde<>(serializer(), deserializer());
 	}
 
-	PerClient.Factory<RecordWriter<T>> writers() {
-		JsonCodec<T> codec = this.mapping.codecFor(this.type);
-		WriterSchemas schemas = new WriterSchemas(this.type, this.mapping, new WriterSchemas.Choice(this.schema,
-				this.schemaId, this.useLatest, this.register, this.normalize, this.idInHeader, this.validateWrites));
-		return factory((subjects) -> new RecordWriter<>(codec, schemas, subjects));
+	@Override
+	protected JsonSchemaFormat<T> self() {
+		return this;
 	}
 
-	PerClient.Factory<RecordReader<T>> readers() {
-		boolean validate = this.validateReads;
-		if (validate) {
-			Library.VALIDATOR.require();
-		}
-		JsonCodec<T> codec = (this.type != byte[].class) ? this.mapping.codecFor(this.type) : null;
-		return factory((subjects) -> new RecordReader<>(codec, validate, subjects));
+	@Override
+	protected PayloadWriter<T> payloadWriter(boolean generatesSchemas) {
+		return new JsonPayloadWriter<>(this.type, this.mapping, this.validateWrites, generatesSchemas);
 	}
 
-	private <W> PerClient.Factory<W> factory(Function<Subjects, W> create) {
-		return new PerClient.Factory<>(this.registry, this.naming, this.keys, create);
+	@Override
+	protected PayloadReader<T> payloadReader() {
+		return new JsonPayloadReader<>(this.type, this.mapping, this.validateReads);
 	}
 
 }

@@ -1,46 +1,52 @@
 package dev.sluice.schema;
 
 import java.time.Duration;
-import java.util.Arrays;
+import java.util.Set;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.schema.RegistryApi.UnknownSchemaException;
-import dev.sluice.serde.JsonCodec;
-import dev.sluice.serde.JsonException;
+import dev.sluice.schema.internal.BoundedCache;
+import dev.sluice.schema.internal.PayloadReader;
+import dev.sluice.schema.internal.PayloadReader.Decoder;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads rows for one client. What it remembers holds for that client's cluster only.
+ * Takes the schema id off a record and decodes the rest. It serves one Kafka client, since
+ * what it caches is valid only for that client's cluster.
  *
  * @param <T> the type of the rows
  */
 final class RecordReader<T> {
 
-	/** Keeps a flood of bad records off the registry, yet lets a late schema appear. */
-	private static final Duration REMEMBER_REFUSAL = Duration.ofSeconds(10);
+	/**
+	 * How long an unusable id is cached, so that many bad records cause few requests, and
+	 * a schema that is registered later is still found.
+	 */
+	private static final Duration FAILURE_CACHE_TIME = Duration.ofSeconds(10);
 
-	private final @Nullable JsonCodec<T> codec;
+	private final String schemaType;
 
-	private final boolean validate;
+	private final PayloadReader<T> payloads;
 
-	private final Subjects subjects;
+	private final @Nullable Decoder<T> withoutSchema;
+
+	private final Set<String> ignoredRules;
+
+	private final SubjectResolver subjects;
 
 	private final String headerName;
 
-	private final String part;
+	private final BoundedCache<CacheKey, Lookup<T>> lookups = new BoundedCache<>();
 
-	private final BoundedCache<Use, Verdict> verdicts = new BoundedCache<>();
-
-	/** Without a codec the rows are the JSON's bytes. */
-	RecordReader(@Nullable JsonCodec<T> codec, boolean validate, Subjects subjects) {
-		this.codec = codec;
-		this.validate = validate;
+	RecordReader(String schemaType, PayloadReader<T> payloads, Set<String> ignoredRules, SubjectResolver subjects) {
+		this.schemaType = schemaType;
+		this.payloads = payloads;
+		this.withoutSchema = payloads.decoderWithoutSchema();
+		this.ignoredRules = ignoredRules;
 		this.subjects = subjects;
 		this.headerName = SchemaId.headerName(subjects.key());
-		this.part = subjects.key() ? "key" : "value";
 	}
 
 	@Nullable T read(String topic, @Nullable Headers headers, byte[] data, int offset, int length) {
@@ -48,64 +54,64 @@ final class RecordReader<T> {
 		byte[] id = (header != null) ? header.value() : null;
 		if (id != null) {
 			SchemaId.lengthAt(id, 0, id.length, "schema id header");
-			return row(topic, this.validate ? SchemaId.read(id, 0) : null, data, offset, length);
+			return decoder(topic, id, 0).decode(data, offset, length);
 		}
-		int prefix = SchemaId.lengthAt(data, offset, length, this.part);
-		return row(topic, this.validate ? SchemaId.read(data, offset) : null, data, offset + prefix, length - prefix);
+		int prefix = SchemaId.lengthAt(data, offset, length, this.subjects.part());
+		return decoder(topic, data, offset).decode(data, offset + prefix, length - prefix);
 	}
 
-	@SuppressWarnings("unchecked") // There is no codec only where T is byte[].
-	private @Nullable T row(String topic, @Nullable SchemaId checkAgainst, byte[] json, int offset, int length) {
+	private Decoder<T> decoder(String topic, byte[] id, int offset) {
+		if (this.withoutSchema != null) {
+			return this.withoutSchema;
+		}
+		CacheKey key = new CacheKey(topic, SchemaId.read(id, offset));
+		Lookup<T> lookup = this.lookups.get(key, this::lookUp);
+		if (lookup.isExpired()) {
+			this.lookups.removeIf(key, Lookup::isExpired);
+			lookup = this.lookups.get(key, this::lookUp);
+		}
+		if (lookup.decoder() == null) {
+			throw new SerializationException(lookup.problem());
+		}
+		return lookup.decoder();
+	}
+
+	private Lookup<T> lookUp(CacheKey key) {
+		RegistryApi api = this.subjects.registry().api();
+		SchemaId id = key.id();
 		try {
-			if (checkAgainst != null) {
-				JsonNode tree = SchemaText.parse(json, offset, length);
-				validator(new Use(topic, checkAgainst)).check(tree, checkAgainst);
+			RegisteredSchema registered = (id.guid() != null) ? api.byGuid(id.guid())
+					: api.byId(id.id(), subjectOf(key.topic()));
+			SchemaText schema = registered.schema();
+			if (!schema.type().equals(this.schemaType)) {
+				return Lookup.failed(
+						"The record names " + id + ", whose type is " + schema.type() + ", not " + this.schemaType);
 			}
-			return (this.codec != null) ? this.codec.read(json, offset, length)
-					: (T) Arrays.copyOfRange(json, offset, offset + length);
-		}
-		catch (JsonException ex) {
-			throw new SerializationException(ex.getMessage(), ex);
-		}
-	}
-
-	private RowValidator validator(Use use) {
-		Verdict verdict = this.verdicts.get(use, this::judge);
-		if (verdict.isStale()) {
-			this.verdicts.removeIf(use, Verdict::isStale);
-			verdict = this.verdicts.get(use, this::judge);
-		}
-		if (verdict.validator() == null) {
-			throw new SerializationException(verdict.refusal());
-		}
-		return verdict.validator();
-	}
-
-	private Verdict judge(Use use) {
-		RegistryClient registry = this.subjects.registry();
-		try {
-			RegisteredSchema schema = (use.id().guid() != null) ? registry.api().byGuid(use.id().guid())
-					: registry.api().byId(use.id().id(), this.subjects.of(use.topic(), null).orElse(null));
-			return schema.isJson() ? new Verdict(registry.validator(schema.text()), "", 0) : Verdict
-				.refusal("The record names " + use.id() + ", which is " + schema.type() + ", not JSON Schema");
+			registered.rules().refuseForReading(id.toString(), this.ignoredRules);
+			SchemaText qualified = schema.references().isEmpty() ? schema : schema.inContextOf(subjectOf(key.topic()));
+			return new Lookup<>(this.payloads.decoder(api.resolve(qualified), id.toString()), "", 0);
 		}
 		catch (UnknownSchemaException ex) {
-			return Verdict.refusal(ex.getMessage() + ", which the record names");
+			return Lookup.failed(ex.getMessage() + ", which the record names");
 		}
 	}
 
-	private record Use(String topic, SchemaId id) {
-
+	private @Nullable String subjectOf(String topic) {
+		return this.subjects.of(topic, null).orElse(null);
 	}
 
-	private record Verdict(@Nullable RowValidator validator, String refusal, long sinceNanos) {
+	private record CacheKey(String topic, SchemaId id) {
+	}
 
-		static Verdict refusal(String reason) {
-			return new Verdict(null, reason, System.nanoTime());
+	/** A schema's decoder, or the reason why records that name the schema are bad. */
+	private record Lookup<T>(@Nullable Decoder<T> decoder, String problem, long failedAtNanos) {
+
+		static <T> Lookup<T> failed(String problem) {
+			return new Lookup<>(null, problem, System.nanoTime());
 		}
 
-		boolean isStale() {
-			return this.validator == null && System.nanoTime() - this.sinceNanos > REMEMBER_REFUSAL.toNanos();
+		boolean isExpired() {
+			return this.decoder == null && System.nanoTime() - this.failedAtNanos > FAILURE_CACHE_TIME.toNanos();
 		}
 
 	}

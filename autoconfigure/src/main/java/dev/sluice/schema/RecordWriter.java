@@ -2,81 +2,63 @@ package dev.sluice.schema;
 
 import java.util.Arrays;
 
-import dev.sluice.schema.WriterSchemas.Binding;
-import dev.sluice.serde.JsonCodec;
-import dev.sluice.serde.JsonException;
+import dev.sluice.schema.WriterSchemaResolver.Binding;
+import dev.sluice.schema.internal.BoundedCache;
 import org.apache.kafka.common.errors.InvalidConfigurationException;
-import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes rows for one client. What it remembers holds for that client's cluster only.
+ * Encodes a row and adds its schema id. It serves one Kafka client, since what it caches is valid only for that client's cluster.
  *
  * @param <T> the type of the rows
  */
 final class RecordWriter<T> {
 
-	private final JsonCodec<T> codec;
+	private final WriterSchemaResolver<T> schemas;
 
-	private final WriterSchemas schemas;
-
-	private final Subjects subjects;
+	private final SubjectResolver subjects;
 
 	private final String headerName;
 
-	private final BoundedCache<Use, Binding> bindings = new BoundedCache<>();
+	private final BoundedCache<CacheKey, Binding<T>> bindings = new BoundedCache<>();
 
-	// Spares nearly every row the cache. A race is harmless: a binding is immutable.
-	private @Nullable Binding last;
+	// Saves the cache look-up for nearly every row. A race is harmless: bindings are immutable.
+	private @Nullable Binding<T> last;
 
-	RecordWriter(JsonCodec<T> codec, WriterSchemas schemas, Subjects subjects) {
-		this.codec = codec;
+	RecordWriter(WriterSchemaResolver<T> schemas, SubjectResolver subjects) {
 		this.schemas = schemas;
 		this.subjects = subjects;
 		this.headerName = SchemaId.headerName(subjects.key());
 	}
 
 	byte[] write(String topic, @Nullable Headers headers, T row) {
-		Binding binding = binding(topic, row.getClass());
-		byte[] json = json(row, binding);
+		Binding<T> binding = binding(topic, row.getClass());
+		byte[] payload = binding.encoder().apply(row);
 		byte[] id = binding.idBytes();
 		if (binding.id().guid() != null) {
 			setHeader(headers, id);
-			return json;
+			return payload;
 		}
-		// A reader would believe a header left from an earlier topic, not the prefix.
+		// Readers prefer the header to the prefix, so one from the input topic must go.
 		if (headers != null && headers.lastHeader(this.headerName) != null) {
 			headers.remove(this.headerName);
 		}
-		byte[] framed = new byte[id.length + json.length];
-		System.arraycopy(json, 0, framed, id.length, json.length);
+		byte[] framed = new byte[id.length + payload.length];
+		System.arraycopy(payload, 0, framed, id.length, payload.length);
 		System.arraycopy(id, 0, framed, 0, id.length);
 		return framed;
 	}
 
-	private Binding binding(String topic, Class<?> rowClass) {
-		Binding binding = this.last;
+	private Binding<T> binding(String topic, Class<?> rowClass) {
+		Binding<T> binding = this.last;
 		if (binding == null || binding.rowClass() != rowClass || !binding.topic().equals(topic)) {
-			binding = this.bindings.get(new Use(topic, rowClass),
-					(use) -> this.schemas.bind(this.subjects, topic, rowClass));
+			binding = this.bindings.get(new CacheKey(topic, rowClass),
+					(key) -> this.schemas.bind(this.subjects, topic, rowClass));
 			this.last = binding;
 		}
 		return binding;
-	}
-
-	private byte[] json(T row, Binding binding) {
-		try {
-			byte[] json = (row instanceof byte[] raw) ? raw : this.codec.write(row);
-			if (binding.validator() != null) {
-				binding.validator().check(SchemaText.parse(json, 0, json.length), binding.id());
-			}
-			return json;
-		}
-		catch (JsonException ex) {
-			throw new SerializationException(ex.getMessage(), ex);
-		}
 	}
 
 	private void setHeader(@Nullable Headers headers, byte[] id) {
@@ -84,14 +66,14 @@ final class RecordWriter<T> {
 			throw new InvalidConfigurationException(
 					"The schema id is set to go in a header, and the serializer was called without headers");
 		}
-		// The headers of a record that is sent again are read-only, and already right.
+		// The headers of a record that is sent again are read-only, and already have the id.
 		Header present = headers.lastHeader(this.headerName);
 		if (present == null || !Arrays.equals(present.value(), id)) {
 			headers.remove(this.headerName).add(this.headerName, id.clone());
 		}
 	}
 
-	private record Use(String topic, Class<?> rowClass) {
+	private record CacheKey(String topic, Class<?> rowClass) {
 
 	}
 

@@ -7,17 +7,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A schema that the registry holds.
  *
- * @param id its id, or -1 where it was asked for by GUID
- * @param guid its GUID, if the registry gave one
- * @param type the registry's name for its language
- * @param text the schema
+ * @param id its id, or -1 if it was fetched by GUID
+ * @param guid its GUID, if the registry returned one
+ * @param schema the schema
+ * @param rules its data contract rules
  */
-record RegisteredSchema(int id, @Nullable UUID guid, String type, SchemaText text) {
-
-	static final String JSON = "JSON";
-
-	boolean isJson() {
-		return JSON.equals(this.type);
-	}
+record RegisteredSchema(int id, @Nullable UUID guid, SchemaText schema, ContractRules rules) {
 
 }

@@ -51,7 +51,7 @@ record RegistryAddress(String base, @Nullable String userInfo) {
 		}
 	}
 
-	/** Makes a name one path segment or query value, whatever it holds. */
+	/** Percent-encodes a name as one path segment or query value. */
 	static String encode(String name) {
 		if (name.isEmpty() || name.equals(".") || name.equals("..")) {
 			throw new InvalidConfigurationException("'" + name + "' cannot be a name in the schema registry");

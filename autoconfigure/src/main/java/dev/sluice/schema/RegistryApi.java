@@ -13,15 +13,18 @@ import java.util.function.Function;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.schema.RegistryHttp.Answer;
+import dev.sluice.schema.RegistryHttp.Response;
+import dev.sluice.schema.internal.BoundedCache;
+import dev.sluice.schema.internal.ResolvedSchema;
 import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.jspecify.annotations.Nullable;
 
 import static dev.sluice.schema.RegistryAddress.encode;
 
 /**
- * The registry's calls, each answered once and then from memory.
+ * The registry's REST calls. Every successful response is cached.
  */
 final class RegistryApi {
 
@@ -33,6 +36,10 @@ final class RegistryApi {
 
 	private final BoundedCache<Request, RegisteredSchema> schemas = new BoundedCache<>();
 
+	private final BoundedCache<String, ContractRules> latestRules = new BoundedCache<>();
+
+	private final BoundedCache<SchemaText, ResolvedSchema> resolved = new BoundedCache<>();
+
 	RegistryApi(RegistryHttp http) {
 		this.http = http;
 	}
@@ -41,14 +48,14 @@ final class RegistryApi {
 	Optional<String> associatedSubject(String clusterId, String topic, String part) {
 		return this.associations.get("/associations/resources/" + encode(clusterId) + "/" + encode(topic)
 				+ "?resourceType=topic&associationType=" + part, (path) -> {
-					Answer answer = this.http.call(path, null);
-					if (answer.status() == 404) {
+					Response response = this.http.call(path, null);
+					if (response.status() == 404) {
 						return Optional.empty();
 					}
-					JsonNode found = answer.success();
+					JsonNode found = response.success();
 					List<String> subjects = found.valueStream().map((each) -> each.path("subject").asText()).toList();
 					if (!found.isArray() || subjects.contains("")) {
-						throw answer.malformed();
+						throw response.malformed();
 					}
 					if (subjects.size() > 1) {
 						throw new InvalidConfigurationException(
@@ -60,37 +67,49 @@ final class RegistryApi {
 	}
 
 	RegisteredSchema register(String subject, SchemaText text, boolean normalize) {
-		return schema(new Request("/subjects/" + encode(subject) + "/versions?normalize=" + normalize, text),
-				(answer) -> answer.refusal("Cannot register the schema under subject '" + subject + "'"));
+		return schema(new Request("/subjects/" + encode(subject) + "/versions?normalize=" + normalize, text, subject),
+				(response) -> response.refusal("Cannot register the schema under subject '" + subject + "'"));
 	}
 
 	RegisteredSchema lookUp(String subject, SchemaText text, boolean normalize) {
-		return schema(new Request("/subjects/" + encode(subject) + "?normalize=" + normalize, text),
-				(answer) -> answer.refusal("Subject '" + subject + "' does not hold this schema. "
+		return schema(new Request("/subjects/" + encode(subject) + "?normalize=" + normalize, text, subject),
+				(response) -> response.refusal("Subject '" + subject + "' does not hold this schema. "
 						+ "Register it, or write with the subject's latest schema"));
 	}
 
 	RegisteredSchema latest(String subject) {
-		return schema(new Request("/subjects/" + encode(subject) + "/versions/latest", null), (answer) -> answer
+		return schema(new Request("/subjects/" + encode(subject) + "/versions/latest", null, subject), (response) -> response
 			.refusal("Subject '" + subject + "' has no schema. Register one, or give the writer a schema"));
 	}
 
-	/** The subject picks the registry's context, within which ids are unique. */
+	/** Returns the rules of a subject's latest schema, or none if it has no schema yet. */
+	ContractRules latestRules(String subject) {
+		return this.latestRules.get("/subjects/" + encode(subject) + "/versions/latest", (path) -> {
+			Response response = this.http.call(path, null);
+			return ContractRules.of((response.status() == 404) ? MissingNode.getInstance() : response.success());
+		});
+	}
+
+	/** The subject selects the registry's context, within which ids are unique. */
 	RegisteredSchema byId(int id, @Nullable String subject) {
 		RegisteredSchema found = schema(
-				new Request("/schemas/ids/" + id + ((subject != null) ? "?subject=" + encode(subject) : ""), null),
-				(answer) -> new UnknownSchemaException("id " + id));
-		return new RegisteredSchema(id, found.guid(), found.type(), found.text());
+				new Request("/schemas/ids/" + id + ((subject != null) ? "?subject=" + encode(subject) : ""), null, subject),
+				(response) -> new UnknownSchemaException("id " + id));
+		return new RegisteredSchema(id, found.guid(), found.schema(), found.rules());
 	}
 
 	RegisteredSchema byGuid(UUID guid) {
-		return schema(new Request("/schemas/guids/" + guid, null),
-				(answer) -> new UnknownSchemaException("GUID " + guid));
+		return schema(new Request("/schemas/guids/" + guid, null, null),
+				(response) -> new UnknownSchemaException("GUID " + guid));
 	}
 
-	/** All the schemas that one refers to, directly or not, by the name it uses. */
-	Map<String, SchemaText> referencedBy(SchemaText root) {
-		Map<String, SchemaText> found = new HashMap<>();
+	/** Fetches all the schemas that one refers to, directly or not. */
+	ResolvedSchema resolve(SchemaText schema) {
+		return this.resolved.get(schema, (root) -> new ResolvedSchema(root.text(), referencedBy(root)));
+	}
+
+	private Map<String, String> referencedBy(SchemaText root) {
+		Map<String, String> found = new HashMap<>();
 		Queue<SchemaReference> open = new ArrayDeque<>(root.references());
 		for (SchemaReference next = open.poll(); next != null; next = open.poll()) {
 			if (!found.containsKey(next.name())) {
@@ -99,7 +118,7 @@ final class RegistryApi {
 							"A schema refers to more than " + MAX_REFERENCES + " others");
 				}
 				SchemaText text = referenced(next);
-				found.put(next.name(), text);
+				found.put(next.name(), text.text());
 				open.addAll(text.references());
 			}
 		}
@@ -108,39 +127,52 @@ final class RegistryApi {
 
 	private SchemaText referenced(SchemaReference reference) {
 		return schema(
-				new Request("/subjects/" + encode(reference.subject()) + "/versions/" + reference.version(), null),
-				(answer) -> answer.refusal("Cannot resolve the reference '" + reference.name() + "'"))
-			.text();
+				new Request("/subjects/" + encode(reference.subject()) + "/versions/" + reference.version(), null, reference.subject()),
+				(response) -> response.refusal("Cannot resolve the reference '" + reference.name() + "'"))
+			.schema();
 	}
 
-	private RegisteredSchema schema(Request request, Function<Answer, RuntimeException> ifUnknown) {
+	private RegisteredSchema schema(Request request, Function<Response, RuntimeException> ifUnknown) {
 		return this.schemas.get(request, (key) -> {
 			SchemaText sent = request.body();
-			Answer answer = this.http.call(request.path(), (sent != null) ? json(sent) : null);
-			if (answer.isUnknown()) {
-				throw ifUnknown.apply(answer);
+			Response response = this.http.call(request.path(), (sent != null) ? json(sent) : null);
+			if (response.isUnknown()) {
+				throw ifUnknown.apply(response);
 			}
-			if (answer.status() == 409) {
-				throw answer.refusal("The schema is not compatible with the subject's earlier versions");
+			if (response.status() == 409) {
+				throw response.refusal("The schema is not compatible with the subject's earlier versions");
 			}
-			JsonNode json = answer.success();
+			JsonNode json = response.success();
 			boolean hasId = json.path("id").isInt() || request.path().startsWith("/schemas/");
 			if (!hasId || (sent == null && !json.path("schema").isTextual())) {
-				throw answer.malformed();
+				throw response.malformed();
 			}
 			int id = json.path("id").asInt(-1);
-			// The protocol leaves out the type of an Avro schema.
-			return (sent != null) ? new RegisteredSchema(id, guid(answer), RegisteredSchema.JSON, sent)
-					: new RegisteredSchema(id, guid(answer), json.path("schemaType").asText("AVRO"), text(json));
+			if (sent == null) {
+				return new RegisteredSchema(id, guid(response), text(json).inContextOf(request.subject()), ContractRules.of(json));
+			}
+			// A registry may add rules to a new schema, and still respond with its id alone.
+			boolean complete = json.has("schema") || json.hasNonNull("ruleSet");
+			return new RegisteredSchema(id, guid(response), sent,
+					complete ? ContractRules.of(json) : rulesOfNewSchema(id, request.subject()));
 		});
 	}
 
-	private static @Nullable UUID guid(Answer answer) {
+	private ContractRules rulesOfNewSchema(int id, @Nullable String subject) {
 		try {
-			return answer.json().hasNonNull("guid") ? UUID.fromString(answer.json().get("guid").asText()) : null;
+			return byId(id, subject).rules();
+		}
+		catch (UnknownSchemaException ex) {
+			throw new RegistryUnavailableException(ex.getMessage() + " yet, although it has just registered it", null);
+		}
+	}
+
+	private static @Nullable UUID guid(Response response) {
+		try {
+			return response.json().hasNonNull("guid") ? UUID.fromString(response.json().get("guid").asText()) : null;
 		}
 		catch (IllegalArgumentException ex) {
-			throw answer.malformed();
+			throw response.malformed();
 		}
 	}
 
@@ -150,13 +182,15 @@ final class RegistryApi {
 			references.add(new SchemaReference(reference.path("name").asText(), reference.path("subject").asText(),
 					reference.path("version").asInt()));
 		}
-		return new SchemaText(json.path("schema").asText(), List.copyOf(references));
+		// The protocol leaves out the type of an Avro schema.
+		return new SchemaText(json.path("schemaType").asText("AVRO"), json.path("schema").asText(),
+				List.copyOf(references)).inContextOf(json.path("subject").textValue());
 	}
 
 	private static JsonNode json(SchemaText text) {
 		ObjectNode body = JsonNodeFactory.instance.objectNode()
-			.put("schemaType", RegisteredSchema.JSON)
-			.put("schema", text.json());
+			.put("schemaType", text.type())
+			.put("schema", text.text());
 		ArrayNode references = body.putArray("references");
 		for (SchemaReference reference : text.references()) {
 			references.addObject()
@@ -167,11 +201,11 @@ final class RegistryApi {
 		return body;
 	}
 
-	private record Request(String path, @Nullable SchemaText body) {
+	private record Request(String path, @Nullable SchemaText body, @Nullable String subject) {
 
 	}
 
-	/** The registry has no such id or GUID. The caller knows who named it. */
+	/** The registry has no such id or GUID. The caller decides whether a record or a setting is wrong. */
 	static final class UnknownSchemaException extends RuntimeException {
 
 		UnknownSchemaException(String what) {

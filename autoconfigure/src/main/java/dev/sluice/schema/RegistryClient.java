@@ -2,7 +2,9 @@ package dev.sluice.schema;
 
 import java.net.http.HttpClient;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 import javax.net.ssl.SSLContext;
@@ -12,7 +14,7 @@ import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way to one Schema Registry, with what it has answered so far. It is thread-safe,
+ * A client of one Schema Registry, which caches its responses. It is thread-safe,
  * connects on first use and needs no closing. Serdes that share it share its caches, also
  * across Kafka clusters.
  */
@@ -22,19 +24,17 @@ public final class RegistryClient {
 
 	private final RegistryApi api;
 
-	private final BoundedCache<SchemaText, RowValidator> validators = new BoundedCache<>();
-
 	private RegistryClient(Builder builder) {
 		this.servers = builder.servers;
 		this.api = new RegistryApi(new RegistryHttp(builder.http.connectTimeout(builder.timeout).build(), this.servers,
-				builder.login, new RegistryHttp.Patience(builder.timeout, builder.retries, builder.retryWait)));
+				builder.login, Map.copyOf(builder.headers), new RegistryHttp.RetrySettings(builder.timeout, builder.retries, builder.retryWait)));
 	}
 
 	/**
-	 * Starts a client.
+	 * Creates a builder.
 	 * @param urls the registry's servers, separated by commas. Each may have a path, and
 	 * a {@code user:password@}.
-	 * @return its builder
+	 * @return the builder
 	 */
 	public static Builder builder(String urls) {
 		return new Builder(RegistryAddress.parseAll(urls));
@@ -44,17 +44,13 @@ public final class RegistryClient {
 		return this.api;
 	}
 
-	RowValidator validator(SchemaText schema) {
-		return this.validators.get(schema, (text) -> new RowValidator(text, this.api.referencedBy(text)));
-	}
-
 	@Override
 	public String toString() {
 		return "RegistryClient" + this.servers;
 	}
 
 	/**
-	 * A client's settings.
+	 * Builds a {@link RegistryClient}.
 	 */
 	public static final class Builder {
 
@@ -63,6 +59,8 @@ public final class RegistryClient {
 		private final HttpClient.Builder http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1);
 
 		private @Nullable Supplier<RegistryLogin> login;
+
+		private final Map<String, String> headers = new HashMap<>();
 
 		private Duration timeout = Duration.ofSeconds(10);
 
@@ -93,6 +91,41 @@ public final class RegistryClient {
 			return login(() -> RegistryLogin.bearer(current(token)));
 		}
 
+		/**
+		 * Names the registry's logical cluster in each request, as Confluent Cloud needs with
+		 * an OAuth token.
+		 * @param id the cluster's id, such as {@code lsrc-abc123}
+		 * @return this builder
+		 */
+		public Builder logicalCluster(String id) {
+			return header("target-sr-cluster", id);
+		}
+
+		/**
+		 * Names the identity pool in each request, as Confluent Cloud needs with an OAuth
+		 * token.
+		 * @param id the pool's id, such as {@code pool-abcd}
+		 * @return this builder
+		 */
+		public Builder identityPoolId(String id) {
+			return header("Confluent-Identity-Pool-Id", id);
+		}
+
+		/**
+		 * Adds an HTTP header to each request. Its value is treated as a secret.
+		 * @param name the header's name; {@code Authorization} counts as the login
+		 * @param value its value
+		 * @return this builder
+		 */
+		public Builder header(String name, String value) {
+			String checked = RegistryHttp.checkedHeaderValue(name, value);
+			if (name.equalsIgnoreCase("Authorization")) {
+				return login(() -> RegistryLogin.of(checked));
+			}
+			this.headers.put(name, checked);
+			return this;
+		}
+
 		private static String current(Supplier<String> token) {
 			try {
 				return token.get();
@@ -112,7 +145,7 @@ public final class RegistryClient {
 
 		/**
 		 * Replaces the JVM's trust and keys. The server's host name is always checked.
-		 * @param context whom to trust, and the client's certificate
+		 * @param context the trusted certificates, and the client's certificate
 		 * @param parameters the protocols and ciphers to allow
 		 * @return this builder
 		 */

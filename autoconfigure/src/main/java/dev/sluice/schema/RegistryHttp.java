@@ -10,9 +10,12 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.security.cert.CertificateException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -24,13 +27,15 @@ import java.util.function.Supplier;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sluice.serde.JsonException;
+import dev.sluice.serde.JsonMapping;
+import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gets one request answered: logs in, fails over and retries. It follows no redirect, so
+ * Sends requests to the registry, with the login, fail-over between servers and retries. It follows no redirect, so
  * a login reaches the configured servers only.
  */
 final class RegistryHttp {
@@ -39,7 +44,7 @@ final class RegistryHttp {
 
 	private static final String MEDIA_TYPE = "application/vnd.schemaregistry.v1+json";
 
-	private static final Set<Integer> PASSING_TROUBLE = Set.of(408, 429, 500, 502, 503, 504);
+	private static final Set<Integer> RETRIABLE_STATUSES = Set.of(408, 429, 500, 502, 503, 504);
 
 	private static final long LONGEST_WAIT_MILLIS = 20_000;
 
@@ -49,36 +54,54 @@ final class RegistryHttp {
 
 	private final @Nullable Supplier<RegistryLogin> login;
 
-	private final Patience patience;
+	private final Map<String, String> headers;
 
-	private volatile int lastToAnswer;
+	private final RetrySettings retrySettings;
+
+	private volatile int preferredServer;
 
 	RegistryHttp(HttpClient client, List<RegistryAddress> servers, @Nullable Supplier<RegistryLogin> login,
-			Patience patience) {
+			Map<String, String> headers, RetrySettings retrySettings) {
 		this.client = client;
 		this.servers = servers;
 		this.login = login;
-		this.patience = patience;
+		this.headers = headers;
+		this.retrySettings = retrySettings;
+	}
+
+	/** Checks a header here, because the JDK's own error would quote its value. */
+	static String checkedHeaderValue(String name, String value) {
+		try {
+			HttpRequest.newBuilder().header(name, "");
+		}
+		catch (IllegalArgumentException ex) {
+			throw new ConfigException("'" + name + "' cannot be set as a header of requests to the schema registry");
+		}
+		if (!value.strip().matches("\\p{Print}+")) {
+			throw new ConfigException("The schema registry's header " + name
+					+ " is empty, or holds a character that is not printable ASCII");
+		}
+		return value.strip();
 	}
 
 	/** Sends a GET, or a POST where there is a body. */
-	Answer call(String path, @Nullable JsonNode body) {
-		Map<RegistryAddress, String> troubles = new LinkedHashMap<>();
+	Response call(String path, @Nullable JsonNode body) {
+		Map<RegistryAddress, String> failures = new LinkedHashMap<>();
 		try {
-			for (int round = 0; round <= this.patience.retries(); round++) {
+			for (int round = 0; round <= this.retrySettings.retries(); round++) {
 				if (round > 0) {
 					backOff(round);
 				}
-				int first = this.lastToAnswer;
+				int first = this.preferredServer;
 				for (int i = 0; i < this.servers.size(); i++) {
 					int index = (first + i) % this.servers.size();
 					try {
-						Answer answer = ask(this.servers.get(index), path, body);
-						this.lastToAnswer = index;
-						return answer;
+						Response response = send(this.servers.get(index), path, body);
+						this.preferredServer = index;
+						return response;
 					}
 					catch (IOException ex) {
-						troubles.put(this.servers.get(index), ex.getMessage());
+						failures.put(this.servers.get(index), ex.getMessage());
 					}
 				}
 			}
@@ -88,21 +111,22 @@ final class RegistryHttp {
 			throw new RegistryUnavailableException("Interrupted while waiting for the schema registry", ex);
 		}
 		throw new RegistryUnavailableException("The schema registry is unavailable after "
-				+ (this.patience.retries() + 1) + " tries of " + path + ": " + troubles, null);
+				+ (this.retrySettings.retries() + 1) + " tries of " + path + ": " + failures, null);
 	}
 
 	private void backOff(int round) throws InterruptedException {
-		long longest = Math.min(LONGEST_WAIT_MILLIS, this.patience.firstWait().toMillis() << Math.min(round - 1, 20));
+		long longest = Math.min(LONGEST_WAIT_MILLIS, this.retrySettings.firstWait().toMillis() << Math.min(round - 1, 20));
 		Thread.sleep(ThreadLocalRandom.current().nextLong(longest / 2, longest + 1));
 	}
 
-	private Answer ask(RegistryAddress server, String path, @Nullable JsonNode body)
+	private Response send(RegistryAddress server, String path, @Nullable JsonNode body)
 			throws IOException, InterruptedException {
 		HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(server.base() + path))
 			.header("Accept", MEDIA_TYPE + ", application/json");
 		if (body != null) {
 			request.header("Content-Type", MEDIA_TYPE).POST(BodyPublishers.ofString(body.toString()));
 		}
+		this.headers.forEach(request::setHeader);
 		RegistryLogin login = loginFor(server);
 		if (login != null) {
 			request.header("Authorization", login.header());
@@ -110,7 +134,7 @@ final class RegistryHttp {
 		ByteArrayOutputStream received = new ByteArrayOutputStream();
 		int status = exchange(server, request.build(), received);
 		String registry = "The schema registry at " + server;
-		if (PASSING_TROUBLE.contains(status)) {
+		if (RETRIABLE_STATUSES.contains(status)) {
 			throw new IOException("HTTP " + status);
 		}
 		if (status == 401) {
@@ -125,10 +149,22 @@ final class RegistryHttp {
 					registry + " answered " + path + " with more than " + (MAX_ANSWER_BYTES >> 20) + " MB");
 		}
 		JsonNode json = parse(received.toByteArray());
-		String said = json.path("message").asText();
-		said = ((login != null) ? login.redact(said) : said).replaceAll("\\p{Cntrl}", " ");
-		return new Answer(status, json, registry + " answered " + path + " with HTTP " + status
-				+ (said.isEmpty() ? "" : ": " + said.substring(0, Math.min(said.length(), 1000))));
+		String message = redact(json.path("message").asText(), login);
+		return new Response(status, json, registry + " answered " + path + " with HTTP " + status
+				+ (message.isEmpty() ? "" : ": " + message.substring(0, Math.min(message.length(), 1000))));
+	}
+
+	/** A server's error message may repeat what the request sent. */
+	private String redact(String message, @Nullable RegistryLogin login) {
+		List<String> secrets = new ArrayList<>((login != null) ? login.secrets() : List.of());
+		this.headers.values().forEach((value) -> secrets.add(value.substring(value.indexOf(' ') + 1)));
+		secrets.removeIf(String::isEmpty);
+		secrets.sort(Comparator.comparingInt(String::length).reversed());
+		String redacted = message;
+		for (String secret : secrets) {
+			redacted = redacted.replace(secret, "***");
+		}
+		return redacted.replaceAll("\\p{Cntrl}", " ");
 	}
 
 	private @Nullable RegistryLogin loginFor(RegistryAddress server) {
@@ -138,17 +174,17 @@ final class RegistryHttp {
 		return (server.userInfo() != null) ? RegistryLogin.basic(server.userInfo()) : null;
 	}
 
-	// A request's own timeout ends with the headers, and would let a body stall for good.
+	// HttpRequest.timeout covers only the headers, so a body could stall for ever.
 	private int exchange(RegistryAddress server, HttpRequest request, ByteArrayOutputStream received)
 			throws IOException, InterruptedException {
-		Future<HttpResponse<Void>> response = this.client.sendAsync(request,
+		Future<HttpResponse<Void>> pending = this.client.sendAsync(request,
 				BodyHandlers.ofByteArrayConsumer((chunk) -> chunk.filter((bytes) -> received.size() <= MAX_ANSWER_BYTES)
 					.ifPresent(received::writeBytes)));
 		try {
-			return response.get(this.patience.timeout().toMillis(), TimeUnit.MILLISECONDS).statusCode();
+			return pending.get(this.retrySettings.timeout().toMillis(), TimeUnit.MILLISECONDS).statusCode();
 		}
 		catch (TimeoutException ex) {
-			throw new IOException("no answer within " + this.patience.timeout().toMillis() + " ms", ex);
+			throw new IOException("no answer within " + this.retrySettings.timeout().toMillis() + " ms", ex);
 		}
 		catch (ExecutionException ex) {
 			for (Throwable cause = ex; cause != null; cause = cause.getCause()) {
@@ -163,33 +199,33 @@ final class RegistryHttp {
 			throw new IOException(((ex.getCause() != null) ? ex.getCause() : ex).getClass().getSimpleName(), ex);
 		}
 		finally {
-			response.cancel(true);
+			pending.cancel(true);
 		}
 	}
 
 	private static JsonNode parse(byte[] body) {
 		try {
-			return SchemaText.parse(body, 0, body.length);
+			return Objects.requireNonNullElse(JsonMapping.standard().codec(JsonNode.class).read(body), MissingNode.getInstance());
 		}
 		catch (JsonException ex) {
 			return MissingNode.getInstance();
 		}
 	}
 
-	record Patience(Duration timeout, int retries, Duration firstWait) {
+	record RetrySettings(Duration timeout, int retries, Duration firstWait) {
 
 	}
 
 	/**
-	 * What a server said.
+	 * A server's response.
 	 *
 	 * @param status the HTTP status
 	 * @param json the body, missing if it was not JSON
 	 * @param description a sentence about it that is safe to log
 	 */
-	record Answer(int status, JsonNode json, String description) {
+	record Response(int status, JsonNode json, String description) {
 
-		/** Whether the registry itself, not a server at a wrong URL, said "not found". */
+		/** Whether the registry itself, not a server at a wrong URL, answered "not found". */
 		boolean isUnknown() {
 			return this.status == 404 && this.json.path("error_code").asInt() / 100 == 404;
 		}

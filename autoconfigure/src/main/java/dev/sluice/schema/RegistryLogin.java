@@ -15,36 +15,37 @@ final class RegistryLogin {
 
 	private final List<String> secrets;
 
-	private RegistryLogin(String scheme, String credentials, String plain) {
-		this.header = scheme + " " + credentials;
-		this.secrets = plain.isEmpty() ? List.of(credentials) : List.of(credentials, plain);
+	private RegistryLogin(String header, List<String> secrets) {
+		this.header = header;
+		this.secrets = secrets;
+	}
+
+	static RegistryLogin of(String header) {
+		return new RegistryLogin(header, List.of(header.substring(header.indexOf(' ') + 1)));
 	}
 
 	static RegistryLogin basic(String userInfo) {
-		return new RegistryLogin("Basic", Base64.getEncoder().encodeToString(userInfo.getBytes(StandardCharsets.UTF_8)),
-				userInfo.substring(userInfo.indexOf(':') + 1));
+		String encoded = Base64.getEncoder().encodeToString(userInfo.getBytes(StandardCharsets.UTF_8));
+		// Where a URL has a token and no password, the token is the whole user info.
+		return new RegistryLogin("Basic " + encoded, List.of(encoded, userInfo.substring(userInfo.indexOf(':') + 1)));
 	}
 
 	static RegistryLogin bearer(String token) {
-		// A token read from a file ends in a line break. The JDK would quote a bad one.
+		// A token read from a file ends in a line break. The JDK's own check would quote an invalid token.
 		String stripped = token.strip();
 		if (!stripped.matches("\\p{Graph}+")) {
 			throw new ConfigException("The schema registry's bearer token is empty, or holds a space or a character "
 					+ "that is not printable ASCII");
 		}
-		return new RegistryLogin("Bearer", stripped, "");
+		return of("Bearer " + stripped);
 	}
 
 	String header() {
 		return this.header;
 	}
 
-	String redact(String text) {
-		String result = text;
-		for (String secret : this.secrets) {
-			result = result.replace(secret, "***");
-		}
-		return result;
+	List<String> secrets() {
+		return this.secrets;
 	}
 
 }

@@ -4,7 +4,7 @@ import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The registry, or the cluster whose id it must be given, did not answer. The record is
+ * The registry did not answer, or the Kafka cluster's id could not be fetched. The record is
  * not at fault, and the same call may succeed later.
  */
 public class RegistryUnavailableException extends RetriableException {

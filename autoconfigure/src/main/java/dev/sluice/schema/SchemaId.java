@@ -7,8 +7,7 @@ import org.apache.kafka.common.errors.SerializationException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a record names its schema: a zero and four bytes of id, or a one and sixteen bytes
- * of GUID.
+ * The schema id in Confluent's wire format: a zero byte and a 4-byte id, or a one and a 16-byte GUID.
  *
  * @param id the id, unless there is a GUID
  * @param guid the GUID
@@ -23,7 +22,7 @@ record SchemaId(int id, @Nullable UUID guid) {
 		return key ? "__key_schema_id" : "__value_schema_id";
 	}
 
-	/** How many bytes the id at the start has. */
+	/** Returns the length of the id at an offset, or throws if there is none. */
 	static int lengthAt(byte[] data, int offset, int length, String where) {
 		if (length >= ID_LENGTH && data[offset] == 0) {
 			return ID_LENGTH;

@@ -1,10 +1,10 @@
 package dev.sluice.schema;
 
 /**
- * Where in the registry a schema's {@code $ref} points.
+ * Where the registry holds a schema that another one refers to.
  *
- * @param name the {@code $ref} as the schema spells it, without its fragment
- * @param subject the subject that holds the other schema
+ * @param name the name that the referring schema uses; in JSON Schema, the {@code $ref} without its fragment
+ * @param subject the subject that holds it, in the referring schema's context unless it names one
  * @param version its version in that subject
  */
 public record SchemaReference(String name, String subject, int version) {

@@ -1,47 +1,36 @@
 package dev.sluice.schema;
 
-import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.NullNode;
-import dev.sluice.serde.JsonCodec;
-import dev.sluice.serde.JsonException;
-import dev.sluice.serde.JsonMapping;
-import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A schema as the registry takes and gives it.
+ * A schema as the registry stores it.
  *
- * @param json the schema
- * @param references where its {@code $ref}s point
+ * @param type the registry's name for its language, such as JSON or AVRO
+ * @param text the schema
+ * @param references the other schemas that it refers to
  */
-record SchemaText(String json, List<SchemaReference> references) {
+record SchemaText(String type, String text, List<SchemaReference> references) {
 
-	private static final JsonCodec<JsonNode> TREES = JsonMapping.standard().codec(JsonNode.class);
+	private static final Pattern CONTEXT = Pattern.compile(":\\.[^:]*:");
 
-	/** Drops the white space, so that a reformatted file is not a new version. */
-	static SchemaText compact(String json, List<SchemaReference> references) {
-		JsonNode tree = new SchemaText(json, references).tree();
-		if (!tree.isObject() && !tree.isBoolean()) {
-			throw new ConfigException("A JSON Schema is an object, and the given one is not");
+	/**
+	 * Qualifies the references with the context of the subject that holds this schema, as
+	 * {@code :.prod:} in {@code :.prod:orders-value}. One that names a context keeps it.
+	 */
+	SchemaText inContextOf(@Nullable String subject) {
+		Matcher context = CONTEXT.matcher((subject != null) ? subject : "");
+		if (!context.lookingAt()) {
+			return this;
 		}
-		return new SchemaText(tree.toString(), List.copyOf(references));
-	}
-
-	static JsonNode parse(byte[] json, int offset, int length) {
-		JsonNode tree = TREES.read(json, offset, length);
-		return (tree != null) ? tree : NullNode.getInstance();
-	}
-
-	JsonNode tree() {
-		byte[] bytes = this.json.getBytes(StandardCharsets.UTF_8);
-		try {
-			return parse(bytes, 0, bytes.length);
-		}
-		catch (JsonException ex) {
-			throw new ConfigException("The schema is not JSON. " + ex.getMessage());
-		}
+		return new SchemaText(this.type, this.text,
+				this.references.stream()
+					.map((each) -> CONTEXT.matcher(each.subject()).lookingAt() ? each
+							: new SchemaReference(each.name(), context.group() + each.subject(), each.version()))
+					.toList());
 	}
 
 }

@@ -1,8 +1,7 @@
 /**
- * JSON Schema serdes for a Schema Registry that speaks Confluent's protocol. Start with
- * {@link dev.sluice.schema.JsonSchemaFormat}.
+ * Serdes for a Schema Registry that speaks Confluent's protocol. Start with {@link dev.sluice.schema.JsonSchemaFormat}. Only the {@code JsonSchema*} classes here know a schema language.
  * <p>
- * What they throw tells whose fault it is: a
+ * The class of an exception tells its cause: a
  * {@link org.apache.kafka.common.errors.SerializationException} is one bad record, a
  * {@link dev.sluice.schema.RegistryUnavailableException} is an outage, and Kafka's
  * authentication, authorization and configuration exceptions call for a change of

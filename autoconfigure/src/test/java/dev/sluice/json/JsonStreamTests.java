@@ -5,18 +5,23 @@ import java.util.List;
 import java.util.Map;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import dev.sluice.flow.DeadLetter;
 import dev.sluice.flow.ErrorPolicy;
 import dev.sluice.flow.MemoryDestination;
 import dev.sluice.flow.MemorySource;
 import dev.sluice.flow.Message;
 import dev.sluice.flow.RunResult;
+import dev.sluice.flow.SluiceRuntime;
+import dev.sluice.serde.JsonMapping;
 import org.junit.jupiter.api.Test;
 
 import static dev.sluice.testing.TestCluster.bytes;
 import static dev.sluice.testing.TestCluster.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class JsonStreamTests {
 
@@ -78,6 +83,31 @@ class JsonStreamTests {
 		assertThat(rows.rows()).singleElement().hasToString("{\"card\":\"****\",\"total\":5}");
 	}
 
+	@Test
+	void typedRowsUseTheApplicationsMapperInBothDirections() {
+		JsonChain chain = JsonChain.builder().copyInput().maskField("$.paid_by.card_number").build();
+		assertThat(runInSnakeCase(chain)).containsExactly(new Order(7, new Card("****")));
+	}
+
+	@Test
+	void aMaskThatTheMappersNamingWouldDefeatFailsTheRun() {
+		JsonChain chain = JsonChain.builder().copyInput().maskField("$.paid_by.cardNumber").build();
+		assertThatThrownBy(() -> runInSnakeCase(chain)).hasMessageContaining("the mapper writes cardNumber as card_number");
+	}
+
+	private static List<Order> runInSnakeCase(JsonChain chain) {
+		JsonMapping mapping = JsonMapping
+			.of(new ObjectMapper().setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE));
+		MemoryDestination<Order> rows = new MemoryDestination<>();
+		MemorySource.of(List.of(new Order(7, new Card("4111"))))
+			.through(chain.step(Order.class, Order.class))
+			.linkTo(rows)
+			.onError(ErrorPolicy.skip())
+			.runtime(new SluiceRuntime(List::of, () -> mapping, Thread::new))
+			.execute();
+		return rows.rows();
+	}
+
 	private RunResult run(JsonChain chain, List<Message<byte[]>> input) {
 		return new JsonStream("test", "in", "out", chain)
 			.network(MemorySource.ofMessages(input),
@@ -96,6 +126,12 @@ class JsonStreamTests {
 
 	private static Message<byte[]> message(String json) {
 		return Message.of(bytes(json));
+	}
+
+	record Order(int orderId, Card paidBy) {
+	}
+
+	record Card(String cardNumber) {
 	}
 
 	record Payment(String card, int total) {

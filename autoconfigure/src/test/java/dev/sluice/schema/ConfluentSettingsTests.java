@@ -20,6 +20,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import static dev.sluice.testing.TestCluster.bytes;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -74,11 +75,64 @@ class ConfluentSettingsTests {
 
 	@ParameterizedTest
 	@CsvSource({ "schema.registry.url,", "use.latest.version, perhaps", "value.subject.name.strategy, com.acme.Mine",
-			"bearer.auth.credentials.source, OAUTHBEARER", "basic.auth.user.info, hunter2" })
+			"bearer.auth.credentials.source, OAUTHBEARER", "basic.auth.user.info, hunter2", "schema.registry.bearer.auth.credentials.source, OAUTHBEARER",
+			"context.name.strategy, com.acme.Mine", "use.latest.with.metadata, major=2", "use.schema.guid, 1-2-3-4-5",
+			"rule.executors, encrypt", "latest.cache.ttl.sec, 60", "propagate.schema.tags, true", "schema.format, resolved",
+			"value.schema.id.serializer, com.acme.Mine", "value.schema.id.deserializer, com.acme.Mine", "proxy.host, hunter2",
+			"json.write.dates.iso8601, false", "json.indent.output, true", "json.default.property.inclusion, NON_NULL",
+			"json.envelope.detection, true", "json.schema.spec.version, draft_2020_12", "json.oneof.for.nullables, false",
+			"json.fail.unknown.properties, false" })
 	void aBadSettingIsNamed(String name, String value) {
 		assertThatExceptionOfType(ConfigException.class).isThrownBy(() -> write(name, value))
 			.withMessageContaining(name)
 			.withMessageNotContaining("hunter2");
+	}
+
+	@Test
+	void settingsThatAskForWhatHappensAnywayAreAccepted() {
+		assertThat(write("json.write.dates.iso8601", true, "json.schema.spec.version", "DRAFT_7", "rule.executors",
+				List.of(), "latest.cache.ttl.sec", -1, "context.name.strategy",
+				"io.confluent.kafka.serializers.context.NullContextNameStrategy"))
+			.isEqualTo(write());
+	}
+
+	@Test
+	void aReaderIsNotStoppedByAWritersSettings() {
+		JsonSchemaDeserializer<JsonNode> reader = new JsonSchemaDeserializer<>();
+		reader.configure(Map.of("schema.registry.url", this.registry.url(), "json.fail.unknown.properties", false,
+				"json.write.dates.iso8601", false), false);
+		assertThat(reader.deserialize("t", write()).get("id").asInt()).isEqualTo(7);
+	}
+
+	@ParameterizedTest
+	@ValueSource(strings = { "", "schema.registry." })
+	void theLogicalClusterThePoolAndOtherHeadersGoWithEveryRequest(String prefix) {
+		this.registry.requireHeaders(Map.of("Authorization", "Bearer abc", "target-sr-cluster", "lsrc-1",
+				"Confluent-Identity-Pool-Id", "pool-2", "X-Tenant", "acme"));
+		assertThat(write(prefix + "bearer.auth.token", "abc", prefix + "bearer.auth.logical.cluster", "lsrc-1",
+				prefix + "bearer.auth.identity.pool.id", "pool-2", "request.header.X-Tenant", "acme"))
+			.isNotEmpty();
+	}
+
+	@Test
+	void aRuleCanBeIgnoredByName() {
+		StubRegistry.addRule(this.registry.add("t-value", "{}"), "domainRules", "CEL", "WRITE");
+		assertThat(write("use.latest.version", true, "ignore.rules", "other, protect")).isNotEmpty();
+	}
+
+	@Test
+	void aSecretThatCannotBeUsedIsNotQuoted() {
+		for (Object[] settings : List.of(new Object[] { "bearer.auth.token", "4711 4711" },
+				new Object[] { "request.header.X-Key", "4711\r\nHost: other" }, new Object[] { "request.header.Host", "4711" },
+				new Object[] { "schema.registry.ssl.truststore.password", 4711, "schema.registry.ssl.truststore.location",
+						TestKeys.STORE.toString() },
+				new Object[] { "schema.registry.ssl.keystore.key", "4711", "schema.registry.ssl.keystore.type", "PEM",
+						"schema.registry.ssl.keystore.certificate.chain", "4711" })) {
+			assertThatExceptionOfType(ConfigException.class).isThrownBy(() -> write(settings))
+				.withNoCause()
+				.satisfies((ex) -> assertThat(ex.getMessage().replace(TestKeys.STORE.toString(), "")).doesNotContain("4711"));
+		}
+		assertThat(this.registry.requests()).isEmpty();
 	}
 
 	@Test

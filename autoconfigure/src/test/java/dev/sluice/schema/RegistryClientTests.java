@@ -10,10 +10,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 import dev.sluice.schema.StubRegistry.Reply;
+import dev.sluice.schema.internal.BoundedCache;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InvalidConfigurationException;
+import org.assertj.core.util.Throwables;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,7 +37,7 @@ class RegistryClientTests {
 	void passingTroubleIsRetried(int status) {
 		this.registry.intercept((exchange) -> (this.registry.requests().size() <= 3) ? new Reply(status, "") : null);
 		assertThat(write(this.registry.client())).startsWith(0, 0, 0, 0, 1);
-		assertThat(this.registry.requests()).hasSize(4);
+		assertThat(this.registry.requests()).hasSize(5);
 	}
 
 	@Test
@@ -96,7 +98,7 @@ class RegistryClientTests {
 			thread.join();
 		}
 		assertThat(written).hasSize(8);
-		assertThat(this.registry.requests()).hasSize(1);
+		assertThat(this.registry.requests()).doesNotHaveDuplicates();
 	}
 
 	@Test
@@ -136,17 +138,24 @@ class RegistryClientTests {
 		RegistryClient client = RegistryClient.builder(this.registry.url().replace("//", "//app:hunter2@"))
 			.retries(0)
 			.build();
-		assertThat(catchThrowable(() -> write(client)).toString() + client).doesNotContain("hunter2",
-				Base64.getEncoder().encodeToString(bytes("app:hunter2")));
+		for (RegistryClient each : List.of(client, builder().retries(0).basicAuth("app", "hunter2").build(),
+				builder().retries(0).bearerToken("hunter2").build(),
+				builder().retries(0).bearerToken(() -> "hunter2").build(),
+				builder().retries(0).header("Authorization", "Token hunter2").build(),
+				builder().retries(0).header("X-Api-Key", "hunter2").build())) {
+			assertThat(Throwables.getStackTrace(catchThrowable(() -> write(each))) + each).doesNotContain("hunter2",
+					Base64.getEncoder().encodeToString(bytes("app:hunter2")));
+		}
 	}
 
 	@ParameterizedTest
 	@ValueSource(strings = { "", "127.0.0.1:8081", "file:///hunter2", "http://app:hunter2 @127.0.0.1",
-			"http://app:1/hunter2@127.0.0.1", "http://127.0.0.1?key=hunter2" })
+			"http://app:1/hunter2@127.0.0.1", "http://127.0.0.1?key=hunter2", "http://app:hunter2,x@127.0.0.1", "http://app:hunter2#@127.0.0.1", "app:hunter2@127.0.0.1", "http://app:hunter2%@127.0.0.1" })
 	void aBadUrlIsRefusedWithoutBeingQuoted(String url) {
 		assertThatExceptionOfType(ConfigException.class).isThrownBy(() -> RegistryClient.builder(url))
 			.withMessageContaining("URL")
-			.withMessageNotContaining("hunter2");
+			.withMessageNotContaining("hunter2")
+			.withNoCause();
 	}
 
 	@Test

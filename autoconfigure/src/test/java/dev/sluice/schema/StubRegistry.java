@@ -96,8 +96,14 @@ public final class StubRegistry implements AutoCloseable {
 	}
 
 	public void requireLogin(String authorization) {
-		intercept((exchange) -> authorization.equals(exchange.getRequestHeaders().getFirst("Authorization")) ? null
-				: new Reply(401, ""));
+		requireHeaders(Map.of("Authorization", authorization));
+	}
+
+	public void requireHeaders(Map<String, String> headers) {
+		intercept((exchange) -> headers.entrySet()
+			.stream()
+			.allMatch((header) -> header.getValue().equals(exchange.getRequestHeaders().getFirst(header.getKey()))) ? null
+					: new Reply(401, ""));
 	}
 
 	public void associate(String clusterId, String topic, String part, String... subjects) {
@@ -117,6 +123,17 @@ public final class StubRegistry implements AutoCloseable {
 		entry.set("references", JSON.valueToTree(references));
 		this.versions.add(entry);
 		return entry;
+	}
+
+	/** Gives a version a rule named "protect", and returns the rule. */
+	public static ObjectNode addRule(ObjectNode version, String group, String type, String mode) {
+		return version.withObjectProperty("ruleSet")
+			.withArrayProperty(group)
+			.addObject()
+			.put("name", "protect")
+			.put("kind", "TRANSFORM")
+			.put("type", type)
+			.put("mode", mode);
 	}
 
 	private void handle(HttpExchange exchange) throws IOException {

@@ -48,6 +48,15 @@ class SubjectsTests {
 	}
 
 	@Test
+	void aGeneratedTitleIsTheClassNameAndAGivenOneMayHaveConfluentsSpaces() {
+		JsonSchemaFormat<OldWidget> widgets = JsonSchemaFormat.of(this.registry.client(), OldWidget.class)
+			.subjectStrategy(SubjectStrategy.RECORD);
+		widgets.serializer().serialize("t", new OldWidget(1));
+		widgets.schema("{\"title\":\"Old Widget\"}").serializer().serialize("t", new OldWidget(1));
+		assertThat(this.registry.subjects()).containsExactly("OldWidget", "Old Widget");
+	}
+
+	@Test
 	void withoutAResolverTheWildcardIsUsed() {
 		this.registry.associate("-", "parcels", "value", "everywhere");
 		write(this.format.serializer());
@@ -71,7 +80,7 @@ class SubjectsTests {
 		assertThat(asked).hasValue(1);
 		assertThat(this.registry.requests()).containsExactly(
 				"GET /associations/resources/c1/parcels?resourceType=topic&associationType=value",
-				"POST /subjects/parcels-value/versions?normalize=false");
+				"GET /subjects/parcels-value/versions/latest", "POST /subjects/parcels-value/versions?normalize=false");
 	}
 
 	@Test
@@ -158,6 +167,9 @@ class SubjectsTests {
 
 	private static void write(Serializer<Parcel> serializer) {
 		serializer.serialize("parcels", Parcel.SEVEN);
+	}
+
+	record OldWidget(int id) {
 	}
 
 }

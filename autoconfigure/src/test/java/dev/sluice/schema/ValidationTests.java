@@ -7,12 +7,16 @@ import java.nio.file.Path;
 import java.util.List;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
 import dev.sluice.schema.StubRegistry.Reply;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.serialization.Deserializer;
+import org.assertj.core.util.Throwables;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,6 +28,7 @@ import static dev.sluice.testing.TestCluster.bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 class ValidationTests {
 
@@ -50,7 +55,11 @@ class ValidationTests {
 			textBlock = """
 					{"required":["id"]} | {"a":"s3 cret"} | at $: required property 'id' not found
 					{"items":{"properties":{"a":{"enum":["x"]}}}} | [{},{"a":"s3 cret"}] | at $[1].a: does not have a value
-					{"additionalProperties":false} | {"extra":"s3 cret"} | at $.extra: the schema does not allow
+					{"additionalProperties":false} | {"s3cret":"s3 cret"} | at $.*: the schema does not allow
+					{"properties":{"a":{"additionalProperties":{"maximum":1}}}} | {"a":{"s3cret":2}} | at $.a.*: must have a maximum
+					{"patternProperties":{"s":false}} | {"s3cret":2} | at $.*
+					{"$schema":"https://json-schema.org/draft/2020-12/schema","unevaluatedProperties":false} | {"s3cret":2} | at $.*
+					{"notAllowed":["a"],"const":1} | "s3 cret" | constant value
 					{"additionalProperties":false} | {"s3 cret":1} | at $.*: the schema does not allow
 					{"propertyNames":{"maxLength":2}} | {"s3 cret":1} | at $.*: the schema does not allow
 					{"additionalProperties":{"type":"string"}} | {"s3 cret":1} | at $.*: integer found, string expected
@@ -62,13 +71,48 @@ class ValidationTests {
 					{"items":{"type":"number","minimum":0}} | [-1e400] | at $[0]: must have a minimum
 					{"enum":[1,2.5]} | 1e-999999999 | exponent
 					{"$schema":"https://json-schema.org/draft/2020-12/schema","prefixItems":[{"type":"string"}]} | [1] | at $[0]:
-					{"$ref":"http://json-schema.org/draft-07/schema#"} | {"title":1} | at $.title:
+					{"$ref":"http://json-schema.org/draft-07/schema#"} | {"title":1} | at $.*:
 					{} | {"a":"s3 cret" | cut off
 					""")
 	void anInvalidRowIsOneBadRecordWithItsPathAndWithoutItsData(String schema, String row, String expected) {
 		assertThatExceptionOfType(SerializationException.class).isThrownBy(() -> write(schema, row))
 			.withMessageContaining(expected)
-			.withMessageNotContaining("s3 cret");
+			.satisfies((ex) -> assertThat(Throwables.getStackTrace(ex)).doesNotContainPattern("s3 ?cret"));
+	}
+
+	@ParameterizedTest
+	@ValueSource(strings = { "2026-03-04T05:06:07Z", "2026-03-04t05:06:07.123+02:00", "1998-12-31T23:59:60Z",
+			"2026-03-04T05:06:60Z", "2026-02-30T05:06:07Z", "2026-03-04T05:06:07", "2026-03-04", "" })
+	void aDateTimeGetsTheVerdictOfTheUnchangedValidator(String value) {
+		String schema = "{\"format\":\"date-time\"}";
+		boolean valid = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7)
+			.getSchema(schema)
+			.validate(TextNode.valueOf(value))
+			.isEmpty();
+		assertThat(catchThrowable(() -> write(schema, '"' + value + '"')) == null).isEqualTo(valid);
+	}
+
+	@Test
+	void aSchemaWithADialectOfItsOwnIsCheckedByThatDialect() {
+		this.registry.add("dialect", """
+				{"$schema":"https://json-schema.org/draft/2020-12/schema","$id":"https://shop.invalid/dialect",
+				 "$vocabulary":{"https://json-schema.org/draft/2020-12/vocab/core":true,
+				                "https://json-schema.org/draft/2020-12/vocab/applicator":true}}""");
+		// The dialect has no "type", so both alternatives fit and oneOf does not.
+		assertThatExceptionOfType(SerializationException.class).isThrownBy(() -> write("""
+				{"$schema":"https://shop.invalid/dialect","oneOf":[{"type":"string"},{"type":"integer"}]}""", "1",
+				new SchemaReference("https://shop.invalid/dialect", "dialect", 1)))
+			.withMessageContaining("2 are valid");
+	}
+
+	@Test
+	void aPropertyOfTheRowsClassIsNamedEvenIfTheSchemaLacksIt() {
+		assertThatExceptionOfType(SerializationException.class)
+			.isThrownBy(() -> JsonSchemaFormat.of(this.registry.client(), Parcel.class)
+				.schema("{\"properties\":{\"id\":{},\"weight\":{}},\"additionalProperties\":false}")
+				.serializer()
+				.serialize("t", Parcel.SEVEN))
+			.withMessageContaining("at $.to: the schema does not allow this property");
 	}
 
 	@ParameterizedTest

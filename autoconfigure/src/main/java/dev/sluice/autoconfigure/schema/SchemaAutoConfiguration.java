@@ -37,15 +37,15 @@ public final class SchemaAutoConfiguration {
 	@Conditional(HasUrl.class)
 	@ConditionalOnMissingBean
 	RegistryClient sluiceRegistryClient(SchemaRegistryProperties properties, ObjectProvider<SslBundles> bundles) {
-		return Registries.client(SchemaRegistryProperties.PREFIX, properties, bundles);
+		return RegistryClients.client(SchemaRegistryProperties.PREFIX, properties, bundles);
 	}
 
 	@Bean
 	FormatFactory sluiceJsonSchemaFormat(Environment environment, ObjectProvider<RegistryClient> common,
 			ObjectProvider<SslBundles> bundles, ResourceLoader resources) {
-		UnusedOptions.refuse(environment);
+		UnusedSchemaOptionsCheck.refuse(environment);
 		Binder binder = Binder.get(environment);
-		return new JsonSchemaRecordFormat(binder, new Registries(binder, common, bundles), resources);
+		return new JsonSchemaFormatFactory(binder, new RegistryClients(binder, common, bundles), resources);
 	}
 
 	// ConditionalOnProperty would miss addresses that are written as a list.

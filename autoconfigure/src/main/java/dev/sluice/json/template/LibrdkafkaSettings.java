@@ -67,11 +67,20 @@ final class LibrdkafkaSettings {
 			case "message.timeout.ms", DELIVERY_TIMEOUT ->
 				(number(key, value) == 0) ? String.valueOf(Integer.MAX_VALUE) : value;
 			case "socket.send.buffer.bytes", "socket.receive.buffer.bytes" -> (number(key, value) == 0) ? "-1" : value;
-			case "auto.offset.reset" -> RESETS.getOrDefault(lowerCase, lowerCase);
+			case "auto.offset.reset" -> offsetReset(value);
 			case "compression.codec", "compression.type", "request.required.acks", "acks" -> lowerCase;
 			case "partition.assignment.strategy" -> each(value, (name) -> ASSIGNORS.getOrDefault(name, name));
 			default -> value;
 		};
+	}
+
+	private static String offsetReset(String value) {
+		String lowerCase = value.toLowerCase(Locale.ROOT);
+		String reset = RESETS.getOrDefault(lowerCase, lowerCase);
+		if (!reset.matches("earliest|latest|none|by_duration:\\S+")) {
+			throw new TemplateException("auto.offset.reset is '" + value + "'", "Make it earliest, latest or error");
+		}
+		return reset;
 	}
 
 	private static String broker(String key, String address) {

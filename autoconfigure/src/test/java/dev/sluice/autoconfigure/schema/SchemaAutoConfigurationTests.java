@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 
 import dev.sluice.autoconfigure.FormatFactory;
 import dev.sluice.autoconfigure.FormatFactory.Request;
@@ -55,7 +56,7 @@ class SchemaAutoConfigurationTests {
 			assertThat(writers.serializer()).isNotSameAs(writers.serializer());
 			writers.serializer().serialize("t", Parcel.SEVEN);
 			writers.serializer().serialize("t", Parcel.SEVEN);
-			assertThat(this.registry.requests()).hasSize(2);
+			assertThat(this.registry.requests()).hasSize(3);
 		});
 	}
 
@@ -82,6 +83,17 @@ class SchemaAutoConfigurationTests {
 				});
 			assertThat(own.subjects()).isEqualTo(this.registry.subjects()).hasSize(1);
 		}
+	}
+
+	@Test
+	void theLogicalClusterThePoolAndTheIgnoredRulesComeFromProperties() {
+		this.registry.requireHeaders(Map.of("target-sr-cluster", "lsrc-1", "Confluent-Identity-Pool-Id", "pool-2"));
+		StubRegistry.addRule(this.registry.add("t-value", "{}"), "domainRules", "CEL", "WRITE");
+		this.runner
+			.withPropertyValues("sluice.schema-registry.logical-cluster=lsrc-1",
+					"sluice.schema-registry.identity-pool-id=pool-2", OPTIONS + ".ignore-rules=protect")
+			.run((context) -> write(context, null));
+		assertThat(this.registry.subjects()).hasSize(2);
 	}
 
 	@Test

@@ -106,6 +106,17 @@ class SchemaRunTests {
 	}
 
 	@Test
+	void anEncryptionRuleFailsTheRunByNameAndNoPlainTextIsWritten() {
+		StubRegistry.addRule(this.registry.add(this.topic + "-value", Parcel.SCHEMA), "domainRules", "ENCRYPT", "WRITEREAD");
+		assertThatExceptionOfType(SluiceException.class)
+			.isThrownBy(MemorySource.of(List.of(Parcel.SEVEN))
+				.linkTo(destination(format()))
+				.onError(ErrorPolicy.skip())::execute)
+			.withMessageContaining("ENCRYPT rule 'protect'");
+		assertThat(this.cluster.read(this.topic)).isEmpty();
+	}
+
+	@Test
 	@SuppressWarnings("unchecked") // The properties say which rows the beans have.
 	void propertiesAloneCopyBetweenClustersInWhichOneTopicNameHasTwoSubjects() {
 		TestCluster other = TestCluster.other();

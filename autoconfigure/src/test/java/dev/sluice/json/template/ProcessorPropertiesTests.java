@@ -98,6 +98,13 @@ class ProcessorPropertiesTests {
 	}
 
 	@Test
+	void anEmptyUserNameIsAnIncompleteLogin() {
+		assertThatExceptionOfType(TemplateException.class)
+			.isThrownBy(() -> read("sasl.mechanisms=PLAIN\nsasl.username=\nsasl.password=x"))
+			.withMessageContaining("the login is incomplete");
+	}
+
+	@Test
 	void certificateFilesBecomePemStores() throws IOException {
 		ProcessorProperties file = read("ssl.ca.location=" + Files.writeString(this.folder.resolve("ca"), "CA")
 				+ "\nssl.certificate.location=" + Files.writeString(this.folder.resolve("crt"), "CRT")
@@ -121,6 +128,7 @@ class ProcessorPropertiesTests {
 			ssl.ca.location=absent.pem                | absent.pem: there is no such file
 			processor.worker.threads=0                | processor.worker.threads is 0
 			processor.queue.size=9 # nine             | comment on a line of its own
+			auto.offset.reset=smallest.               | auto.offset.reset is 'smallest.'
 			processor.workers=1                       | processor.workers is unknown
 			""")
 	void refusesWhatItCannotHonourWithoutShowingSecrets(String line, String problem) {

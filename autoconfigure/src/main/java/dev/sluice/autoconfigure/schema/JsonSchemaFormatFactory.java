@@ -23,17 +23,17 @@ import org.springframework.core.io.ResourceLoader;
 /**
  * {@code format: json-schema}. Each client gets a serde of its own, for its cluster.
  */
-final class JsonSchemaRecordFormat implements FormatFactory {
+final class JsonSchemaFormatFactory implements FormatFactory {
 
 	private static final int MAX_SCHEMA_BYTES = 4 << 20;
 
 	private final Binder binder;
 
-	private final Registries registries;
+	private final RegistryClients registries;
 
 	private final ResourceLoader resources;
 
-	JsonSchemaRecordFormat(Binder binder, Registries registries, ResourceLoader resources) {
+	JsonSchemaFormatFactory(Binder binder, RegistryClients registries, ResourceLoader resources) {
 		this.binder = binder;
 		this.registries = registries;
 		this.resources = resources;
@@ -82,21 +82,22 @@ final class JsonSchemaRecordFormat implements FormatFactory {
 
 	private <T> Format<T> checked(Request request, Function<SchemaProperties, Format<T>> formats) {
 		SchemaProperties options = this.binder.bindOrCreate(ConfigurationPropertyName.adapt(request.options(), '.'),
-				Bindable.of(SchemaProperties.class), Registries.strictly());
+				Bindable.of(SchemaProperties.class), RegistryClients.strictly());
 		try {
 			Format<T> format = formats.apply(options);
-			// Shows a missing library now, not in the first run.
+			// Reports a missing library at start-up, not in the first run.
 			Objects.requireNonNull(request.writes() ? format.serializer() : format.deserializer());
 			return format;
 		}
 		catch (ConfigException ex) {
-			throw Registries.refused(request.options(), ex);
+			throw RegistryClients.refused(request.options(), ex);
 		}
 	}
 
 	private <T> JsonSchemaFormat<T> format(Request request, SchemaProperties options) {
 		JsonSchemaFormat<T> format = JsonSchemaFormat.<T>ofType(this.registries.of(request.cluster()), request.type())
-			.mapping(request.mapping());
+			.mapping(request.mapping())
+			.ignoreRules(options.ignoreRules().toArray(String[]::new));
 		Optional.ofNullable(options.subjectStrategy()).ifPresent(format::subjectStrategy);
 		Optional.ofNullable(options.subjectFallback()).ifPresent(format::subjectFallback);
 		return (options.clusterId() != null) ? format.clusterId(options.clusterId()) : format;

@@ -13,32 +13,36 @@ import org.jspecify.annotations.Nullable;
  * @param registry knows the associations
  * @param naming the strategies
  * @param key whether they are subjects of keys
- * @param resolver the client's, if it gave one
+ * @param resolver the Kafka client's cluster id resolver, if it gave one
  */
-record Subjects(RegistryClient registry, Naming naming, boolean key, @Nullable ClusterIdResolver resolver) {
+record SubjectResolver(RegistryClient registry, Naming naming, boolean key, @Nullable ClusterIdResolver resolver) {
 
 	private static final String ANY_CLUSTER = "-";
 
-	/** The subject, unless it is named after a title and there is none. */
-	Optional<String> of(String topic, @Nullable String title) {
-		return named(this.naming.strategy(), topic, Optional.ofNullable(title));
+	/** Returns the subject, unless the strategy needs a record name and there is none. */
+	Optional<String> of(String topic, @Nullable String recordName) {
+		return named(this.naming.strategy(), topic, Optional.ofNullable(recordName));
 	}
 
-	private Optional<String> named(SubjectStrategy strategy, String topic, Optional<String> title) {
-		String part = this.key ? "key" : "value";
+	String part() {
+		return this.key ? "key" : "value";
+	}
+
+	private Optional<String> named(SubjectStrategy strategy, String topic, Optional<String> recordName) {
+		String part = part();
 		return switch (strategy) {
 			case ASSOCIATED -> this.registry.api()
 				.associatedSubject(clusterId(), topic, part)
-				.or(() -> named(this.naming.fallback(), topic, title));
+				.or(() -> named(this.naming.fallback(), topic, recordName));
 			case TOPIC -> Optional.of(topic + "-" + part);
-			case RECORD -> title;
-			case TOPIC_RECORD -> title.map((name) -> topic + "-" + name);
+			case RECORD -> recordName;
+			case TOPIC_RECORD -> recordName.map((name) -> topic + "-" + name);
 			case NONE -> throw new InvalidConfigurationException("The schema registry associates no subject with the "
 					+ part + "s of topic '" + topic + "' in cluster " + clusterId() + ", and the fallback is NONE");
 		};
 	}
 
-	// A failure never becomes the wildcard: that could be another cluster's subject.
+	// A failure must not fall back to the wildcard, which could match another cluster's subject.
 	private String clusterId() {
 		if (this.naming.clusterId() != null) {
 			return this.naming.clusterId();
@@ -50,7 +54,7 @@ record Subjects(RegistryClient registry, Naming naming, boolean key, @Nullable C
 		try {
 			String id = this.resolver.resolve().get();
 			if (id == null) {
-				throw new RegistryUnavailableException(problem + "no broker has told it yet", null);
+				throw new RegistryUnavailableException(problem + "no broker has reported it yet", null);
 			}
 			return id;
 		}
@@ -70,7 +74,7 @@ record Subjects(RegistryClient registry, Naming naming, boolean key, @Nullable C
 
 	record Naming(SubjectStrategy strategy, SubjectStrategy fallback, @Nullable String clusterId) {
 
-		boolean usesTitles() {
+		boolean usesRecordNames() {
 			SubjectStrategy last = (this.strategy == SubjectStrategy.ASSOCIATED) ? this.fallback : this.strategy;
 			return last == SubjectStrategy.RECORD || last == SubjectStrategy.TOPIC_RECORD;
 		}

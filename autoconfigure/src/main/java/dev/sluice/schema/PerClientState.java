@@ -8,15 +8,13 @@ import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds a serde's reader or writer, and starts a new one whenever a client takes the
- * serde over, so that no subject of an earlier client's cluster is used again. Settings
- * and resolver may arrive in either order.
+ * Holds a serde's reader or writer, and replaces it whenever the serde is given to another Kafka client, so that no cached subject of the earlier cluster is used. The settings and the cluster id resolver may arrive in either order.
  *
  * @param <W> the reader or writer
  */
-final class PerClient<W> {
+final class PerClientState<W> {
 
-	private final boolean madeInCode;
+	private final boolean createdByFormat;
 
 	private @Nullable Factory<W> factory;
 
@@ -26,15 +24,15 @@ final class PerClient<W> {
 
 	private volatile @Nullable W current;
 
-	PerClient(@Nullable Factory<W> factory) {
-		this.madeInCode = factory != null;
+	PerClientState(@Nullable Factory<W> factory) {
+		this.createdByFormat = factory != null;
 		this.factory = factory;
 		this.key = factory != null && factory.keys();
 		renew();
 	}
 
 	synchronized void configure(boolean key, Supplier<Factory<W>> fromSettings) {
-		if (!this.madeInCode) {
+		if (!this.createdByFormat) {
 			this.factory = fromSettings.get();
 		}
 		this.key = key;
@@ -49,7 +47,7 @@ final class PerClient<W> {
 	W get() {
 		W worker = this.current;
 		if (worker == null) {
-			throw new ConfigException("This JSON Schema serde has no registry. Make it with JsonSchemaFormat, "
+			throw new ConfigException("This serde has no registry. Create it with its format, such as JsonSchemaFormat, "
 					+ "or call configure with schema.registry.url");
 		}
 		return worker;
@@ -58,11 +56,11 @@ final class PerClient<W> {
 	private void renew() {
 		if (this.factory != null) {
 			this.current = this.factory.create()
-				.apply(new Subjects(this.factory.registry(), this.factory.naming(), this.key, this.resolver));
+				.apply(new SubjectResolver(this.factory.registry(), this.factory.naming(), this.key, this.resolver));
 		}
 	}
 
-	record Factory<W>(RegistryClient registry, Subjects.Naming naming, boolean keys, Function<Subjects, W> create) {
+	record Factory<W>(RegistryClient registry, SubjectResolver.Naming naming, boolean keys, Function<SubjectResolver, W> create) {
 
 	}
 

@@ -1,11 +1,11 @@
-package dev.sluice.schema;
+package dev.sluice.schema.json;
 
 import org.apache.kafka.common.config.ConfigException;
 
 /**
  * The optional dependencies, checked before a class that needs one is loaded.
  */
-enum Library {
+enum OptionalDependency {
 
 	VALIDATOR("com.networknt.schema.SchemaRegistry",
 			"Validating rows against a JSON Schema needs "
@@ -19,14 +19,14 @@ enum Library {
 
 	private final String advice;
 
-	Library(String className, String advice) {
+	OptionalDependency(String className, String advice) {
 		this.className = className;
 		this.advice = advice;
 	}
 
 	void require() {
 		try {
-			Class.forName(this.className, false, Library.class.getClassLoader());
+			Class.forName(this.className, false, OptionalDependency.class.getClassLoader());
 		}
 		catch (ClassNotFoundException ex) {
 			throw new ConfigException(this.advice);

@@ -40,7 +40,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-class ClassSchemasTests {
+class GeneratedSchemaTests {
 
 	@AutoClose
 	private final StubRegistry registry = new StubRegistry();

@@ -1,12 +1,11 @@
-package dev.sluice.schema;
+package dev.sluice.schema.json;
 
-import java.io.ByteArrayInputStream;
-import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -16,7 +15,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.BigIntegerNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.re2j.PatternSyntaxException;
-import com.networknt.schema.AbsoluteIri;
 import com.networknt.schema.Error;
 import com.networknt.schema.ExecutionContext;
 import com.networknt.schema.Schema;
@@ -27,64 +25,78 @@ import com.networknt.schema.SchemaRegistryConfig;
 import com.networknt.schema.SpecificationVersion;
 import com.networknt.schema.regex.JDKRegularExpressionFactory;
 import com.networknt.schema.regex.RegularExpression;
-import com.networknt.schema.resource.InputStreamSource;
-import com.networknt.schema.resource.SchemaLoader;
+import dev.sluice.schema.internal.ResolvedSchema;
 import dev.sluice.serde.JsonException;
 import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.apache.kafka.common.errors.SerializationException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks rows against one schema. Thread-safe.
  */
 final class RowValidator {
 
-	private static final String BASE = "registry://schemas/";
-
 	private static final int MAX_EXPONENT = 1000;
 
 	/** Keywords whose messages quote a name from the row. */
 	private static final Set<String> ABOUT_NAMES = Set.of("additionalProperties", "unevaluatedProperties",
-			"propertyNames", "false");
+			"propertyNames", "false", "notAllowed");
 
 	private final Schema schema;
 
-	private final Outline outline;
+	private final @Nullable StructureCheck structureCheck;
 
-	RowValidator(SchemaText text, Map<String, SchemaText> references) {
+	private final Set<String> declaredNames = new HashSet<>();
+
+	private RowValidator(ResolvedSchema resolved) {
 		SchemaRegistryConfig config = SchemaRegistryConfig.builder()
 			.locale(Locale.ENGLISH)
 			.regularExpressionFactory(RowValidator::pattern)
 			.build();
 		SchemaRegistry schemas = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7,
-				(builder) -> builder.schemaRegistryConfig(config).schemaLoader(new ReferencesOnly(references)));
+				(builder) -> builder.schemaRegistryConfig(config).dialectRegistry(SilentDateTimeFormat.dialects()).schemaLoader(new ReferenceLoader(resolved.references())));
 		try {
-			checkAgainstItsDraft(text, "it", schemas);
-			references.forEach((name, other) -> checkAgainstItsDraft(other, "its reference '" + name + "'", schemas));
-			JsonNode tree = text.tree();
-			this.schema = schemas.getSchema(SchemaLocation.of(BASE + "_"), tree);
+			JsonNode tree = load(resolved.text(), "it", schemas);
+			resolved.references().forEach((name, other) -> load(other, "its reference '" + name + "'", schemas));
+			this.schema = schemas.getSchema(SchemaLocation.of(ReferenceLoader.BASE_IRI + "_"), tree);
 			this.schema.initializeValidators();
-			this.outline = Outline.of(tree);
+			this.structureCheck = StructureCheck.of(tree);
 		}
 		catch (RuntimeException ex) {
 			throw unusable(ex);
 		}
 	}
 
-	// A slip such as "type": "Object" would otherwise make every row a bad record.
-	private static void checkAgainstItsDraft(SchemaText text, String what, SchemaRegistry schemas) {
-		JsonNode tree = text.tree();
+	static RowValidator of(ResolvedSchema schema) {
+		return schema.compiled(RowValidator.class, RowValidator::new);
+	}
+
+	private JsonNode load(String text, String what, SchemaRegistry schemas) {
+		JsonNode tree = JsonSchemaText.parseSchema(text);
+		checkAgainstItsDraft(tree, what, schemas);
+		collectDeclaredNames(tree);
+		return tree;
+	}
+
+	private void collectDeclaredNames(JsonNode schema) {
+		schema.path("properties").fieldNames().forEachRemaining(this.declaredNames::add);
+		schema.forEach(this::collectDeclaredNames);
+	}
+
+	// A mistake such as "type": "Object" would otherwise make every row a bad record.
+	private static void checkAgainstItsDraft(JsonNode tree, String what, SchemaRegistry schemas) {
 		String draft = schemas.getDialect(tree.path("$schema").asText(SpecificationVersion.DRAFT_7.getDialectId()))
 			.getId();
 		List<Error> errors = schemas.getSchema(SchemaLocation.of(draft))
 			.validate(tree, (ExecutionContext context) -> context
 				.executionConfig((options) -> options.formatAssertionsEnabled(false)));
 		if (!errors.isEmpty()) {
-			throw new SchemaException(what + " breaks the rules of " + draft + " at " + describe(errors));
+			throw new SchemaException(what + " breaks the rules of " + draft + " at " + describe(errors, (name) -> true));
 		}
 	}
 
-	// RE2 takes linear time on any text. Only what it lacks, such as look-ahead,
-	// backtracks.
+	// RE2 takes linear time. Only a pattern that it cannot compile, such as one with
+	// look-ahead, goes to the JDK.
 	private static RegularExpression pattern(String regex) {
 		try {
 			com.google.re2j.Pattern linear = com.google.re2j.Pattern.compile(regex);
@@ -95,26 +107,43 @@ final class RowValidator {
 		}
 	}
 
-	/** Checks a tree of the caller's own, which it may change. */
-	void check(JsonNode row, SchemaId id) {
+	/** Checks a row, and may change its tree. Keys can be data, so a message shows only those
+	 * that the schema or the row's class declares.
+	 */
+	void check(JsonNode row, String schemaName, Predicate<String> declaredByClass) {
 		List<Error> errors;
 		try {
 			JsonNode safe = withSafeNumbers(row);
-			errors = this.outline.surelyFits(safe) ? List.of() : this.schema.validate(safe);
+			errors = passesStructureCheck(safe) ? List.of() : validate(safe);
+		}
+		catch (StackOverflowError ex) {
+			throw new SerializationException("The row cannot be checked against " + schemaName
+					+ ": a pattern or a $ref of the schema recurses too deeply on it");
+		}
+		if (!errors.isEmpty()) {
+			throw new SerializationException("The row does not fit " + schemaName + " at "
+					+ describe(errors, declaredByClass.or(this.declaredNames::contains)));
+		}
+	}
+
+	boolean passesStructureCheck(JsonNode row) {
+		return this.structureCheck != null && this.structureCheck.passes(row);
+	}
+
+	List<Error> validate(JsonNode row) {
+		try {
+			return this.schema.validate(row);
 		}
 		catch (SchemaException ex) {
 			throw unusable(ex);
 		}
-		catch (StackOverflowError ex) {
-			throw new SerializationException("The row cannot be checked against " + id
-					+ ": a pattern or a $ref of the schema recurses too deeply on it");
-		}
-		if (!errors.isEmpty()) {
-			throw new SerializationException("The row does not fit " + id + " at " + describe(errors));
+		catch (RuntimeException ex) {
+			// Its message may quote the value, so it is not the cause.
+			throw new SerializationException("The validator threw " + ex.getClass().getName() + " on the row");
 		}
 	}
 
-	// The validator spells 1e999999999 out, in gigabytes, and compares 1e64 with the
+	// The validator expands 1e999999999 into gigabytes of digits, and compares 1e64 with the
 	// bounds of an integer as a long, which overflows.
 	private static JsonNode withSafeNumbers(JsonNode node) {
 		if (node instanceof ObjectNode object) {
@@ -137,8 +166,8 @@ final class RowValidator {
 		return node;
 	}
 
-	private static String describe(List<Error> errors) {
-		// Of the alternatives in an anyOf, the one that got furthest was meant.
+	private static String describe(List<Error> errors, Predicate<String> mayBeShown) {
+		// Of the alternatives in an anyOf, the one with the deepest error is most likely the intended one.
 		Error error = errors.stream()
 			.max(Comparator.comparingInt((Error each) -> each.getInstanceLocation().getNameCount())
 				.thenComparing((each) -> !"type".equals(each.getKeyword())))
@@ -146,10 +175,14 @@ final class RowValidator {
 		Stream<Object> path = IntStream.range(0, error.getInstanceLocation().getNameCount())
 			.mapToObj(error.getInstanceLocation()::getElement);
 		if (ABOUT_NAMES.contains(error.getKeyword())) {
-			return JsonException.path(Stream.concat(path, Stream.ofNullable(error.getProperty())).toList())
+			return pathText(Stream.concat(path, Stream.ofNullable(error.getProperty())), mayBeShown)
 					+ ": the schema does not allow this property";
 		}
-		return JsonException.path(path.toList()) + ": " + error.getMessage();
+		return pathText(path, mayBeShown) + ": " + error.getMessage();
+	}
+
+	private static String pathText(Stream<Object> steps, Predicate<String> mayBeShown) {
+		return JsonException.path(steps.map((step) -> (step instanceof String name && !mayBeShown.test(name)) ? "*" : step).toList());
 	}
 
 	private static InvalidConfigurationException unusable(RuntimeException ex) {
@@ -158,47 +191,6 @@ final class RowValidator {
 			root = root.getCause();
 		}
 		return new InvalidConfigurationException("The JSON Schema cannot be used: " + root.getMessage(), ex);
-	}
-
-	/**
-	 * Gives a schema its registered references and the drafts' own meta-schemas, which
-	 * the validator's jar holds. It opens no URL, no file and no other resource.
-	 */
-	private static final class ReferencesOnly extends SchemaLoader {
-
-		private static final Pattern META_SCHEMA = Pattern
-			.compile("https?://json-schema\\.org/draft(-0[467]/schema|/20(19-09|20-12)/(schema|meta/[a-z-]+))#?");
-
-		private final Map<String, SchemaText> references;
-
-		ReferencesOnly(Map<String, SchemaText> references) {
-			super(List.of(), List.of());
-			this.references = references;
-		}
-
-		@Override
-		public InputStreamSource getSchemaResource(AbsoluteIri iri) {
-			String wanted = iri.toString();
-			if (META_SCHEMA.matcher(wanted).matches()) {
-				return super.getSchemaResource(iri);
-			}
-			// A relative name arrives resolved against the $id of the schema that uses
-			// it.
-			return this.references.entrySet()
-				.stream()
-				.filter((reference) -> isResolvedFrom(wanted, reference.getKey()))
-				.max(Comparator.comparingInt((reference) -> reference.getKey().length()))
-				.map((reference) -> reference.getValue().json().getBytes(StandardCharsets.UTF_8))
-				.<InputStreamSource>map((json) -> () -> new ByteArrayInputStream(json))
-				.orElseThrow(() -> new SchemaException("it names '" + wanted.replace(BASE, "")
-						+ "', which is not among its references in the registry. No URL or file is ever fetched"));
-		}
-
-		private static boolean isResolvedFrom(String iri, String name) {
-			String tail = name.replaceFirst("^[./]*/", "");
-			return iri.equals(name) || iri.endsWith("/" + tail) || iri.endsWith(":" + tail);
-		}
-
 	}
 
 }

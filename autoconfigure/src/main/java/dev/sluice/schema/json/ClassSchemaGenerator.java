@@ -1,11 +1,10 @@
-package dev.sluice.schema;
+package dev.sluice.schema.json;
 
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -27,34 +26,31 @@ import dev.sluice.serde.JsonShape;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Generates a class's schema. The generator walks the types and names their definitions;
- * the mapper says what each looks like, since the fields alone do not tell what is
- * written.
+ * Generates a class's schema. The generator library walks the types and names their definitions. The content of each comes from the mapper, since a class's fields alone do not tell what the mapper writes.
  */
-final class ClassSchemas {
+final class ClassSchemaGenerator {
 
 	private final JsonMapping mapping;
 
 	private final SchemaGenerationContext context;
 
-	private ClassSchemas(JsonMapping mapping, SchemaGenerationContext context) {
+	private ClassSchemaGenerator(JsonMapping mapping, SchemaGenerationContext context) {
 		this.mapping = mapping;
 		this.context = context;
 	}
 
-	static SchemaText generate(Type type, String title, JsonMapping mapping) {
+	static String generate(Type type, String title, JsonMapping mapping) {
 		SchemaGeneratorConfigBuilder config = new SchemaGeneratorConfigBuilder(SchemaVersion.DRAFT_7,
 				new OptionPreset(Option.SCHEMA_VERSION_INDICATOR, Option.PLAIN_DEFINITION_KEYS));
-		// Filled in afterwards, when the generator knows the definition and it can refer
-		// to itself.
+		// A definition starts empty and is filled in afterwards, so that it can refer to itself.
 		config.forTypesInGeneral()
 			.withCustomDefinitionProvider((each, context) -> new CustomDefinition(JsonNodeFactory.instance.objectNode(),
 					CustomDefinition.DefinitionType.STANDARD, CustomDefinition.AttributeInclusion.NO))
 			.withTypeAttributeOverride(
-					(definition, scope, context) -> definition.setAll(new ClassSchemas(mapping, context)
+					(definition, scope, context) -> definition.setAll(new ClassSchemaGenerator(mapping, context)
 						.define(scope.getType(), scope.getType().getErasedType().equals(type))));
 		ObjectNode schema = new SchemaGenerator(config.build()).generateSchema(type);
-		return new SchemaText(schema.put("title", title).toString(), List.of());
+		return schema.put("title", title).toString();
 	}
 
 	private ObjectNode define(ResolvedType type, boolean root) {
@@ -68,17 +64,16 @@ final class ClassSchemas {
 			shape.values().forEach(schema.putArray("enum")::add);
 		}
 		if (type.isInstanceOf(Map.class)) {
-			schema.set("additionalProperties", use(parameter(type, Map.class, 1)));
+			schema.set("additionalProperties", memberSchema(parameter(type, Map.class, 1)));
 		}
 		else if (shape.type().equals("array") && (type.isArray() || type.isInstanceOf(Collection.class))) {
 			schema.set("items",
-					use(type.isArray() ? type.getArrayElementType() : parameter(type, Collection.class, 0)));
+					memberSchema(type.isArray() ? type.getArrayElementType() : parameter(type, Collection.class, 0)));
 		}
 		else if (shape.type().equals("object")) {
 			addProperties(schema, type, shape);
-			// A registry lets only a closed schema gain properties compatibly. But where
-			// a
-			// subclass may stand in, so may its properties.
+			// Adding a property is a compatible change only for a closed schema. It must stay open
+			// where a subclass with more properties can appear.
 			if (!shape.open()
 					&& (Modifier.isFinal(type.getErasedType().getModifiers()) || (root && type.isConcrete()))) {
 				schema.put("additionalProperties", false);
@@ -94,7 +89,7 @@ final class ClassSchemas {
 		// schema.
 		shape.properties().stream().sorted(Comparator.comparing(JsonShape.Property::name)).forEach((property) -> {
 			properties.set(property.name(),
-					use(Stream
+					memberSchema(Stream
 						.<ResolvedMember<?>>concat(Arrays.stream(members.getMemberFields()),
 								Arrays.stream(members.getMemberMethods()))
 						.filter((member) -> member.getRawMember().equals(property.member()))
@@ -107,14 +102,14 @@ final class ClassSchemas {
 		});
 	}
 
-	/** The schema of a place that holds the type, or null unless that is primitive. */
-	private ObjectNode use(@Nullable ResolvedType type) {
+	/** Returns the schema of a property or element, which allows null unless it is primitive. */
+	private ObjectNode memberSchema(@Nullable ResolvedType type) {
 		ObjectNode schema = JsonNodeFactory.instance.objectNode();
 		if (type == null) {
 			return schema;
 		}
 		if (type.isInstanceOf(Optional.class)) {
-			return use(parameter(type, Optional.class, 0));
+			return memberSchema(parameter(type, Optional.class, 0));
 		}
 		JsonShape shape = this.mapping.shapeOf(type.getErasedType());
 		if (shape.type() == null) {

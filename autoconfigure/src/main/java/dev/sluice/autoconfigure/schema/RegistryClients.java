@@ -3,6 +3,7 @@ package dev.sluice.autoconfigure.schema;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+
 import javax.net.ssl.SSLParameters;
 
 import dev.sluice.autoconfigure.SchemaRegistryProperties;
@@ -25,7 +26,7 @@ import org.springframework.boot.ssl.SslBundles;
 /**
  * Finds each cluster's registry, and keeps one client for it.
  */
-final class Registries {
+final class RegistryClients {
 
 	private final Binder binder;
 
@@ -35,7 +36,7 @@ final class Registries {
 
 	private final Map<String, Optional<RegistryClient>> byPrefix = new ConcurrentHashMap<>();
 
-	Registries(Binder binder, ObjectProvider<RegistryClient> common, ObjectProvider<SslBundles> bundles) {
+	RegistryClients(Binder binder, ObjectProvider<RegistryClient> common, ObjectProvider<SslBundles> bundles) {
 		this.binder = binder;
 		this.common = common;
 		this.bundles = bundles;
@@ -85,6 +86,8 @@ final class Registries {
 			if (properties.bearerToken() != null) {
 				client.bearerToken(properties.bearerToken());
 			}
+			Optional.ofNullable(properties.logicalCluster()).ifPresent(client::logicalCluster);
+			Optional.ofNullable(properties.identityPoolId()).ifPresent(client::identityPoolId);
 			if (properties.ssl().bundle() != null) {
 				SslBundle bundle = bundles.getObject().getBundle(properties.ssl().bundle());
 				client.tls(bundle.createSslContext(),

@@ -19,7 +19,7 @@ import org.springframework.core.env.Environment;
  * Refuses schema options on a topic of plain JSON. Its rows would be written unframed and
  * unchecked, while the user believes otherwise.
  */
-final class UnusedOptions {
+final class UnusedSchemaOptionsCheck {
 
 	private static final List<ConfigurationPropertyName> OWNERS = Stream.of("sources", "destinations", "streams")
 		.map((kind) -> ConfigurationPropertyName.of("sluice." + kind))
@@ -28,7 +28,7 @@ final class UnusedOptions {
 	private static final Map<String, String> FORMAT_KEYS = Map.of("schema", "format", "inputschema", "input-format",
 			"outputschema", "output-format");
 
-	private UnusedOptions() {
+	private UnusedSchemaOptionsCheck() {
 	}
 
 	static void refuse(Environment environment) {

@@ -1,4 +1,4 @@
-package dev.sluice.schema;
+package dev.sluice.schema.internal;
 
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -10,21 +10,21 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * Keeps the newest answers. A hit takes no lock, concurrent misses of one key share one
- * load, and a failure is not kept.
+ * A cache that evicts its oldest entries. A hit takes no lock, concurrent misses of one key share one
+ * load, and a failure is not cached.
  *
- * @param <K> the question
- * @param <V> the answer
+ * @param <K> the keys
+ * @param <V> the values
  */
-final class BoundedCache<K, V> {
+public final class BoundedCache<K, V> {
 
-	static final int CAPACITY = 1000;
+	public static final int CAPACITY = 1000;
 
 	private final ConcurrentMap<K, CompletableFuture<V>> entries = new ConcurrentHashMap<>();
 
 	private final Queue<K> oldestFirst = new ConcurrentLinkedQueue<>();
 
-	V get(K key, Function<K, V> loader) {
+	public V get(K key, Function<K, V> loader) {
 		CompletableFuture<V> entry = this.entries.get(key);
 		if (entry == null) {
 			CompletableFuture<V> mine = new CompletableFuture<>();
@@ -41,8 +41,8 @@ final class BoundedCache<K, V> {
 		}
 	}
 
-	/** Forgets a key's answer, unless another thread has already replaced it. */
-	void removeIf(K key, Predicate<V> stale) {
+	/** Removes a key's stale value, unless another thread has already replaced it. */
+	public void removeIf(K key, Predicate<V> stale) {
 		CompletableFuture<V> entry = this.entries.get(key);
 		if (entry != null && entry.isDone() && !entry.isCompletedExceptionally() && stale.test(entry.join())
 				&& this.entries.remove(key, entry)) {
