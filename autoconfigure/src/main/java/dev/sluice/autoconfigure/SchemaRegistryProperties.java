@@ -18,8 +18,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param bearerToken Token for Bearer authentication.
  * @param logicalCluster Id of the registry's logical cluster, which Confluent Cloud needs
  * with an OAuth token.
- * @param identityPoolId Id of the identity pool, which Confluent Cloud needs with an OAuth
- * token.
+ * @param identityPoolId Id of the identity pool, which Confluent Cloud needs with an
+ * OAuth token.
  * @param ssl TLS settings.
  * @param timeout Longest time for one request to one server.
  * @param retries How often all servers are tried again during an outage.
@@ -27,9 +27,9 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  */
 @ConfigurationProperties(prefix = SchemaRegistryProperties.PREFIX, ignoreUnknownFields = false)
 public record SchemaRegistryProperties(@DefaultValue List<String> url, @Nullable String username,
-		@Nullable String password, @Nullable String bearerToken, @Nullable String logicalCluster, @Nullable String identityPoolId,
-		@NestedConfigurationProperty @DefaultValue ClusterProperties.Ssl ssl, @Nullable Duration timeout,
-		@Nullable Integer retries, @Nullable Duration retryWait) {
+		@Nullable String password, @Nullable String bearerToken, @Nullable String logicalCluster,
+		@Nullable String identityPoolId, @NestedConfigurationProperty @DefaultValue ClusterProperties.Ssl ssl,
+		@Nullable Duration timeout, @Nullable Integer retries, @Nullable Duration retryWait) {
 
 	/** Where the registry that all clusters share is set. */
 	public static final String PREFIX = "sluice.schema-registry";

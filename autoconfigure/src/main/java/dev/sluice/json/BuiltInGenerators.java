@@ -15,14 +15,15 @@ final class BuiltInGenerators {
 
 	static final Generator COPY_INPUT = threadSafe((setup) -> copy(setup, "$", "$"));
 
-	static final Map<String, Generator> GENERATORS = Map.ofEntries(named("static_field", BuiltInGenerators::staticField),
-			named("copy_field", BuiltInGenerators::copyField), named("copy_regex", BuiltInGenerators::copyRegex),
+	static final Map<String, Generator> GENERATORS = Map.ofEntries(
+			named("static_field", BuiltInGenerators::staticField), named("copy_field", BuiltInGenerators::copyField),
+			named("copy_regex", BuiltInGenerators::copyRegex),
 			named("pretty_json", (setup) -> format(setup, JsonFormatter::format)),
-			named("pretty_xml", (setup) -> format(setup, XmlFormatter::format)),
-			Map.entry("copy_input", COPY_INPUT), named("remove_field", BuiltInGenerators::removeField),
+			named("pretty_xml", (setup) -> format(setup, XmlFormatter::format)), Map.entry("copy_input", COPY_INPUT),
+			named("remove_field", BuiltInGenerators::removeField),
 			named("rename_field", BuiltInGenerators::renameField), named("mask_field", BuiltInGenerators::maskField),
-			named("filter", BuiltInGenerators::filter), named("route", BuiltInGenerators::route), named("set_key", BuiltInGenerators::setKey),
-			named("set_header", BuiltInGenerators::setHeader));
+			named("filter", BuiltInGenerators::filter), named("route", BuiltInGenerators::route),
+			named("set_key", BuiltInGenerators::setKey), named("set_header", BuiltInGenerators::setHeader));
 
 	private BuiltInGenerators() {
 	}
@@ -86,7 +87,8 @@ final class BuiltInGenerators {
 	}
 
 	private static Processor removeField(ProcessorSetup setup) {
-		// Every path names a value as it was before this processor, so higher indexes go first.
+		// Every path names a value as it was before this processor, so higher indexes go
+		// first.
 		List<OutputField> fields = editedPaths(setup).sorted(JsonPath::compareHigherIndexFirst)
 			.map((path) -> setup.removes(path.text()))
 			.toList();
@@ -135,7 +137,8 @@ final class BuiltInGenerators {
 		};
 	}
 
-	// A value that is no longer than the kept part would be shown whole, so none of it is kept.
+	// A value that is no longer than the kept part would be shown whole, so none of it is
+	// kept.
 	private static String last(@Nullable String text, int count) {
 		return (text == null || text.codePointCount(0, text.length()) <= count) ? ""
 				: text.substring(text.offsetByCodePoints(text.length(), -count));

@@ -93,8 +93,8 @@ public final class JsonChain {
 	}
 
 	/**
-	 * Returns this chain as a step for rows of raw bytes, which is the quickest. Tombstones
-	 * pass it unchanged, unless it sets keys.
+	 * Returns this chain as a step for rows of raw bytes, which is the quickest.
+	 * Tombstones pass it unchanged, unless it sets keys.
 	 * @return the step
 	 * @throws TemplateException if the chain routes, which only a {@link JsonStream} can
 	 */
@@ -104,7 +104,9 @@ public final class JsonChain {
 	}
 
 	/**
-	 * Returns this chain as a step for typed rows or trees, which the application's mapper turns into JSON and back. A run fails if an edit's path spells a property differently than that mapper.
+	 * Returns this chain as a step for typed rows or trees, which the application's
+	 * mapper turns into JSON and back. A run fails if an edit's path spells a property
+	 * differently than that mapper.
 	 * @param <T> the rows that it takes
 	 * @param <R> the rows that it gives
 	 * @param from their class

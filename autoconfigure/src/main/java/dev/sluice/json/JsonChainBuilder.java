@@ -27,7 +27,8 @@ public final class JsonChainBuilder {
 
 	/**
 	 * Makes further generators known by name.
-	 * @param generators the application's generators. One with a built-in generator's name replaces it.
+	 * @param generators the application's generators. One with a built-in generator's
+	 * name replaces it.
 	 * @return this builder
 	 */
 	public JsonChainBuilder generators(Map<String, ? extends Generator> generators) {

@@ -3,7 +3,9 @@ package dev.sluice.json;
 import java.util.BitSet;
 
 /**
- * Indents the JSON in a text. Text from an opening bracket on counts as JSON if it follows the grammar until the bracket closes, until the text ends, or at least up to a key and its colon.
+ * Indents the JSON in a text. Text from an opening bracket on counts as JSON if it
+ * follows the grammar until the bracket closes, until the text ends, or at least up to a
+ * key and its colon.
  */
 final class JsonFormatter {
 
@@ -48,7 +50,8 @@ final class JsonFormatter {
 		return this.out.append(this.text, copied, i).toString();
 	}
 
-	// The search resumes where a candidate fails, not at its start, to keep the time linear.
+	// The search resumes where a candidate fails, not at its start, to keep the time
+	// linear.
 	private int candidate(int start) {
 		int mark = this.out.length();
 		this.depth = 0;
@@ -77,7 +80,10 @@ final class JsonFormatter {
 		return end;
 	}
 
-	/** Writes the token at a position and returns its end, or the position if it is invalid. */
+	/**
+	 * Writes the token at a position and returns its end, or the position if it is
+	 * invalid.
+	 */
 	private int token(int at) {
 		char c = this.text.charAt(at);
 		boolean inObject = this.objects.get(this.depth);

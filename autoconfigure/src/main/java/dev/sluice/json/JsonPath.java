@@ -65,10 +65,13 @@ record JsonPath(String text, List<Step> steps) {
 			return new Step(Integer.valueOf(matcher.group("index")).toString(), Kind.INDEX, false);
 		}
 		String quoted = (matcher.group("single") != null) ? matcher.group("single") : matcher.group("double");
-		return new Step(ESCAPE.matcher(quoted).replaceAll((escape) -> Matcher.quoteReplacement(unescape(escape))), Kind.KEY, true);
+		return new Step(ESCAPE.matcher(quoted).replaceAll((escape) -> Matcher.quoteReplacement(unescape(escape))),
+				Kind.KEY, true);
 	}
 
-	/** Decodes JSON's escapes. Any other character after a backslash stands for itself. */
+	/**
+	 * Decodes JSON's escapes. Any other character after a backslash stands for itself.
+	 */
 	private static String unescape(MatchResult escape) {
 		if (escape.group(1) != null) {
 			return Character.toString(HexFormat.fromHexDigits(escape.group(1)));
@@ -147,7 +150,8 @@ record JsonPath(String text, List<Step> steps) {
 			if (this.kind == Kind.INDEX) {
 				return "[" + this.name + "]";
 			}
-			return (!this.quoted && PLAIN_KEY.matcher(this.name).matches()) ? "." + this.name : JsonPath.quoted(this.name);
+			return (!this.quoted && PLAIN_KEY.matcher(this.name).matches()) ? "." + this.name
+					: JsonPath.quoted(this.name);
 		}
 
 	}

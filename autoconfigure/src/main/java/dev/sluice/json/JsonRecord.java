@@ -83,7 +83,8 @@ public final class JsonRecord {
 	/**
 	 * Reads a string.
 	 * @param field where
-	 * @return its content, or {@code null} if the field is missing or of another type. Another type in a field from {@link ProcessorSetup#edits} fails the record.
+	 * @return its content, or {@code null} if the field is missing or of another type.
+	 * Another type in a field from {@link ProcessorSetup#edits} fails the record.
 	 */
 	public @Nullable String string(Field field) {
 		PathValue value = this.editor.find(field);
@@ -112,7 +113,8 @@ public final class JsonRecord {
 	/**
 	 * Reads a number, or a string that holds one. More than 1,000 digits fail the record.
 	 * @param field where
-	 * @return the exact number, or {@code null} if there is none. Another value in a field from {@link ProcessorSetup#edits} fails the record.
+	 * @return the exact number, or {@code null} if there is none. Another value in a
+	 * field from {@link ProcessorSetup#edits} fails the record.
 	 */
 	public @Nullable BigDecimal number(Field field) {
 		String text = text(field);
@@ -282,7 +284,9 @@ public final class JsonRecord {
 		return this.editor.typeOf(value);
 	}
 
-	/** An edit that skipped a value of an unexpected type would let that value through. */
+	/**
+	 * An edit that skipped a value of an unexpected type would let that value through.
+	 */
 	private void refuseOtherType(Field field, String needed) {
 		if (field instanceof OutputField edited && edited.refusesOtherShapes) {
 			JsonNodeType type = type(field);

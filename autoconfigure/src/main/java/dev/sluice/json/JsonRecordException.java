@@ -4,7 +4,8 @@ import dev.sluice.flow.InvalidRowException;
 
 /**
  * A chain cannot process one record: it is not valid JSON, is past a limit, or has a
- * shape that a write, a mask or a removal does not fit. The message never quotes the record.
+ * shape that a write, a mask or a removal does not fit. The message never quotes the
+ * record.
  */
 public class JsonRecordException extends InvalidRowException {
 

@@ -23,7 +23,9 @@ final class LeakCheck {
 		this.operations.add(new Copy(processor, source, target));
 	}
 
-	/** Notes that a processor copies a whole value from the input to the key or a header. */
+	/**
+	 * Notes that a processor copies a whole value from the input to the key or a header.
+	 */
 	void exported(String processor, JsonPath source, String target) {
 		this.operations.add(new Export(processor, source, target));
 	}
@@ -73,7 +75,9 @@ final class LeakCheck {
 		return List.copyOf(this.editedInputPaths);
 	}
 
-	/** Finds the input values that the operations so far can have put at an output path. */
+	/**
+	 * Finds the input values that the operations so far can have put at an output path.
+	 */
 	private List<JsonPath> inputPaths(JsonPath outputPath) {
 		List<JsonPath> found = new ArrayList<>();
 		JsonPath current = outputPath;

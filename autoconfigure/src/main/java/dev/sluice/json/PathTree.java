@@ -41,7 +41,8 @@ final class PathTree {
 	private final int[] childAtIndex;
 
 	private PathTree(String name, Builder builder) {
-		this.label = (new String(RecordBuffer.quoted(name), StandardCharsets.UTF_8) + ":").getBytes(StandardCharsets.UTF_8);
+		this.label = (new String(RecordBuffer.quoted(name), StandardCharsets.UTF_8) + ":")
+			.getBytes(StandardCharsets.UTF_8);
 		this.index = JsonPath.indexOf(name);
 		this.key = name.getBytes(StandardCharsets.UTF_8);
 		byte[] padded = Arrays.copyOf(this.key, this.key.length + Long.BYTES);

@@ -3,7 +3,10 @@ package dev.sluice.json;
 import java.util.Arrays;
 
 /**
- * The value that the current record has at one node of a {@link PathTree}. It is either closed, as a span of the {@link RecordBuffer}, or open: an object or array that is split into the children that paths name and the runs of other members between them. Instances are reused for every record.
+ * The value that the current record has at one node of a {@link PathTree}. It is either
+ * closed, as a span of the {@link RecordBuffer}, or open: an object or array that is
+ * split into the children that paths name and the runs of other members between them.
+ * Instances are reused for every record.
  */
 final class PathValue {
 
@@ -32,7 +35,8 @@ final class PathValue {
 
 	private int piecesUsed;
 
-	// A child is present while its stamp equals its parent's generation, so opening a value
+	// A child is present while its stamp equals its parent's generation, so opening a
+	// value
 	// forgets all of its children at once.
 	private long generation = 1;
 
@@ -113,7 +117,8 @@ final class PathValue {
 	}
 
 	/**
-	 * Adds a member that no path names. If it follows another such member, it extends that run.
+	 * Adds a member that no path names. If it follows another such member, it extends
+	 * that run.
 	 */
 	void addUnnamed(int start, int end, boolean followsOn) {
 		if (followsOn) {

@@ -6,9 +6,10 @@ import java.util.Set;
 import dev.sluice.json.WriteConflictCheck.Write;
 
 /**
- * Returns a {@link Generator} its options, and lets it declare every path and topic that its processor uses. A path is one top-level key, or
- * starts with {@code $}: {@code $.a.b}, {@code $.a[1]}, {@code $['dotted.key']}. A bad or
- * conflicting path throws {@link TemplateException}.
+ * Returns a {@link Generator} its options, and lets it declare every path and topic that
+ * its processor uses. A path is one top-level key, or starts with {@code $}:
+ * {@code $.a.b}, {@code $.a[1]}, {@code $['dotted.key']}. A bad or conflicting path
+ * throws {@link TemplateException}.
  */
 public final class ProcessorSetup {
 
@@ -86,7 +87,11 @@ public final class ProcessorSetup {
 	}
 
 	/**
-	 * Declares a change to what earlier processors put in the output, such as a hash. The field fails closed: a record fails if the path meets another kind of value than it needs, or if {@link JsonRecord#string} or {@link JsonRecord#number} finds another type. An absent or null value reads as {@code null}. A key that looks like path syntax must be quoted.
+	 * Declares a change to what earlier processors put in the output, such as a hash. The
+	 * field fails closed: a record fails if the path meets another kind of value than it
+	 * needs, or if {@link JsonRecord#string} or {@link JsonRecord#number} finds another
+	 * type. An absent or null value reads as {@code null}. A key that looks like path
+	 * syntax must be quoted.
 	 * @param path where
 	 * @return the field
 	 */
@@ -97,7 +102,8 @@ public final class ProcessorSetup {
 	}
 
 	/**
-	 * Declares the removal of what earlier processors put in the output. The field fails closed, like one from {@link #edits}.
+	 * Declares the removal of what earlier processors put in the output. The field fails
+	 * closed, like one from {@link #edits}.
 	 * @param path where
 	 * @return the field
 	 */

@@ -24,7 +24,10 @@ final class PropertyNameCheck {
 		Class<?> owner = rowClass;
 		for (Step step : path.steps()) {
 			List<Property> properties = mapping.shapeOf(owner).properties();
-			Property property = properties.stream().filter((each) -> each.name().equals(step.name())).findFirst().orElse(null);
+			Property property = properties.stream()
+				.filter((each) -> each.name().equals(step.name()))
+				.findFirst()
+				.orElse(null);
 			if (property == null) {
 				refuseOtherSpelling(path, step.name(), properties);
 			}

@@ -8,7 +8,9 @@ import java.util.stream.IntStream;
 import dev.sluice.serde.internal.JsonSyntax;
 
 /**
- * One record's bytes, followed by everything that processors write for it. A value is a start and an end position in this array, so copying it costs nothing until the output is assembled.
+ * One record's bytes, followed by everything that processors write for it. A value is a
+ * start and an end position in this array, so copying it costs nothing until the output
+ * is assembled.
  */
 final class RecordBuffer {
 
@@ -17,7 +19,9 @@ final class RecordBuffer {
 	/** A larger array is released when a much smaller record follows. */
 	private static final int RETAINED_CAPACITY = 4 << 20;
 
-	/** Room for the values that processors write, one intermediate copy, and the output. */
+	/**
+	 * Room for the values that processors write, one intermediate copy, and the output.
+	 */
 	private static final int OUTPUTS_PER_RECORD = 3;
 
 	/** Always has eight spare bytes past {@link #size}, for reading whole words. */
@@ -29,7 +33,9 @@ final class RecordBuffer {
 
 	private int maxSize = Integer.MAX_VALUE - 2 * Long.BYTES;
 
-	/** The size up to which an append needs neither a larger array nor the limit checked. */
+	/**
+	 * The size up to which an append needs neither a larger array nor the limit checked.
+	 */
 	private int uncheckedSize = INITIAL_CAPACITY - Long.BYTES;
 
 	static byte[] quoted(String text) {

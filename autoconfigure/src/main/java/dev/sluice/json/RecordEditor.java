@@ -8,7 +8,8 @@ import dev.sluice.json.JsonPath.Kind;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One record's input and its output so far. Both are trees of {@link PathValue} over the same paths and the same buffer. One thread reuses an editor for all its records.
+ * One record's input and its output so far. Both are trees of {@link PathValue} over the
+ * same paths and the same buffer. One thread reuses an editor for all its records.
  */
 final class RecordEditor {
 
@@ -51,7 +52,9 @@ final class RecordEditor {
 		return this.buffer.copy(this.output.start, this.output.end);
 	}
 
-	/** Returns a field's value as a span of the buffer, or null if the field is missing. */
+	/**
+	 * Returns a field's value as a span of the buffer, or null if the field is missing.
+	 */
 	@Nullable PathValue find(Field field) {
 		if (!(field instanceof OutputField outputField)) {
 			return descend(this.input, field, false);
@@ -103,7 +106,8 @@ final class RecordEditor {
 		PathValue inputValue = this.input;
 		for (int i = 0; i < field.positions.length; i++) {
 			if (!value.isOpen() && this.buffer.bytes[value.start] == 'n') {
-				// A number as large as in $.codes.200404 is meant as a key, not as an index.
+				// A number as large as in $.codes.200404 is meant as a key, not as an
+				// index.
 				value.open(
 						field.kinds[i] == Kind.KEY || value.children[field.positions[i]].path.index > MAX_PADDED_INDEX);
 			}
@@ -171,7 +175,8 @@ final class RecordEditor {
 
 	/**
 	 * Splits an object or array into its members, so that the child at a position can be
-	 * used. If it is still the input's value at the same path, the input's scan is reused.
+	 * used. If it is still the input's value at the same path, the input's scan is
+	 * reused.
 	 */
 	private boolean open(PathValue value, @Nullable PathValue inputValue, int position) {
 		if (value.isOpen() && value.hasMovedUp(position)) {
@@ -193,7 +198,9 @@ final class RecordEditor {
 		return step != (container.isObject() ? Kind.INDEX : Kind.KEY);
 	}
 
-	/** Returns a child. A missing one is added, after nulls that pad an array up to it. */
+	/**
+	 * Returns a child. A missing one is added, after nulls that pad an array up to it.
+	 */
 	private PathValue child(PathValue parent, int position) {
 		if (parent.has(position)) {
 			return parent.children[position];

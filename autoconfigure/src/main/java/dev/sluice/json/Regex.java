@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
  * A pattern in the dialect of Rust's regex crate, matched in linear time by RE2/J.
  * Thread-safe.
  * <p>
- * RE2/J finds word boundaries only between ASCII characters. For a pattern with {@code \b}, non-ASCII text is therefore <em>framed</em>: each character is put between two ASCII characters of its own kind, word or non-word. The pattern is rewritten to match these triples.
+ * RE2/J finds word boundaries only between ASCII characters. For a pattern with
+ * {@code \b}, non-ASCII text is therefore <em>framed</em>: each character is put between
+ * two ASCII characters of its own kind, word or non-word. The pattern is rewritten to
+ * match these triples.
  */
 final class Regex {
 
@@ -52,7 +55,9 @@ final class Regex {
 				: this.plain.matcher(text).find();
 	}
 
-	/** Returns a group of the first match, or null if there is none or it took no part. */
+	/**
+	 * Returns a group of the first match, or null if there is none or it took no part.
+	 */
 	@Nullable String firstMatch(String text, int group) {
 		if (this.framed == null || isAscii(text)) {
 			return find(this.plain, text, group);

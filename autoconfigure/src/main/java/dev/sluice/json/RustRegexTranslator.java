@@ -7,7 +7,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Rewrites a pattern of Rust's regex crate for RE2/J. Syntax that RE2/J would read differently is translated or refused. RE2/J itself reports syntax errors.
+ * Rewrites a pattern of Rust's regex crate for RE2/J. Syntax that RE2/J would read
+ * differently is translated or refused. RE2/J itself reports syntax errors.
  */
 final class RustRegexTranslator {
 

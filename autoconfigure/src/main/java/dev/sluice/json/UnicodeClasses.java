@@ -17,7 +17,10 @@ final class UnicodeClasses {
 	private UnicodeClasses() {
 	}
 
-	/** Returns the ranges of a character class, without brackets, for one of the letters {@code dswDSW}. */
+	/**
+	 * Returns the ranges of a character class, without brackets, for one of the letters
+	 * {@code dswDSW}.
+	 */
 	static String rangesOf(char letter) {
 		return ranges.computeIfAbsent(letter, (key) -> {
 			IntPredicate member = switch (Character.toLowerCase(letter)) {

@@ -6,8 +6,9 @@ import java.util.List;
 import dev.sluice.json.JsonPath.Kind;
 
 /**
- * Checks the writes that a chain's processors declare, in order, and refuses those that conflict in every record. Two writes to one path are fine when the later may be skipped: the
- * earlier is then its default.
+ * Checks the writes that a chain's processors declare, in order, and refuses those that
+ * conflict in every record. Two writes to one path are fine when the later may be
+ * skipped: the earlier is then its default.
  */
 final class WriteConflictCheck {
 

@@ -1,7 +1,8 @@
 package dev.sluice.json;
 
 /**
- * Indents the XML in a text, by breaking the line between two tags that have only spaces or tabs between them. Text next to a tag may be content, so it never gets a break.
+ * Indents the XML in a text, by breaking the line between two tags that have only spaces
+ * or tabs between them. Text next to a tag may be content, so it never gets a break.
  */
 final class XmlFormatter {
 
@@ -38,7 +39,11 @@ final class XmlFormatter {
 		return out.append(text, copied, text.length()).toString();
 	}
 
-	/** Returns the end of the tag that starts at a {@code <}, which is the end of the text if it is cut off. If it is no tag, returns the negated position at which that was found. */
+	/**
+	 * Returns the end of the tag that starts at a {@code <}, which is the end of the text
+	 * if it is cut off. If it is no tag, returns the negated position at which that was
+	 * found.
+	 */
 	private static int endOfTag(String text, int start) {
 		if (text.startsWith("<!--", start)) {
 			return after(text, "-->", start + 4);

@@ -71,8 +71,8 @@ final class ConfluentSettings {
 					"DualSchemaIdDeserializer");
 			return;
 		}
-		this.settings.refuse("latest.cache.ttl.sec", "The latest schema is looked up once, so restart to use a newer one",
-				"-1");
+		this.settings.refuse("latest.cache.ttl.sec",
+				"The latest schema is looked up once, so restart to use a newer one", "-1");
 		this.settings.refuse("propagate.schema.tags", "Register the schema with its tags yourself", "false");
 		this.settings.refuse("schema.format", "Remove it");
 	}

@@ -15,7 +15,10 @@ import org.apache.kafka.common.errors.InvalidConfigurationException;
  */
 record ContractRules(List<Rule> rules) {
 
-	/** Migration rules run only in a reader that asks for another version than was written. */
+	/**
+	 * Migration rules run only in a reader that asks for another version than was
+	 * written.
+	 */
 	private static final String MIGRATIONS = "migrationRules";
 
 	/** Reads the {@code ruleSet} of a schema in the registry's response. */
@@ -41,8 +44,8 @@ record ContractRules(List<Rule> rules) {
 	private void refuse(String owner, Set<String> ignored, String otherMode, String verb) {
 		for (Rule rule : this.rules) {
 			if (!rule.mode().equals(otherMode) && !ignored.contains(rule.name())) {
-				throw new InvalidConfigurationException(("Cannot " + verb + " with " + owner + ": it has the " + rule.type()
-						+ " rule '" + rule.name() + "', and Sluice does not run data contract rules. "
+				throw new InvalidConfigurationException(("Cannot " + verb + " with " + owner + ": it has the "
+						+ rule.type() + " rule '" + rule.name() + "', and Sluice does not run data contract rules. "
 						+ "Use Confluent's serde for this topic. To " + verb
 						+ " without the rule, name it in the option ignore-rules")
 					.replaceAll("\\p{Cntrl}", " "));

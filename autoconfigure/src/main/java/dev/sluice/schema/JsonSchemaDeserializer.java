@@ -13,8 +13,8 @@ import dev.sluice.schema.internal.SerdeSettings;
 public final class JsonSchemaDeserializer<T> extends RegistryDeserializer<T> {
 
 	/**
-	 * Creates a deserializer that takes its options from {@link #configure}, under Confluent's
-	 * names. Its rows are {@link JsonNode} unless they name a type.
+	 * Creates a deserializer that takes its options from {@link #configure}, under
+	 * Confluent's names. Its rows are {@link JsonNode} unless they name a type.
 	 */
 	public JsonSchemaDeserializer() {
 		super(null);

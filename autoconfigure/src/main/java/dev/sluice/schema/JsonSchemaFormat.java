@@ -16,10 +16,10 @@ import org.apache.kafka.common.config.ConfigException;
 /**
  * Reads and writes rows of one type as JSON whose JSON Schema is in a registry.
  * <p>
- * By default a serializer registers the schema of the rows' class, and validates each row.
- * Rows that have no class to describe ({@link JsonNode}, a map, or {@code byte[]} that
- * holds JSON) are written with the subject's latest schema. By default a deserializer
- * does not validate, and then never calls the registry.
+ * By default a serializer registers the schema of the rows' class, and validates each
+ * row. Rows that have no class to describe ({@link JsonNode}, a map, or {@code byte[]}
+ * that holds JSON) are written with the subject's latest schema. By default a
+ * deserializer does not validate, and then never calls the registry.
  *
  * @param <T> the type of the rows
  */

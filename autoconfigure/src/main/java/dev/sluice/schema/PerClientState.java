@@ -8,7 +8,9 @@ import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds a serde's reader or writer, and replaces it whenever the serde is given to another Kafka client, so that no cached subject of the earlier cluster is used. The settings and the cluster id resolver may arrive in either order.
+ * Holds a serde's reader or writer, and replaces it whenever the serde is given to
+ * another Kafka client, so that no cached subject of the earlier cluster is used. The
+ * settings and the cluster id resolver may arrive in either order.
  *
  * @param <W> the reader or writer
  */
@@ -47,8 +49,9 @@ final class PerClientState<W> {
 	W get() {
 		W worker = this.current;
 		if (worker == null) {
-			throw new ConfigException("This serde has no registry. Create it with its format, such as JsonSchemaFormat, "
-					+ "or call configure with schema.registry.url");
+			throw new ConfigException(
+					"This serde has no registry. Create it with its format, such as JsonSchemaFormat, "
+							+ "or call configure with schema.registry.url");
 		}
 		return worker;
 	}
@@ -60,7 +63,8 @@ final class PerClientState<W> {
 		}
 	}
 
-	record Factory<W>(RegistryClient registry, SubjectResolver.Naming naming, boolean keys, Function<SubjectResolver, W> create) {
+	record Factory<W>(RegistryClient registry, SubjectResolver.Naming naming, boolean keys,
+			Function<SubjectResolver, W> create) {
 
 	}
 

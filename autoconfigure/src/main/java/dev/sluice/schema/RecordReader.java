@@ -13,8 +13,8 @@ import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes the schema id off a record and decodes the rest. It serves one Kafka client, since
- * what it caches is valid only for that client's cluster.
+ * Takes the schema id off a record and decodes the rest. It serves one Kafka client,
+ * since what it caches is valid only for that client's cluster.
  *
  * @param <T> the type of the rows
  */
@@ -84,8 +84,8 @@ final class RecordReader<T> {
 					: api.byId(id.id(), subjectOf(key.topic()));
 			SchemaText schema = registered.schema();
 			if (!schema.type().equals(this.schemaType)) {
-				return Lookup.failed(
-						"The record names " + id + ", whose type is " + schema.type() + ", not " + this.schemaType);
+				return Lookup
+					.failed("The record names " + id + ", whose type is " + schema.type() + ", not " + this.schemaType);
 			}
 			registered.rules().refuseForReading(id.toString(), this.ignoredRules);
 			SchemaText qualified = schema.references().isEmpty() ? schema : schema.inContextOf(subjectOf(key.topic()));

@@ -10,7 +10,8 @@ import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Encodes a row and adds its schema id. It serves one Kafka client, since what it caches is valid only for that client's cluster.
+ * Encodes a row and adds its schema id. It serves one Kafka client, since what it caches
+ * is valid only for that client's cluster.
  *
  * @param <T> the type of the rows
  */
@@ -24,7 +25,8 @@ final class RecordWriter<T> {
 
 	private final BoundedCache<CacheKey, Binding<T>> bindings = new BoundedCache<>();
 
-	// Saves the cache look-up for nearly every row. A race is harmless: bindings are immutable.
+	// Saves the cache look-up for nearly every row. A race is harmless: bindings are
+	// immutable.
 	private @Nullable Binding<T> last;
 
 	RecordWriter(WriterSchemaResolver<T> schemas, SubjectResolver subjects) {
@@ -66,7 +68,8 @@ final class RecordWriter<T> {
 			throw new InvalidConfigurationException(
 					"The schema id is set to go in a header, and the serializer was called without headers");
 		}
-		// The headers of a record that is sent again are read-only, and already have the id.
+		// The headers of a record that is sent again are read-only, and already have the
+		// id.
 		Header present = headers.lastHeader(this.headerName);
 		if (present == null || !Arrays.equals(present.value(), id)) {
 			headers.remove(this.headerName).add(this.headerName, id.clone());

@@ -78,11 +78,14 @@ final class RegistryApi {
 	}
 
 	RegisteredSchema latest(String subject) {
-		return schema(new Request("/subjects/" + encode(subject) + "/versions/latest", null, subject), (response) -> response
-			.refusal("Subject '" + subject + "' has no schema. Register one, or give the writer a schema"));
+		return schema(new Request("/subjects/" + encode(subject) + "/versions/latest", null, subject),
+				(response) -> response
+					.refusal("Subject '" + subject + "' has no schema. Register one, or give the writer a schema"));
 	}
 
-	/** Returns the rules of a subject's latest schema, or none if it has no schema yet. */
+	/**
+	 * Returns the rules of a subject's latest schema, or none if it has no schema yet.
+	 */
 	ContractRules latestRules(String subject) {
 		return this.latestRules.get("/subjects/" + encode(subject) + "/versions/latest", (path) -> {
 			Response response = this.http.call(path, null);
@@ -93,7 +96,8 @@ final class RegistryApi {
 	/** The subject selects the registry's context, within which ids are unique. */
 	RegisteredSchema byId(int id, @Nullable String subject) {
 		RegisteredSchema found = schema(
-				new Request("/schemas/ids/" + id + ((subject != null) ? "?subject=" + encode(subject) : ""), null, subject),
+				new Request("/schemas/ids/" + id + ((subject != null) ? "?subject=" + encode(subject) : ""), null,
+						subject),
 				(response) -> new UnknownSchemaException("id " + id));
 		return new RegisteredSchema(id, found.guid(), found.schema(), found.rules());
 	}
@@ -127,7 +131,8 @@ final class RegistryApi {
 
 	private SchemaText referenced(SchemaReference reference) {
 		return schema(
-				new Request("/subjects/" + encode(reference.subject()) + "/versions/" + reference.version(), null, reference.subject()),
+				new Request("/subjects/" + encode(reference.subject()) + "/versions/" + reference.version(), null,
+						reference.subject()),
 				(response) -> response.refusal("Cannot resolve the reference '" + reference.name() + "'"))
 			.schema();
 	}
@@ -149,9 +154,11 @@ final class RegistryApi {
 			}
 			int id = json.path("id").asInt(-1);
 			if (sent == null) {
-				return new RegisteredSchema(id, guid(response), text(json).inContextOf(request.subject()), ContractRules.of(json));
+				return new RegisteredSchema(id, guid(response), text(json).inContextOf(request.subject()),
+						ContractRules.of(json));
 			}
-			// A registry may add rules to a new schema, and still respond with its id alone.
+			// A registry may add rules to a new schema, and still respond with its id
+			// alone.
 			boolean complete = json.has("schema") || json.hasNonNull("ruleSet");
 			return new RegisteredSchema(id, guid(response), sent,
 					complete ? ContractRules.of(json) : rulesOfNewSchema(id, request.subject()));
@@ -184,7 +191,8 @@ final class RegistryApi {
 		}
 		// The protocol leaves out the type of an Avro schema.
 		return new SchemaText(json.path("schemaType").asText("AVRO"), json.path("schema").asText(),
-				List.copyOf(references)).inContextOf(json.path("subject").textValue());
+				List.copyOf(references))
+			.inContextOf(json.path("subject").textValue());
 	}
 
 	private static JsonNode json(SchemaText text) {
@@ -205,7 +213,10 @@ final class RegistryApi {
 
 	}
 
-	/** The registry has no such id or GUID. The caller decides whether a record or a setting is wrong. */
+	/**
+	 * The registry has no such id or GUID. The caller decides whether a record or a
+	 * setting is wrong.
+	 */
 	static final class UnknownSchemaException extends RuntimeException {
 
 		UnknownSchemaException(String what) {

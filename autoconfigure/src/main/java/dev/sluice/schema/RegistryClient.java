@@ -27,7 +27,8 @@ public final class RegistryClient {
 	private RegistryClient(Builder builder) {
 		this.servers = builder.servers;
 		this.api = new RegistryApi(new RegistryHttp(builder.http.connectTimeout(builder.timeout).build(), this.servers,
-				builder.login, Map.copyOf(builder.headers), new RegistryHttp.RetrySettings(builder.timeout, builder.retries, builder.retryWait)));
+				builder.login, Map.copyOf(builder.headers),
+				new RegistryHttp.RetrySettings(builder.timeout, builder.retries, builder.retryWait)));
 	}
 
 	/**
@@ -92,8 +93,8 @@ public final class RegistryClient {
 		}
 
 		/**
-		 * Names the registry's logical cluster in each request, as Confluent Cloud needs with
-		 * an OAuth token.
+		 * Names the registry's logical cluster in each request, as Confluent Cloud needs
+		 * with an OAuth token.
 		 * @param id the cluster's id, such as {@code lsrc-abc123}
 		 * @return this builder
 		 */

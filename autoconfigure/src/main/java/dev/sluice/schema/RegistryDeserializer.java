@@ -39,11 +39,13 @@ public abstract class RegistryDeserializer<T> implements Deserializer<T>, Cluste
 	protected abstract RegistryFormat<T, ?> formatFrom(RegistryClient registry, SerdeSettings settings);
 
 	/**
-	 * A deserializer that a format created keeps its options, and takes only {@code isKey}.
+	 * A deserializer that a format created keeps its options, and takes only
+	 * {@code isKey}.
 	 */
 	@Override
 	public void configure(Map<String, ?> configs, boolean isKey) {
-		this.reader.configure(isKey, () -> ConfluentSettings.format(new SerdeSettings(configs, isKey, false), this::formatFrom).readers());
+		this.reader.configure(isKey,
+				() -> ConfluentSettings.format(new SerdeSettings(configs, isKey, false), this::formatFrom).readers());
 	}
 
 	@Override

@@ -24,7 +24,8 @@ public abstract class RegistryFormat<T, F extends RegistryFormat<T, F>> implemen
 
 	private final String schemaType;
 
-	private SubjectResolver.Naming naming = new SubjectResolver.Naming(SubjectStrategy.ASSOCIATED, SubjectStrategy.TOPIC, null);
+	private SubjectResolver.Naming naming = new SubjectResolver.Naming(SubjectStrategy.ASSOCIATED,
+			SubjectStrategy.TOPIC, null);
 
 	private @Nullable SchemaText schema;
 

@@ -35,8 +35,8 @@ import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends requests to the registry, with the login, fail-over between servers and retries. It follows no redirect, so
- * a login reaches the configured servers only.
+ * Sends requests to the registry, with the login, fail-over between servers and retries.
+ * It follows no redirect, so a login reaches the configured servers only.
  */
 final class RegistryHttp {
 
@@ -115,7 +115,8 @@ final class RegistryHttp {
 	}
 
 	private void backOff(int round) throws InterruptedException {
-		long longest = Math.min(LONGEST_WAIT_MILLIS, this.retrySettings.firstWait().toMillis() << Math.min(round - 1, 20));
+		long longest = Math.min(LONGEST_WAIT_MILLIS,
+				this.retrySettings.firstWait().toMillis() << Math.min(round - 1, 20));
 		Thread.sleep(ThreadLocalRandom.current().nextLong(longest / 2, longest + 1));
 	}
 
@@ -205,7 +206,8 @@ final class RegistryHttp {
 
 	private static JsonNode parse(byte[] body) {
 		try {
-			return Objects.requireNonNullElse(JsonMapping.standard().codec(JsonNode.class).read(body), MissingNode.getInstance());
+			return Objects.requireNonNullElse(JsonMapping.standard().codec(JsonNode.class).read(body),
+					MissingNode.getInstance());
 		}
 		catch (JsonException ex) {
 			return MissingNode.getInstance();
@@ -225,7 +227,9 @@ final class RegistryHttp {
 	 */
 	record Response(int status, JsonNode json, String description) {
 
-		/** Whether the registry itself, not a server at a wrong URL, answered "not found". */
+		/**
+		 * Whether the registry itself, not a server at a wrong URL, answered "not found".
+		 */
 		boolean isUnknown() {
 			return this.status == 404 && this.json.path("error_code").asInt() / 100 == 404;
 		}

@@ -11,8 +11,8 @@ import org.apache.kafka.common.serialization.Serializer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes rows with the id of their schema, in Confluent's wire format. {@code null} stays a
- * tombstone.
+ * Writes rows with the id of their schema, in Confluent's wire format. {@code null} stays
+ * a tombstone.
  *
  * @param <T> the type of the rows
  */
@@ -42,7 +42,8 @@ public abstract class RegistrySerializer<T> implements Serializer<T>, ClusterIdA
 	 */
 	@Override
 	public void configure(Map<String, ?> configs, boolean isKey) {
-		this.writer.configure(isKey, () -> ConfluentSettings.format(new SerdeSettings(configs, isKey, true), this::formatFrom).writers());
+		this.writer.configure(isKey,
+				() -> ConfluentSettings.format(new SerdeSettings(configs, isKey, true), this::formatFrom).writers());
 	}
 
 	@Override

@@ -4,8 +4,8 @@ import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The registry did not answer, or the Kafka cluster's id could not be fetched. The record is
- * not at fault, and the same call may succeed later.
+ * The registry did not answer, or the Kafka cluster's id could not be fetched. The record
+ * is not at fault, and the same call may succeed later.
  */
 public class RegistryUnavailableException extends RetriableException {
 

@@ -7,7 +7,8 @@ import org.apache.kafka.common.errors.SerializationException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The schema id in Confluent's wire format: a zero byte and a 4-byte id, or a one and a 16-byte GUID.
+ * The schema id in Confluent's wire format: a zero byte and a 4-byte id, or a one and a
+ * 16-byte GUID.
  *
  * @param id the id, unless there is a GUID
  * @param guid the GUID

@@ -1,5 +1,7 @@
 /**
- * Serdes for a Schema Registry that speaks Confluent's protocol. Start with {@link dev.sluice.schema.JsonSchemaFormat}. Only the {@code JsonSchema*} classes here know a schema language.
+ * Serdes for a Schema Registry that speaks Confluent's protocol. Start with
+ * {@link dev.sluice.schema.JsonSchemaFormat}. Only the {@code JsonSchema*} classes here
+ * know a schema language.
  * <p>
  * The class of an exception tells its cause: a
  * {@link org.apache.kafka.common.errors.SerializationException} is one bad record, a

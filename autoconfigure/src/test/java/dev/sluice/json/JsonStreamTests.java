@@ -92,7 +92,8 @@ class JsonStreamTests {
 	@Test
 	void aMaskThatTheMappersNamingWouldDefeatFailsTheRun() {
 		JsonChain chain = JsonChain.builder().copyInput().maskField("$.paid_by.cardNumber").build();
-		assertThatThrownBy(() -> runInSnakeCase(chain)).hasMessageContaining("the mapper writes cardNumber as card_number");
+		assertThatThrownBy(() -> runInSnakeCase(chain))
+			.hasMessageContaining("the mapper writes cardNumber as card_number");
 	}
 
 	private static List<Order> runInSnakeCase(JsonChain chain) {

@@ -52,7 +52,8 @@ class TreeModelTests {
 				assertThatExceptionOfType(JsonRecordException.class).as(json).isThrownBy(() -> chain.process(json));
 			}
 			else if (!model.renameSkipped || catchThrowable(() -> chain.process(json)) == null) {
-				// MaskingTests says which renames refuse a record instead of being skipped.
+				// MaskingTests says which renames refuse a record instead of being
+				// skipped.
 				assertThat(tree(chain.process(json).orElseThrow()).toString()).as(json)
 					.isEqualTo(model.output.toString());
 			}

@@ -75,12 +75,14 @@ class ConfluentSettingsTests {
 
 	@ParameterizedTest
 	@CsvSource({ "schema.registry.url,", "use.latest.version, perhaps", "value.subject.name.strategy, com.acme.Mine",
-			"bearer.auth.credentials.source, OAUTHBEARER", "basic.auth.user.info, hunter2", "schema.registry.bearer.auth.credentials.source, OAUTHBEARER",
-			"context.name.strategy, com.acme.Mine", "use.latest.with.metadata, major=2", "use.schema.guid, 1-2-3-4-5",
-			"rule.executors, encrypt", "latest.cache.ttl.sec, 60", "propagate.schema.tags, true", "schema.format, resolved",
-			"value.schema.id.serializer, com.acme.Mine", "value.schema.id.deserializer, com.acme.Mine", "proxy.host, hunter2",
-			"json.write.dates.iso8601, false", "json.indent.output, true", "json.default.property.inclusion, NON_NULL",
-			"json.envelope.detection, true", "json.schema.spec.version, draft_2020_12", "json.oneof.for.nullables, false",
+			"bearer.auth.credentials.source, OAUTHBEARER", "basic.auth.user.info, hunter2",
+			"schema.registry.bearer.auth.credentials.source, OAUTHBEARER", "context.name.strategy, com.acme.Mine",
+			"use.latest.with.metadata, major=2", "use.schema.guid, 1-2-3-4-5", "rule.executors, encrypt",
+			"latest.cache.ttl.sec, 60", "propagate.schema.tags, true", "schema.format, resolved",
+			"value.schema.id.serializer, com.acme.Mine", "value.schema.id.deserializer, com.acme.Mine",
+			"proxy.host, hunter2", "json.write.dates.iso8601, false", "json.indent.output, true",
+			"json.default.property.inclusion, NON_NULL", "json.envelope.detection, true",
+			"json.schema.spec.version, draft_2020_12", "json.oneof.for.nullables, false",
 			"json.fail.unknown.properties, false" })
 	void aBadSettingIsNamed(String name, String value) {
 		assertThatExceptionOfType(ConfigException.class).isThrownBy(() -> write(name, value))
@@ -123,14 +125,16 @@ class ConfluentSettingsTests {
 	@Test
 	void aSecretThatCannotBeUsedIsNotQuoted() {
 		for (Object[] settings : List.of(new Object[] { "bearer.auth.token", "4711 4711" },
-				new Object[] { "request.header.X-Key", "4711\r\nHost: other" }, new Object[] { "request.header.Host", "4711" },
-				new Object[] { "schema.registry.ssl.truststore.password", 4711, "schema.registry.ssl.truststore.location",
-						TestKeys.STORE.toString() },
+				new Object[] { "request.header.X-Key", "4711\r\nHost: other" },
+				new Object[] { "request.header.Host", "4711" },
+				new Object[] { "schema.registry.ssl.truststore.password", 4711,
+						"schema.registry.ssl.truststore.location", TestKeys.STORE.toString() },
 				new Object[] { "schema.registry.ssl.keystore.key", "4711", "schema.registry.ssl.keystore.type", "PEM",
 						"schema.registry.ssl.keystore.certificate.chain", "4711" })) {
 			assertThatExceptionOfType(ConfigException.class).isThrownBy(() -> write(settings))
 				.withNoCause()
-				.satisfies((ex) -> assertThat(ex.getMessage().replace(TestKeys.STORE.toString(), "")).doesNotContain("4711"));
+				.satisfies((ex) -> assertThat(ex.getMessage().replace(TestKeys.STORE.toString(), ""))
+					.doesNotContain("4711"));
 		}
 		assertThat(this.registry.requests()).isEmpty();
 	}

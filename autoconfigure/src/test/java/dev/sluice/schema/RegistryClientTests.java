@@ -150,7 +150,8 @@ class RegistryClientTests {
 
 	@ParameterizedTest
 	@ValueSource(strings = { "", "127.0.0.1:8081", "file:///hunter2", "http://app:hunter2 @127.0.0.1",
-			"http://app:1/hunter2@127.0.0.1", "http://127.0.0.1?key=hunter2", "http://app:hunter2,x@127.0.0.1", "http://app:hunter2#@127.0.0.1", "app:hunter2@127.0.0.1", "http://app:hunter2%@127.0.0.1" })
+			"http://app:1/hunter2@127.0.0.1", "http://127.0.0.1?key=hunter2", "http://app:hunter2,x@127.0.0.1",
+			"http://app:hunter2#@127.0.0.1", "app:hunter2@127.0.0.1", "http://app:hunter2%@127.0.0.1" })
 	void aBadUrlIsRefusedWithoutBeingQuoted(String url) {
 		assertThatExceptionOfType(ConfigException.class).isThrownBy(() -> RegistryClient.builder(url))
 			.withMessageContaining("URL")

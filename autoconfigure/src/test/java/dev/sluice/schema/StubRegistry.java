@@ -102,8 +102,8 @@ public final class StubRegistry implements AutoCloseable {
 	public void requireHeaders(Map<String, String> headers) {
 		intercept((exchange) -> headers.entrySet()
 			.stream()
-			.allMatch((header) -> header.getValue().equals(exchange.getRequestHeaders().getFirst(header.getKey()))) ? null
-					: new Reply(401, ""));
+			.allMatch((header) -> header.getValue().equals(exchange.getRequestHeaders().getFirst(header.getKey())))
+					? null : new Reply(401, ""));
 	}
 
 	public void associate(String clusterId, String topic, String part, String... subjects) {

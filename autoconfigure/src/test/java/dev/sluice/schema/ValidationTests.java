@@ -99,9 +99,10 @@ class ValidationTests {
 				 "$vocabulary":{"https://json-schema.org/draft/2020-12/vocab/core":true,
 				                "https://json-schema.org/draft/2020-12/vocab/applicator":true}}""");
 		// The dialect has no "type", so both alternatives fit and oneOf does not.
-		assertThatExceptionOfType(SerializationException.class).isThrownBy(() -> write("""
-				{"$schema":"https://shop.invalid/dialect","oneOf":[{"type":"string"},{"type":"integer"}]}""", "1",
-				new SchemaReference("https://shop.invalid/dialect", "dialect", 1)))
+		assertThatExceptionOfType(SerializationException.class)
+			.isThrownBy(() -> write("""
+					{"$schema":"https://shop.invalid/dialect","oneOf":[{"type":"string"},{"type":"integer"}]}""", "1",
+					new SchemaReference("https://shop.invalid/dialect", "dialect", 1)))
 			.withMessageContaining("2 are valid");
 	}
 

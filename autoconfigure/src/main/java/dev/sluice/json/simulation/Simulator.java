@@ -44,8 +44,8 @@ public final class Simulator {
 			if (stream != null && Files.isDirectory(entry)) {
 				entries(entry, Integer.MAX_VALUE).stream()
 					.filter((file) -> !Files.isDirectory(file))
-					.forEach((file) -> cases
-						.add(new Simulation(file, () -> SimulationRunner.problems(stream, new SimulationFile(TextFiles.read(file))))));
+					.forEach((file) -> cases.add(new Simulation(file,
+							() -> SimulationRunner.problems(stream, new SimulationFile(TextFiles.read(file))))));
 			}
 			else if (!name.matches("(?i)readme(\\..*)?")) {
 				cases.add(failing(entry, "it is not the folder of a stream. The streams are " + this.streams.keySet()));

@@ -59,7 +59,8 @@ final class LibrdkafkaSecurity {
 			return;
 		}
 		String mechanism = settings.getOrDefault("sasl.mechanism", "").toUpperCase(Locale.ROOT);
-		if (user == null || user.isEmpty() || password == null || password.isEmpty() || !mechanism.matches("PLAIN|SCRAM-SHA-(256|512)")) {
+		if (user == null || user.isEmpty() || password == null || password.isEmpty()
+				|| !mechanism.matches("PLAIN|SCRAM-SHA-(256|512)")) {
 			throw new TemplateException("the login is incomplete",
 					"Give sasl.username, sasl.password, and sasl.mechanisms as PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512");
 		}

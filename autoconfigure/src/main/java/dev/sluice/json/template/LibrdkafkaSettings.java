@@ -60,8 +60,7 @@ final class LibrdkafkaSettings {
 	private static String value(String key, String value) {
 		String lowerCase = value.toLowerCase(Locale.ROOT);
 		return switch (key) {
-			case "metadata.broker.list", "bootstrap.servers" ->
-				each(value, (broker) -> broker(key, broker));
+			case "metadata.broker.list", "bootstrap.servers" -> each(value, (broker) -> broker(key, broker));
 			case "queue.buffering.max.kbytes" -> String.valueOf(1024 * number(key, value));
 			case "queue.buffering.max.ms", LINGER -> String.valueOf(number(key, value.replaceFirst("\\.\\d+$", "")));
 			case "message.timeout.ms", DELIVERY_TIMEOUT ->
@@ -99,7 +98,10 @@ final class LibrdkafkaSettings {
 			.collect(Collectors.joining(","));
 	}
 
-	/** Adjusts combinations of settings that librdkafka allows and the Java producer refuses. */
+	/**
+	 * Adjusts combinations of settings that librdkafka allows and the Java producer
+	 * refuses.
+	 */
 	static void reconcileProducer(Map<String, String> producer) {
 		String acks = producer.getOrDefault("acks", "all");
 		if (!(acks.equals("all") || acks.equals("-1")) || "0".equals(producer.get("retries"))

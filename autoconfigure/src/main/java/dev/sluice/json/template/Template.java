@@ -29,7 +29,8 @@ public final class Template {
 	/**
 	 * Reads a file.
 	 * @param file the template
-	 * @param generators the application's generators, by the names that the template may use
+	 * @param generators the application's generators, by the names that the template may
+	 * use
 	 * @return the streams, in order
 	 */
 	public static List<JsonStream> read(Path file, Map<String, ? extends Generator> generators) {

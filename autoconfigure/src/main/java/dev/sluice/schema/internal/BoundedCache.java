@@ -10,8 +10,8 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * A cache that evicts its oldest entries. A hit takes no lock, concurrent misses of one key share one
- * load, and a failure is not cached.
+ * A cache that evicts its oldest entries. A hit takes no lock, concurrent misses of one
+ * key share one load, and a failure is not cached.
  *
  * @param <K> the keys
  * @param <V> the values

@@ -42,7 +42,8 @@ public final class SerdeSettings {
 	}
 
 	/**
-	 * Reads a setting of any type as text. It never fails, so no error can quote a secret.
+	 * Reads a setting of any type as text. It never fails, so no error can quote a
+	 * secret.
 	 * @param name the setting
 	 * @return its text, unless it is missing or blank
 	 */

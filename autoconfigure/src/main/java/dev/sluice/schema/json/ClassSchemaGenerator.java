@@ -26,7 +26,9 @@ import dev.sluice.serde.JsonShape;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Generates a class's schema. The generator library walks the types and names their definitions. The content of each comes from the mapper, since a class's fields alone do not tell what the mapper writes.
+ * Generates a class's schema. The generator library walks the types and names their
+ * definitions. The content of each comes from the mapper, since a class's fields alone do
+ * not tell what the mapper writes.
  */
 final class ClassSchemaGenerator {
 
@@ -42,7 +44,8 @@ final class ClassSchemaGenerator {
 	static String generate(Type type, String title, JsonMapping mapping) {
 		SchemaGeneratorConfigBuilder config = new SchemaGeneratorConfigBuilder(SchemaVersion.DRAFT_7,
 				new OptionPreset(Option.SCHEMA_VERSION_INDICATOR, Option.PLAIN_DEFINITION_KEYS));
-		// A definition starts empty and is filled in afterwards, so that it can refer to itself.
+		// A definition starts empty and is filled in afterwards, so that it can refer to
+		// itself.
 		config.forTypesInGeneral()
 			.withCustomDefinitionProvider((each, context) -> new CustomDefinition(JsonNodeFactory.instance.objectNode(),
 					CustomDefinition.DefinitionType.STANDARD, CustomDefinition.AttributeInclusion.NO))
@@ -72,7 +75,8 @@ final class ClassSchemaGenerator {
 		}
 		else if (shape.type().equals("object")) {
 			addProperties(schema, type, shape);
-			// Adding a property is a compatible change only for a closed schema. It must stay open
+			// Adding a property is a compatible change only for a closed schema. It must
+			// stay open
 			// where a subclass with more properties can appear.
 			if (!shape.open()
 					&& (Modifier.isFinal(type.getErasedType().getModifiers()) || (root && type.isConcrete()))) {
@@ -102,7 +106,10 @@ final class ClassSchemaGenerator {
 		});
 	}
 
-	/** Returns the schema of a property or element, which allows null unless it is primitive. */
+	/**
+	 * Returns the schema of a property or element, which allows null unless it is
+	 * primitive.
+	 */
 	private ObjectNode memberSchema(@Nullable ResolvedType type) {
 		ObjectNode schema = JsonNodeFactory.instance.objectNode();
 		if (type == null) {

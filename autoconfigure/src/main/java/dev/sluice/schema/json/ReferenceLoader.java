@@ -13,8 +13,8 @@ import com.networknt.schema.resource.InputStreamSource;
 import com.networknt.schema.resource.SchemaLoader;
 
 /**
- * Loads a schema's registered references and the drafts' own meta-schemas, which
- * the validator's jar holds. It opens no URL, no file and no other resource.
+ * Loads a schema's registered references and the drafts' own meta-schemas, which the
+ * validator's jar holds. It opens no URL, no file and no other resource.
  */
 final class ReferenceLoader extends SchemaLoader {
 

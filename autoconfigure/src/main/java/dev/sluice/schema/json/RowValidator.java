@@ -54,7 +54,9 @@ final class RowValidator {
 			.regularExpressionFactory(RowValidator::pattern)
 			.build();
 		SchemaRegistry schemas = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7,
-				(builder) -> builder.schemaRegistryConfig(config).dialectRegistry(SilentDateTimeFormat.dialects()).schemaLoader(new ReferenceLoader(resolved.references())));
+				(builder) -> builder.schemaRegistryConfig(config)
+					.dialectRegistry(SilentDateTimeFormat.dialects())
+					.schemaLoader(new ReferenceLoader(resolved.references())));
 		try {
 			JsonNode tree = load(resolved.text(), "it", schemas);
 			resolved.references().forEach((name, other) -> load(other, "its reference '" + name + "'", schemas));
@@ -91,7 +93,8 @@ final class RowValidator {
 			.validate(tree, (ExecutionContext context) -> context
 				.executionConfig((options) -> options.formatAssertionsEnabled(false)));
 		if (!errors.isEmpty()) {
-			throw new SchemaException(what + " breaks the rules of " + draft + " at " + describe(errors, (name) -> true));
+			throw new SchemaException(
+					what + " breaks the rules of " + draft + " at " + describe(errors, (name) -> true));
 		}
 	}
 
@@ -107,8 +110,9 @@ final class RowValidator {
 		}
 	}
 
-	/** Checks a row, and may change its tree. Keys can be data, so a message shows only those
-	 * that the schema or the row's class declares.
+	/**
+	 * Checks a row, and may change its tree. Keys can be data, so a message shows only
+	 * those that the schema or the row's class declares.
 	 */
 	void check(JsonNode row, String schemaName, Predicate<String> declaredByClass) {
 		List<Error> errors;
@@ -143,7 +147,8 @@ final class RowValidator {
 		}
 	}
 
-	// The validator expands 1e999999999 into gigabytes of digits, and compares 1e64 with the
+	// The validator expands 1e999999999 into gigabytes of digits, and compares 1e64 with
+	// the
 	// bounds of an integer as a long, which overflows.
 	private static JsonNode withSafeNumbers(JsonNode node) {
 		if (node instanceof ObjectNode object) {
@@ -167,7 +172,8 @@ final class RowValidator {
 	}
 
 	private static String describe(List<Error> errors, Predicate<String> mayBeShown) {
-		// Of the alternatives in an anyOf, the one with the deepest error is most likely the intended one.
+		// Of the alternatives in an anyOf, the one with the deepest error is most likely
+		// the intended one.
 		Error error = errors.stream()
 			.max(Comparator.comparingInt((Error each) -> each.getInstanceLocation().getNameCount())
 				.thenComparing((each) -> !"type".equals(each.getKeyword())))
@@ -182,7 +188,8 @@ final class RowValidator {
 	}
 
 	private static String pathText(Stream<Object> steps, Predicate<String> mayBeShown) {
-		return JsonException.path(steps.map((step) -> (step instanceof String name && !mayBeShown.test(name)) ? "*" : step).toList());
+		return JsonException
+			.path(steps.map((step) -> (step instanceof String name && !mayBeShown.test(name)) ? "*" : step).toList());
 	}
 
 	private static InvalidConfigurationException unusable(RuntimeException ex) {

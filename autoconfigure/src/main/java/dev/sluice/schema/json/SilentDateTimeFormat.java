@@ -17,7 +17,9 @@ final class SilentDateTimeFormat implements Format {
 	/** Returns the validator's dialects, with this check in place of its own. */
 	static DialectRegistry dialects() {
 		DialectRegistry standard = new DefaultDialectRegistry();
-		return (id, schemas) -> Dialect.builder(standard.getDialect(id, schemas)).format(new SilentDateTimeFormat()).build();
+		return (id, schemas) -> Dialect.builder(standard.getDialect(id, schemas))
+			.format(new SilentDateTimeFormat())
+			.build();
 	}
 
 	@Override

@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class StructureCheck {
 
-	private static final Pattern DRAFT = Pattern
-		.compile("http://json-schema\\.org/draft-0[467]/schema#?|https://json-schema\\.org/draft/20(19-09|20-12)/schema");
+	private static final Pattern DRAFT = Pattern.compile(
+			"http://json-schema\\.org/draft-0[467]/schema#?|https://json-schema\\.org/draft/20(19-09|20-12)/schema");
 
 	private static final Pattern LOCAL_REFERENCE = Pattern.compile("#(/(definitions|\\$defs)/[\\w.()-]+)?");
 

@@ -60,7 +60,8 @@ class NoLeakTests {
 
 	private static final String MARKER = "Zq4711marker";
 
-	private static final List<String> LOGGERS = List.of("dev.sluice", "com.networknt", "com.ethlo", "com.github.victools");
+	private static final List<String> LOGGERS = List.of("dev.sluice", "com.networknt", "com.ethlo",
+			"com.github.victools");
 
 	private final ListAppender<ILoggingEvent> log = new ListAppender<>();
 
@@ -100,9 +101,9 @@ class NoLeakTests {
 			.staticField("$.w.x", "1")
 			.add("pretty_json", Map.of("source_field", "p", "target_field", "p"))
 			.build();
-		for (String json : List.of("@", "{'@':@}", "{'@':'@", "{'@':'\\@'}", "{} @", "\0\0\0\0\1@", "'@'", "{'m':['@']}",
-				"{'r':{'@':1}}", "{'w':'@'}", "{'f':[{'@':1}]}", "{'@':1,'f':{'n':1e99999999999}}", "['@'," + "[".repeat(600),
-				"{'p':'@" + "[".repeat(99) + "1,".repeat(50_000) + "'}")) {
+		for (String json : List.of("@", "{'@':@}", "{'@':'@", "{'@':'\\@'}", "{} @", "\0\0\0\0\1@", "'@'",
+				"{'m':['@']}", "{'r':{'@':1}}", "{'w':'@'}", "{'f':[{'@':1}]}", "{'@':1,'f':{'n':1e99999999999}}",
+				"['@'," + "[".repeat(600), "{'p':'@" + "[".repeat(99) + "1,".repeat(50_000) + "'}")) {
 			assertBadRecordWithoutMarker(records(json).through(chain.step()).linkTo(Destination.discard()));
 		}
 		JsonChain toText = JsonChain.builder().copyField("$.to", "$.id").build();
@@ -114,7 +115,8 @@ class NoLeakTests {
 	@Test
 	void validationFailuresShowNoData() {
 		List<String> formats = List.of("date", "date-time", "time", "duration", "email", "hostname", "idn-email",
-				"idn-hostname", "ipv4", "ipv6", "iri", "uri", "uri-reference", "uri-template", "uuid", "regex", "json-pointer");
+				"idn-hostname", "ipv4", "ipv6", "iri", "uri", "uri-reference", "uri-template", "uuid", "regex",
+				"json-pointer");
 		Stream<String> keywords = Stream.concat(formats.stream().map((format) -> "'format':'" + format + "'"),
 				Stream.of("'const':1", "'enum':[1]", "'maxLength':1", "'pattern':'^a'", "'not':{}", "'type':'null'",
 						"'oneOf':[{},{}]", "'contentEncoding':'base64'", "'contentMediaType':'application/json'"));
@@ -140,11 +142,15 @@ class NoLeakTests {
 			RegistryClient client = RegistryClient.builder(this.registry.url().replace("//", "//app:" + MARKER + "@"))
 				.retries(0)
 				.build();
-			Network network = records("{'@':'@'}").linkTo(KafkaDestination.builder(byte[].class)
-				.config(cluster.config())
-				.topic(topic)
-				.valueSerializer(JsonSchemaFormat.of(client, byte[].class).schema(json("{'additionalProperties':false}")).serializer())
-				.build()).outageTimeout(Duration.ZERO);
+			Network network = records("{'@':'@'}")
+				.linkTo(KafkaDestination.builder(byte[].class)
+					.config(cluster.config())
+					.topic(topic)
+					.valueSerializer(JsonSchemaFormat.of(client, byte[].class)
+						.schema(json("{'additionalProperties':false}"))
+						.serializer())
+					.build())
+				.outageTimeout(Duration.ZERO);
 			if (status == 0) {
 				assertBadRecordWithoutMarker(network);
 			}
@@ -159,8 +165,10 @@ class NoLeakTests {
 		for (String mistake : List.of("url=http://app:@ x", "url=http://127.0.0.1?token=@", "password=@", "passwort=@",
 				"bearer-token=@ @", "logical-cluster=@é")) {
 			new ApplicationContextRunner().withConfiguration(AutoConfigurations.of(SchemaAutoConfiguration.class))
-				.withPropertyValues("sluice.schema-registry.url=" + this.registry.url(), "sluice.schema-registry." + json(mistake))
-				.run((context) -> assertThat(Throwables.getStackTrace(context.getStartupFailure())).doesNotContain(MARKER));
+				.withPropertyValues("sluice.schema-registry.url=" + this.registry.url(),
+						"sluice.schema-registry." + json(mistake))
+				.run((context) -> assertThat(Throwables.getStackTrace(context.getStartupFailure()))
+					.doesNotContain(MARKER));
 		}
 	}
 
@@ -172,9 +180,9 @@ class NoLeakTests {
 		assertThat(read(file).toString()).doesNotContain(MARKER);
 		assertThat(this.log.list.stream().map(ILoggingEvent::getFormattedMessage).collect(Collectors.joining()))
 			.contains("registry.token");
-		for (String mistake : List.of("@", "@==", "sasl.password @", "sasl.mechanisms=@", "sasl.oauthbearer.client.secret=@",
-				"ssl.key.pem=-----BEGIN RSA PRIVATE KEY-----@", "metadata.broker.list=app:@",
-				"processor.secret=@")) {
+		for (String mistake : List.of("@", "@==", "sasl.password @", "sasl.mechanisms=@",
+				"sasl.oauthbearer.client.secret=@", "ssl.key.pem=-----BEGIN RSA PRIVATE KEY-----@",
+				"metadata.broker.list=app:@", "processor.secret=@")) {
 			Files.writeString(file, json(login + mistake));
 			assertFailsWithoutMarker(() -> read(file));
 		}
@@ -199,7 +207,8 @@ class NoLeakTests {
 	}
 
 	private static Flow<byte[]> records(String value) {
-		return MemorySource.ofMessages(List.of(Message.of(bytes(json(value))).withKey(MARKER).withHeader(MARKER, MARKER)));
+		return MemorySource
+			.ofMessages(List.of(Message.of(bytes(json(value))).withKey(MARKER).withHeader(MARKER, MARKER)));
 	}
 
 	/** Turns ' into a double quote, and @ into the marker. */

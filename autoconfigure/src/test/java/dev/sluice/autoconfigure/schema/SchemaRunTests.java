@@ -107,7 +107,8 @@ class SchemaRunTests {
 
 	@Test
 	void anEncryptionRuleFailsTheRunByNameAndNoPlainTextIsWritten() {
-		StubRegistry.addRule(this.registry.add(this.topic + "-value", Parcel.SCHEMA), "domainRules", "ENCRYPT", "WRITEREAD");
+		StubRegistry.addRule(this.registry.add(this.topic + "-value", Parcel.SCHEMA), "domainRules", "ENCRYPT",
+				"WRITEREAD");
 		assertThatExceptionOfType(SluiceException.class)
 			.isThrownBy(MemorySource.of(List.of(Parcel.SEVEN))
 				.linkTo(destination(format()))
