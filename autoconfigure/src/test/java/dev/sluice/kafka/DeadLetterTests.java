@@ -19,6 +19,7 @@ import dev.sluice.flow.OutageException;
 import dev.sluice.flow.RunResult;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.serde.JsonDeserializer;
+import dev.sluice.testing.ChildJvm;
 import dev.sluice.testing.Row;
 import dev.sluice.testing.TestCluster;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -26,6 +27,8 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.header.Headers;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 import org.springframework.kafka.support.KafkaHeaders;
 import org.springframework.kafka.support.serializer.ErrorHandlingDeserializer;
@@ -176,6 +179,37 @@ class DeadLetterTests extends BrokerTests {
 		assertThat(this.memory.messages()).singleElement()
 			.extracting(Message::value, Message::key, Message::headers, Message::origin)
 			.containsExactly(new Row(7), "key", List.of(Header.of("trace", "abc")), new Origin(topic, 0, 1));
+	}
+
+	@ParameterizedTest
+	@CsvSource({ "false,false", "false,true", "true,false", "true,true" })
+	void aRecordThatFittedItsTopicOnlyCompressedBecomesADeadLetter(boolean transactional, boolean topicExists) {
+		String topic = this.kafka.topic(1);
+		if (topicExists) {
+			this.kafka.topic(topic + "-dlt", 1, Map.of());
+		}
+		try (KafkaProducer<byte[], byte[]> producer = this.kafka.producer("max.request.size", 3_000_000,
+				"compression.type", "zstd")) {
+			TestCluster.get(producer.send(record(topic, null, "x".repeat(2_000_000))));
+		}
+		source(topic).build()
+			.linkTo(destination(this.kafka.topic(1)).transactional(transactional).build())
+			.onError(ErrorPolicy.deadLetter())
+			.execute();
+		assertThat(this.kafka.read(topic + "-dlt")).map((letter) -> letter.value().length).containsExactly(2_000_000);
+	}
+
+	@Test
+	void aDeadLetterTopicHasAsManyReplicasAsItsSource() {
+		try (TestCluster two = new TestCluster(2, ChildJvm.ownClassPath(), ChildJvm.LIGHT,
+				Map.of("default.replication.factor", "1"))) {
+			String topic = two.topic(2);
+			two.write(topic, BAD);
+			source(topic).config(two.config()).build().linkTo(this.memory).onError(ErrorPolicy.deadLetter()).execute();
+			assertThat(TestCluster.get(two.admin().describeTopics(List.of(topic + "-dlt")).allTopicNames())
+				.get(topic + "-dlt")
+				.partitions()).map((partition) -> partition.replicas().size()).containsExactly(2, 2);
+		}
 	}
 
 }

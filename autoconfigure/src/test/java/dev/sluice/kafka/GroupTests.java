@@ -1,5 +1,7 @@
 package dev.sluice.kafka;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
@@ -9,7 +11,9 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 
+import dev.sluice.flow.Destination;
 import dev.sluice.flow.MemorySource;
+import dev.sluice.flow.Network;
 import dev.sluice.flow.Origin;
 import dev.sluice.flow.Run;
 import dev.sluice.flow.RunResult;
@@ -19,8 +23,12 @@ import dev.sluice.testing.Row;
 import dev.sluice.testing.TestCluster;
 import dev.sluice.testing.Waits;
 import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -42,6 +50,57 @@ class GroupTests extends BrokerTests {
 		RunResult result = source(in).build().linkTo(destination(out).transactional(true).build()).execute();
 		assertThat(result.read()).isEqualTo(100);
 		assertThat(this.kafka.values(out)).containsExactlyInAnyOrderElementsOf(Row.json(0, 200));
+	}
+
+	@Test
+	void aStaticMemberResumesAfterItWasKilled() {
+		String in = topicOf(4, 200);
+		String out = this.kafka.topic(1);
+		Process other = ChildJvm.start(ChildJvm.ownClassPath(), ChildJvm.LIGHT, this.folder.resolve("log"),
+				StuckRun.class.getName(), this.kafka.bootstrapServers(), in, out, this.group, "only");
+		eventually().until(() -> this.kafka.endOffsets(out).containsValue(120L));
+		Network twin = source(in, "group.instance.id", "only").groupTimeout(Duration.ofSeconds(1))
+			.build()
+			.linkTo(this.memory);
+		assertThatExceptionOfType(GroupTimeoutException.class).isThrownBy(twin::execute);
+		other.destroyForcibly().onExit().join();
+		source(in, "group.instance.id", "only").build().linkTo(destination(out).transactional(true).build()).execute();
+		assertThat(this.kafka.values(out)).containsExactlyInAnyOrderElementsOf(Row.json(0, 200));
+	}
+
+	@Test
+	void aRunThatHasReadItsShareLeavesALiveMemberItsOwn() {
+		String topic = topicOf(2, 0);
+		try (Run holder = source(topic).build().linkTo(Destination.<Row>discard()).start()) {
+			eventually().until(() -> this.kafka.committed(this.group).size() == 2);
+			holder.pause();
+			eventually().during(Duration.ofSeconds(1)).until(() -> holder.status().state() == RunStatus.State.PAUSED);
+			this.kafka.write(topic, Row.json(0, 10));
+			assertThat(source(topic).groupTimeout(Duration.ofSeconds(7)).build().linkTo(this.memory).execute())
+				.extracting(RunResult::read, RunResult::remaining)
+				.containsExactly(5L, 5L);
+		}
+	}
+
+	@ParameterizedTest
+	@ValueSource(booleans = { false, true })
+	void largeKeysAndHeadersThatCompressWellFitASmallHeap(boolean header) throws IOException {
+		String topic = this.kafka.topic(1);
+		byte[] large = new byte[900_000];
+		try (KafkaProducer<byte[], byte[]> producer = this.kafka.producer("compression.type", "zstd")) {
+			for (int n = 0; n < 300; n++) {
+				ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(topic, header ? null : large,
+						header ? new byte[1] : null);
+				record.headers().add("large", header ? large : null);
+				TestCluster.get(producer.send(record));
+			}
+		}
+		Path log = this.folder.resolve("log");
+		Process run = ChildJvm.start(ChildJvm.ownClassPath(),
+				List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m"), log, DiscardingRun.class.getName(),
+				this.kafka.bootstrapServers(), topic, this.group);
+		assertThat(run.onExit().join().exitValue()).as(Files.readString(log)).isZero();
+		assertThat(committed(topic)).isEqualTo(300);
 	}
 
 	@Test
@@ -145,7 +204,9 @@ class GroupTests extends BrokerTests {
 	static final class StuckRun {
 
 		public static void main(String[] args) {
-			Map<String, Object> config = Map.of("bootstrap.servers", args[0]);
+			Map<String, Object> config = (args.length > 4)
+					? Map.of("bootstrap.servers", args[0], "group.instance.id", args[4])
+					: Map.of("bootstrap.servers", args[0]);
 			AtomicInteger seen = new AtomicInteger();
 			KafkaSource.builder(Row.class).config(config).topic(args[1]).groupId(args[3]).build().map((row) -> {
 				if (seen.incrementAndGet() == 120) {
@@ -159,6 +220,20 @@ class GroupTests extends BrokerTests {
 					.transactional(true)
 					.batchSize(100)
 					.build())
+				.execute();
+		}
+
+	}
+
+	static final class DiscardingRun {
+
+		public static void main(String[] args) {
+			KafkaSource.builder(byte[].class)
+				.config(Map.of("bootstrap.servers", args[0]))
+				.topic(args[1])
+				.groupId(args[2])
+				.build()
+				.linkTo(Destination.<byte[]>discard())
 				.execute();
 		}
 

@@ -31,7 +31,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 @Execution(ExecutionMode.CONCURRENT)
 class OlderBrokerTests {
 
+	private static final int LIST_TRANSACTIONS = 66;
+
 	private static TestCluster kafka;
+
+	private static ApiHidingProxy proxy;
 
 	private final String in = kafka.topic(2);
 
@@ -43,12 +47,17 @@ class OlderBrokerTests {
 
 	@BeforeAll
 	static void start() throws IOException {
+		int port = ChildJvm.freePort();
+		proxy = new ApiHidingProxy(port, LIST_TRANSACTIONS);
 		kafka = new TestCluster(1, Files.readString(Path.of("target/older-broker.classpath")), ChildJvm.LIGHT,
-				Map.of());
+				Map.of("listeners", "PROXIED://127.0.0.1:" + port, "advertised.listeners",
+						"PROXIED://127.0.0.1:" + proxy.port(), "listener.security.protocol.map",
+						"CONTROLLER:PLAINTEXT,PLAINTEXT:PLAINTEXT,PROXIED:PLAINTEXT"));
 	}
 
 	@AfterAll
-	static void stop() {
+	static void stop() throws IOException {
+		proxy.close();
 		kafka.close();
 	}
 
@@ -81,6 +90,21 @@ class OlderBrokerTests {
 		Network network = this.source
 			.linkTo(JdbcDestination.<Row>builder(database.dataSource()).sql("insert into numbers values (:n)").build());
 		assertThat(List.of(network.execute().written(), network.execute().written())).containsExactly(100L, 0L);
+	}
+
+	@Test
+	void aTransactionalRunNeedsNoBrokerThatListsTransactions() {
+		String out = kafka.topic(1);
+		kafka.write(this.in, Row.json(0, 10));
+		this.source
+			.linkTo(KafkaDestination.builder(Row.class)
+				.config(Map.of("bootstrap.servers", "127.0.0.1:" + proxy.port()))
+				.topic(out)
+				.transactional(true)
+				.build())
+			.execute();
+		assertThat(kafka.values(out)).hasSize(10);
+		assertThat(proxy.timesHidden()).isPositive();
 	}
 
 }

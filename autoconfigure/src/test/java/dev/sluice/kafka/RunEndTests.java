@@ -139,7 +139,7 @@ class RunEndTests extends BrokerTests {
 			.get(this.kafka.admin().listConsumerGroupOffsets(this.group).partitionsToOffsetAndMetadata())
 			.get(partition)
 			.metadata()
-			.isEmpty());
+			.startsWith("sluice"));
 	}
 
 	@Test

@@ -1,6 +1,7 @@
 package dev.sluice.kafka;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
@@ -9,6 +10,7 @@ import dev.sluice.flow.BadRecordException;
 import dev.sluice.flow.ConnectionLostException;
 import dev.sluice.flow.Delivery;
 import dev.sluice.flow.Destination;
+import dev.sluice.flow.ErrorPolicy;
 import dev.sluice.flow.MemorySource;
 import dev.sluice.flow.Network;
 import dev.sluice.flow.Run;
@@ -226,6 +228,34 @@ class TransactionTests extends BrokerTests {
 			assertThat(this.kafka.values(this.out)).containsExactlyInAnyOrderElementsOf(Row.json(0, 510));
 			assertThat(run.status().result().delivery()).isEqualTo(Delivery.EXACTLY_ONCE);
 		}
+	}
+
+	@Test
+	void aGroupThatIsDeletedOnPurposeStartsAfreshAlthoughItsPositionIsStored() {
+		String in = topicOf(1, 5);
+		Network network = source(in).build().linkTo(transactional().build());
+		network.execute();
+		assertThat(this.kafka.read("sluice-positions"))
+			.filteredOn((record) -> TestCluster.text(record.key()).contains(this.group))
+			.last()
+			.satisfies((record) -> assertThat(TestCluster.text(record.value())).contains("\"5@"));
+		eventually().ignoreExceptions()
+			.until(() -> TestCluster.get(this.kafka.admin().deleteConsumerGroups(List.of(this.group)).all()) == null);
+		assertThat(network.execute().read()).isEqualTo(5);
+	}
+
+	@Test
+	void noThreadOutlivesARun() {
+		String in = topicOf(1, 5);
+		source(in).name(this.group)
+			.build()
+			.map(failingOn(2))
+			.linkTo(transactional().build(), (row) -> row.n() > 2)
+			.otherwise(destination(this.kafka.topic(1)).build())
+			.onError(ErrorPolicy.deadLetter())
+			.execute();
+		assertThat(Thread.getAllStackTraces().keySet()).map(Thread::getName)
+			.noneMatch((name) -> name.matches("sluice-" + this.group + "-(flush|admin)-.*"));
 	}
 
 }

@@ -9,8 +9,10 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
@@ -25,6 +27,14 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.acl.AccessControlEntry;
+import org.apache.kafka.common.acl.AclBinding;
+import org.apache.kafka.common.acl.AclBindingFilter;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.acl.AclPermissionType;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
+import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
@@ -46,7 +56,7 @@ public final class TestCluster implements AutoCloseable {
 	/**
 	 * Starts a cluster and waits for it.
 	 * @param settings broker settings over the defaults here; a value under
-	 * {@code listeners} is added to the plain listener
+	 * {@code listeners} or {@code advertised.listeners} is added to the plain listener
 	 */
 	public TestCluster(int size, String classPath, List<String> jvmOptions, Map<String, String> settings) {
 		this.ports = IntStream.range(0, size).mapToObj((node) -> ChildJvm.freePort()).toList();
@@ -60,7 +70,9 @@ public final class TestCluster implements AutoCloseable {
 						.collect(Collectors.joining(",")));
 			all.putAll(settings);
 			all.merge("listeners", "PLAINTEXT://127.0.0.1:" + this.ports.get(node) + ",CONTROLLER://127.0.0.1:"
-					+ controllers.get(node), (extra, plain) -> plain + "," + extra);
+					+ controllers.get(node), (extra, own) -> own + "," + extra);
+			String plain = "PLAINTEXT://127.0.0.1:" + this.ports.get(node);
+			all.computeIfPresent("advertised.listeners", (key, extra) -> plain + "," + extra);
 			this.brokers.add(new BrokerProcess(classPath, jvmOptions, this.id, all));
 		}
 		this.admin = Admin.create(config());
@@ -78,17 +90,36 @@ public final class TestCluster implements AutoCloseable {
 		return Shared.CLUSTER;
 	}
 
-	/** A second shared cluster, which also has a listener that wants a login. */
+	/**
+	 * A second shared cluster. It also has a listener that wants a login, enforces ACLs
+	 * and quotas, and expires offsets after one minute.
+	 */
 	public static TestCluster other() {
 		return Other.CLUSTER;
 	}
 
 	/** Client settings for the SASL listener of {@link #other()}; "secret" is right. */
 	public static Map<String, Object> otherLogin(String password) {
+		return otherLogin("app", password);
+	}
+
+	/**
+	 * Returns a user of {@link #other()} that has no rights yet. Its password is
+	 * "secret".
+	 */
+	public static String newUser() {
+		int number = Other.USERS_GIVEN.getAndIncrement();
+		if (number >= Other.USERS) {
+			throw new IllegalStateException("The broker knows only " + Other.USERS + " users");
+		}
+		return "u" + number;
+	}
+
+	public static Map<String, Object> otherLogin(String user, String password) {
 		other();
 		return Map.of("bootstrap.servers", "127.0.0.1:" + Other.SASL_PORT, "security.protocol", "SASL_PLAINTEXT",
 				"sasl.mechanism", "PLAIN", "sasl.jaas.config",
-				Other.LOGIN_MODULE + " username=\"app\" password=\"" + password + "\";");
+				Other.LOGIN_MODULE + " username=\"" + user + "\" password=\"" + password + "\";");
 	}
 
 	private static Map<String, String> defaults(int size) {
@@ -176,6 +207,28 @@ public final class TestCluster implements AutoCloseable {
 			.ignoreExceptions()
 			.until(() -> endOffsets(name).size() == partitions);
 		return name;
+	}
+
+	public void deleteTopic(String name) {
+		get(this.admin.deleteTopics(List.of(name)).all());
+	}
+
+	/** Deletes a topic, and creates an empty one of the same name. */
+	public void recreateTopic(String name, int partitions) {
+		deleteTopic(name);
+		topic(name, partitions, Map.of());
+	}
+
+	/**
+	 * Gives a user rights on all resources whose names have a prefix, and waits for them.
+	 */
+	public void allow(String user, ResourceType type, String prefix, AclOperation... operations) {
+		List<AclBinding> acls = Stream.of(operations)
+			.map((operation) -> new AclBinding(new ResourcePattern(type, prefix, PatternType.PREFIXED),
+					new AccessControlEntry("User:" + user, "*", operation, AclPermissionType.ALLOW)))
+			.toList();
+		get(this.admin.createAcls(acls).all());
+		Waits.eventually().until(() -> get(this.admin.describeAcls(AclBindingFilter.ANY).values()).containsAll(acls));
 	}
 
 	/** Writes values without keys, dealt over the partitions in turn. */
@@ -299,9 +352,18 @@ public final class TestCluster implements AutoCloseable {
 
 		static final int SASL_PORT = ChildJvm.freePort();
 
-		static final TestCluster CLUSTER = start(
-				Map.of("listeners", "SASL_PLAINTEXT://127.0.0.1:" + SASL_PORT, "sasl.enabled.mechanisms", "PLAIN",
-						"listener.name.sasl_plaintext.plain.sasl.jaas.config", LOGIN_MODULE + " user_app=\"secret\";"));
+		static final int USERS = 100;
+
+		static final AtomicInteger USERS_GIVEN = new AtomicInteger();
+
+		static final TestCluster CLUSTER = start(Map.of("listeners", "SASL_PLAINTEXT://127.0.0.1:" + SASL_PORT,
+				"sasl.enabled.mechanisms", "PLAIN", "listener.name.sasl_plaintext.plain.sasl.jaas.config",
+				IntStream.range(0, USERS)
+					.mapToObj((number) -> " user_u" + number + "=\"secret\"")
+					.collect(Collectors.joining("", LOGIN_MODULE + " user_app=\"secret\"", ";")),
+				"authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer", "super.users",
+				"User:ANONYMOUS;User:app", "offsets.retention.minutes", "1", "offsets.retention.check.interval.ms",
+				"500", "quota.window.num", "2"));
 
 	}
 

@@ -1,5 +1,6 @@
 package dev.sluice.client.internal;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -9,6 +10,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.KafkaAdminClient;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.metrics.Monitorable;
 import org.apache.kafka.common.metrics.PluginMetrics;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -88,7 +90,7 @@ public final class ClientFactory {
 			.beside(assembly.serde(new ForwardingDeserializer<>(), PluginType.VALUE_DESERIALIZER));
 		ForwardingConsumerInterceptor<K, V> interceptor = assembly.beside(new ForwardingConsumerInterceptor<>(),
 				PluginType.CONSUMER_INTERCEPTORS);
-		KafkaConsumer<byte[], byte[]> client = new KafkaConsumer<>(settings, assembly.new KeyBytesIn(), wire);
+		KafkaConsumer<byte[], byte[]> client = new KafkaConsumer<>(settings, assembly.new KeyBytesIn(wire), wire);
 		return new ByteConsumer<>(client, keys.serde(), values.serde(), unlessEmpty(interceptor),
 				assembly.watch.resolver());
 	}
@@ -132,6 +134,17 @@ public final class ClientFactory {
 	}
 
 	private final class KeyBytesIn extends ByteArrayDeserializer implements Monitorable {
+
+		private final Deserializer<byte[]> wire;
+
+		KeyBytesIn(Deserializer<byte[]> wire) {
+			this.wire = wire;
+		}
+
+		@Override
+		public byte[] deserialize(String topic, Headers headers, ByteBuffer data) {
+			return this.wire.deserialize(topic, headers, data);
+		}
 
 		@Override
 		public void withPluginMetrics(PluginMetrics metrics) {

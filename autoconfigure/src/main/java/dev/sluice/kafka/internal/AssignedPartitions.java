@@ -18,7 +18,8 @@ import org.apache.kafka.common.TopicPartition;
 
 /**
  * The partitions that a consumer holds. A new one stays paused until it has a cursor.
- * When any is revoked the engine commits and gives back its work, so all lose theirs.
+ * When any partition is revoked, the engine commits and drops its unfinished work, so all
+ * cursors are discarded.
  */
 final class AssignedPartitions implements ConsumerRebalanceListener {
 
@@ -28,7 +29,7 @@ final class AssignedPartitions implements ConsumerRebalanceListener {
 
 	private final GroupMember group;
 
-	private final Duration patience;
+	private final Duration revocationTimeout;
 
 	private final Map<TopicPartition, PartitionCursor> cursors = new TreeMap<>(
 			Comparator.comparing(TopicPartition::topic).thenComparingInt(TopicPartition::partition));
@@ -47,7 +48,7 @@ final class AssignedPartitions implements ConsumerRebalanceListener {
 		this.consumer = consumer;
 		this.context = context;
 		this.group = group;
-		this.patience = Duration.ofMillis(
+		this.revocationTimeout = Duration.ofMillis(
 				ClientSettings.number(group.cluster().settings(), ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG, 300_000)
 						* 4 / 5);
 	}
@@ -57,7 +58,8 @@ final class AssignedPartitions implements ConsumerRebalanceListener {
 		this.joined = true;
 		if (!partitions.isEmpty()) {
 			this.consumer.pause(partitions);
-			// Any position will do. Without one, the consumer would go looking for it.
+			// Without some position, the consumer would fetch the committed offset
+			// itself.
 			partitions.forEach((partition) -> this.consumer.seek(partition, 0));
 			this.unpositioned.addAll(partitions);
 			this.changed = true;
@@ -67,7 +69,7 @@ final class AssignedPartitions implements ConsumerRebalanceListener {
 	@Override
 	public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
 		if (!this.leaving && !partitions.isEmpty()) {
-			this.context.handOver(this.patience);
+			this.context.handOver(this.revocationTimeout);
 			forget(partitions);
 		}
 	}
@@ -86,7 +88,7 @@ final class AssignedPartitions implements ConsumerRebalanceListener {
 		this.unpositioned.addAll(this.cursors.keySet());
 		this.unpositioned.removeAll(Set.copyOf(gone));
 		this.cursors.clear();
-		this.group.releaseAll();
+		this.group.offsets().revokeAll();
 		this.changed = true;
 	}
 
@@ -106,7 +108,7 @@ final class AssignedPartitions implements ConsumerRebalanceListener {
 		this.fetching.addAll(wanted);
 	}
 
-	void place(PartitionCursor cursor) {
+	void position(PartitionCursor cursor) {
 		this.consumer.seek(cursor.topicPartition, cursor.position);
 		this.unpositioned.remove(cursor.topicPartition);
 		this.cursors.put(cursor.topicPartition, cursor);

@@ -2,8 +2,8 @@ package dev.sluice.kafka.internal;
 
 import java.time.Duration;
 import java.util.Collection;
-import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -11,8 +11,8 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 
 /**
- * Notices that the brokers are gone, which a consumer's empty polls never tell, and keeps
- * the lag current meanwhile.
+ * Asks for the end offsets while no records arrive. That shows whether the brokers still
+ * answer, which empty polls do not, and keeps the lag current.
  */
 final class BrokerLivenessCheck {
 
@@ -22,11 +22,11 @@ final class BrokerLivenessCheck {
 
 	private final ClusterConnection cluster;
 
-	private final List<TopicPartition> partitions;
+	private final Set<TopicPartition> partitions;
 
 	private final long interval;
 
-	private final Duration patience;
+	private final Duration requestTimeout;
 
 	private long lastHeard = System.nanoTime();
 
@@ -38,13 +38,13 @@ final class BrokerLivenessCheck {
 
 	private boolean unanswered;
 
-	BrokerLivenessCheck(KafkaConsumer<?, ?> consumer, ClusterConnection cluster, List<TopicPartition> partitions) {
+	BrokerLivenessCheck(KafkaConsumer<?, ?> consumer, ClusterConnection cluster, Set<TopicPartition> partitions) {
 		this.consumer = consumer;
 		this.cluster = cluster;
 		this.partitions = partitions;
 		this.interval = Math.min(Duration.ofSeconds(5).toNanos(), cluster.timeout().toNanos() / 3);
-		// The question queues behind a fetch that may be waiting for records.
-		this.patience = Duration.ofMillis(
+		// The request queues behind a fetch that may be waiting for records.
+		this.requestTimeout = Duration.ofMillis(
 				1000 + 2 * ClientSettings.number(cluster.settings(), ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 500));
 	}
 
@@ -53,7 +53,7 @@ final class BrokerLivenessCheck {
 		this.lastRecords = this.lastAsked;
 	}
 
-	/** Whether no record has come for a while, so that there is little to look after. */
+	/** Says whether no record has arrived for a while, so that polls may be longer. */
 	boolean isQuiet() {
 		return System.nanoTime() - this.lastRecords >= 2 * LAG_INTERVAL;
 	}
@@ -76,7 +76,7 @@ final class BrokerLivenessCheck {
 			this.lastHeard = now - this.interval;
 		}
 		try {
-			Map<TopicPartition, Long> ends = this.consumer.endOffsets(this.partitions, this.patience);
+			Map<TopicPartition, Long> ends = this.consumer.endOffsets(this.partitions, this.requestTimeout);
 			cursors.forEach((cursor) -> cursor.logEnd = ends.getOrDefault(cursor.topicPartition, cursor.logEnd));
 			heard();
 		}

@@ -10,7 +10,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 import dev.sluice.client.KafkaAdminClientBuilder;
 import dev.sluice.client.SharedSerdeException;
@@ -22,23 +21,21 @@ import dev.sluice.flow.internal.Threads;
 import dev.sluice.kafka.AccessDeniedException;
 import dev.sluice.kafka.BrokerLostException;
 import dev.sluice.kafka.BrokerUnreachableException;
+import dev.sluice.kafka.GroupTimeoutException;
 import dev.sluice.kafka.LoginRefusedException;
 import dev.sluice.kafka.MissingTopicException;
 import dev.sluice.kafka.WrongClusterException;
 import dev.sluice.serde.ClusterIdResolver;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
-import org.apache.kafka.clients.admin.ListOffsetsOptions;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.PartitionInfo;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.FencedInstanceIdException;
 import org.apache.kafka.common.errors.FencedMemberEpochException;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.IllegalGenerationException;
@@ -47,10 +44,12 @@ import org.apache.kafka.common.errors.StaleMemberEpochException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownMemberIdException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.errors.UnreleasedInstanceIdException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One client's cluster: who it is, how to ask it things, and how to word its failures.
+ * The cluster that one consumer or producer is connected to. It knows the cluster's id,
+ * makes admin calls with the client's login, and translates the client's failures.
  */
 final class ClusterConnection {
 
@@ -72,7 +71,7 @@ final class ClusterConnection {
 
 	/**
 	 * @param settings the client's final settings
-	 * @param timeoutSetting the one of them that bounds a blocking call
+	 * @param timeoutSetting the name of the setting that limits a blocking call
 	 */
 	ClusterConnection(ConnectionSettings connection, Map<String, Object> settings, String timeoutSetting) {
 		this.connection = connection;
@@ -92,16 +91,18 @@ final class ClusterConnection {
 		return this.timeout;
 	}
 
-	/** How long closing a client may take: nothing is worth waiting for after a loss. */
+	/**
+	 * Returns how long closing a client may take, which is no time if no broker answers.
+	 */
 	Duration closeTimeout() {
 		return (this.lost || this.clusterId == null) ? Duration.ZERO : Duration.ofSeconds(3);
 	}
 
-	/** Learns the cluster's id, and checks it against the pin. */
+	/** Learns the cluster's id, and compares it with the pinned one. */
 	void identify(ClusterIdResolver resolver) {
 		String id = resolver.resolve().join();
 		if (id == null) {
-			throw silent("ask for the cluster's id", null);
+			throw unreachable("ask for the cluster's id", null);
 		}
 		this.clusterId = id;
 		String pinned = this.connection.pinnedClusterId();
@@ -111,17 +112,13 @@ final class ClusterConnection {
 		}
 	}
 
-	/** From now on, a group that is not found has forgotten this member. */
+	/** Notes that the consumer has joined, so that a missing group means an eviction. */
 	void joined() {
 		this.joined = true;
 	}
 
 	boolean isLost() {
 		return this.lost;
-	}
-
-	private boolean wasReached() {
-		return this.clusterId != null;
 	}
 
 	String clusterId() {
@@ -133,8 +130,8 @@ final class ClusterConnection {
 	}
 
 	/**
-	 * Makes a consumer's call. Some fail at once when one broker goes away, though others
-	 * would answer, and those are made again.
+	 * Makes a consumer's call. Some calls fail at once when one broker goes away, though
+	 * others would answer, and those are retried.
 	 */
 	<T> T call(String action, Supplier<T> call) {
 		long start = System.nanoTime();
@@ -151,14 +148,16 @@ final class ClusterConnection {
 	}
 
 	/**
-	 * Waits a moment, unless the timeout has passed since a {@link System#nanoTime()}.
+	 * Waits before a retry.
+	 * @param start the {@link System#nanoTime()} of the first attempt
+	 * @return false if the timeout has passed
 	 */
 	boolean awaitRetry(long start) {
 		LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
 		return System.nanoTime() - start < this.timeout.toNanos();
 	}
 
-	/** Asks through an admin client, which is made on first use. */
+	/** Makes an admin call, and waits for its result. */
 	<T> T ask(String action, Function<Admin, Future<T>> question) {
 		try {
 			return question.apply(admin()).get();
@@ -172,28 +171,8 @@ final class ClusterConnection {
 		}
 	}
 
-	/**
-	 * Waits a moment for the leaders of a topic that may be new. One that refuses a
-	 * producer's first batch and then takes its second would refuse the first for ever,
-	 * as out of order.
-	 */
-	void awaitLeaders(Supplier<List<PartitionInfo>> partitions) {
-		// Made first, so that it connects while the partitions are found.
-		admin();
-		Map<TopicPartition, OffsetSpec> ends = partitions.get()
-			.stream()
-			.collect(Collectors.toMap((each) -> new TopicPartition(each.topic(), each.partition()),
-					(each) -> OffsetSpec.latest()));
-		// A partition that stays without a leader is the producer's to report.
-		ask("wait for the leaders of a topic",
-				(admin) -> admin.listOffsets(ends, new ListOffsetsOptions().timeoutMs(5000))
-					.all()
-					.toCompletionStage()
-					.handle((all, failure) -> failure == null)
-					.toCompletableFuture());
-	}
-
-	private synchronized Admin admin() {
+	/** Returns the admin client, which is created on first use. */
+	synchronized Admin admin() {
 		if (this.closed) {
 			throw new GivenUp();
 		}
@@ -201,59 +180,88 @@ final class ClusterConnection {
 			int millis = ClientSettings.millis(this.timeout);
 			KafkaAdminClientBuilder builder = new KafkaAdminClientBuilder(ClientSettings.connectionOf(this.settings));
 			this.connection.adminCustomizer().accept(builder);
+			// A request to a frozen broker must leave time to ask another one.
 			this.admin = builder.withProperty(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, millis)
-				.withProperty(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, millis)
+				.withProperty(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, Math.max(Math.min(millis, 5000), millis / 3))
 				.build();
 		}
 		return this.admin;
 	}
 
 	/**
-	 * Words a client's failure.
+	 * Translates a client's failure into an exception that names its cause.
 	 * @param action what was tried, to follow "Cannot"
 	 */
 	SluiceException explain(String action, Throwable thrown) {
-		for (Throwable cause : Faults.causes(thrown)) {
-			if (cause instanceof SluiceException own) {
-				return own;
-			}
-			if (cause instanceof AuthenticationException) {
-				return new LoginRefusedException("Cannot " + action + ": the broker at " + address()
-						+ " refused the login (" + cause.getMessage() + "). Check the sasl.* and ssl.* settings.",
-						thrown);
-			}
-			if (cause instanceof AuthorizationException) {
-				return new AccessDeniedException(
-						"Cannot " + action + ": access is denied (" + cause.getMessage() + "). Check the ACLs.",
-						thrown);
-			}
-			if (cause instanceof UnknownMemberIdException || cause instanceof StaleMemberEpochException
-					|| cause instanceof FencedMemberEpochException || cause instanceof IllegalGenerationException
-					|| cause instanceof CommitFailedException
-					|| (cause instanceof GroupIdNotFoundException && this.joined)) {
-				return evicted(action, thrown);
-			}
-			if (cause instanceof UnknownTopicOrPartitionException) {
-				return new MissingTopicException("Cannot " + action + ": the topic does not exist on the cluster at "
-						+ address() + ". Check its name, or create it.", thrown);
-			}
-			if (cause instanceof RetriableException || (cause instanceof ConfigException
-					&& String.valueOf(cause.getMessage()).contains("No resolvable"))) {
-				return silent(action, thrown);
-			}
-			if (cause instanceof ConfigException || cause instanceof ApiException
-					|| cause instanceof SharedSerdeException) {
-				return new SluiceException("Cannot " + action + ": " + cause.getMessage(), thrown);
+		List<Throwable> causes = Faults.causes(thrown);
+		for (Throwable cause : causes) {
+			SluiceException explained = explain(action, cause, thrown);
+			if (explained != null) {
+				return explained;
 			}
 		}
-		List<Throwable> causes = Faults.causes(thrown);
-		return new SluiceException("Cannot " + action + ": " + causes.get(causes.size() - 1).getClass().getName(),
+		// Other exceptions may come from the user's plug-ins, and their messages hold
+		// data.
+		Throwable root = causes.get(causes.size() - 1);
+		return new SluiceException(
+				"Cannot " + action + ": " + (isThrownByKafka(root) ? root.getMessage() : root.getClass().getName()),
 				thrown);
 	}
 
-	SluiceException silent(String action, @Nullable Throwable cause) {
+	private static boolean isThrownByKafka(Throwable thrown) {
+		StackTraceElement[] frames = thrown.getStackTrace();
+		return thrown.getClass() == KafkaException.class && frames.length > 0
+				&& frames[0].getClassName().startsWith("org.apache.kafka.clients.");
+	}
+
+	private @Nullable SluiceException explain(String action, Throwable cause, Throwable thrown) {
+		if (cause instanceof SluiceException own) {
+			return own;
+		}
+		if (cause instanceof AuthenticationException) {
+			return new LoginRefusedException("Cannot " + action + ": the broker at " + address()
+					+ " refused the login (" + cause.getMessage() + "). Check the sasl.* and ssl.* settings.", thrown);
+		}
+		if (cause instanceof AuthorizationException) {
+			return new AccessDeniedException(
+					"Cannot " + action + ": access is denied (" + cause.getMessage() + "). Check the ACLs.", thrown);
+		}
+		if (cause instanceof UnknownMemberIdException || cause instanceof StaleMemberEpochException
+				|| cause instanceof FencedMemberEpochException || cause instanceof IllegalGenerationException
+				|| cause instanceof CommitFailedException
+				|| (cause instanceof GroupIdNotFoundException && this.joined)) {
+			return evicted(action, thrown);
+		}
+		if (cause instanceof UnreleasedInstanceIdException) {
+			return new GroupTimeoutException("Cannot " + action
+					+ ": another member of the group still has this group.instance.id. "
+					+ "Give each instance its own id, or raise the source's group-timeout above the session timeout.",
+					thrown);
+		}
+		if (cause instanceof FencedInstanceIdException) {
+			return new SluiceException(
+					"Cannot " + action + ": another consumer has joined the group with this group.instance.id. "
+							+ "Give each instance its own id.",
+					thrown);
+		}
+		if (cause instanceof UnknownTopicOrPartitionException) {
+			return new MissingTopicException("Cannot " + action + ": the topic does not exist on the cluster at "
+					+ address() + ". Check its name, or create it.", thrown);
+		}
+		if (cause instanceof RetriableException
+				|| (cause instanceof ConfigException && String.valueOf(cause.getMessage()).contains("No resolvable"))) {
+			return unreachable(action, thrown);
+		}
+		if (cause instanceof ConfigException || cause instanceof ApiException
+				|| cause instanceof SharedSerdeException) {
+			return new SluiceException("Cannot " + action + ": " + cause.getMessage(), thrown);
+		}
+		return null;
+	}
+
+	SluiceException unreachable(String action, @Nullable Throwable cause) {
 		this.lost = true;
-		if (wasReached()) {
+		if (this.clusterId != null) {
 			return new BrokerLostException("Cannot " + action + ": the brokers at " + address()
 					+ " stopped answering during the run. What was not committed will be read again.", cause);
 		}
@@ -277,13 +285,13 @@ final class ClusterConnection {
 		return Faults.causes(thrown).stream().anyMatch(type::isInstance);
 	}
 
-	/**
-	 * Closes the admin client, if there is one, and then the client whose login it may
-	 * share.
-	 */
-	synchronized void closeWith(Runnable client) {
-		this.closed = true;
-		Admin made = this.admin;
+	/** Closes the admin client, and then the client whose SASL handlers it may share. */
+	void closeWith(Runnable client) {
+		Admin made;
+		synchronized (this) {
+			this.closed = true;
+			made = this.admin;
+		}
 		try {
 			if (made != null) {
 				Threads.despiteInterrupt(() -> made.close(Duration.ZERO));

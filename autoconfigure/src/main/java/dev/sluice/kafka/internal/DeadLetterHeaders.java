@@ -40,7 +40,10 @@ final class DeadLetterHeaders {
 				Header.of(PREFIX + "exception-message", letter.reason()));
 	}
 
-	/** Gives the record that a dead letter was. What its headers do not tell stays. */
+	/**
+	 * Restores the original record. Where a header is missing, the dead letter's own
+	 * value is kept.
+	 */
 	static Message<byte[]> restore(Message<byte[]> letter) {
 		String topic = letter.header(TOPIC);
 		Origin place = letter.origin();

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where one source's dead letters are.
+ * The topics that hold one source's dead letters.
  *
  * @param topics the source's topics
  * @param groupId the source's group

@@ -2,43 +2,54 @@ package dev.sluice.kafka.internal;
 
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 import dev.sluice.client.KafkaProducerBuilder;
 import dev.sluice.client.internal.ByteClients;
 import dev.sluice.flow.DeadLetter;
 import dev.sluice.flow.Message;
-import dev.sluice.flow.SluiceException;
+import dev.sluice.flow.internal.GivenUp;
+import dev.sluice.flow.internal.Threads;
 import dev.sluice.flow.spi.Output;
 import dev.sluice.flow.spi.Transaction;
 import dev.sluice.flow.spi.WriteContext;
 import dev.sluice.flow.spi.Writer;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.PartitionInfo;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
-import org.apache.kafka.common.errors.TopicExistsException;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Writes dead letters on the source's cluster, inside the run's transaction if it has one
- * there. It makes no producer and no topic until there is a letter. The engine calls it
- * from one thread at a time.
+ * there. It creates no producer and no topic until there is a dead letter. The engine
+ * calls it from one thread at a time.
  */
 public final class DeadLetterWriter implements Writer<DeadLetter> {
 
 	private static final int ROOM_FOR_HEADERS = 64 << 10;
 
-	private final DeadLetterTopics topics;
+	/**
+	 * A record that compression fitted into its topic can be far above that topic's
+	 * limit.
+	 */
+	private static final int SMALLEST_TOPIC_LIMIT = 8 << 20;
 
-	private final Consumer<KafkaProducerBuilder<String, byte[]>> producerContext;
+	/**
+	 * The largest dead letter before compression. The producer allocates only what it
+	 * needs.
+	 */
+	private static final int LARGEST_LETTER = 128 << 20;
+
+	private final DeadLetterTopics names;
+
+	private final Consumer<KafkaProducerBuilder<String, byte[]>> customizer;
 
 	private final String runName;
 
@@ -46,95 +57,104 @@ public final class DeadLetterWriter implements Writer<DeadLetter> {
 
 	private final @Nullable KafkaTransaction transaction;
 
-	private final Map<String, Integer> partitionCounts = new HashMap<>();
+	private final Map<String, Topic> topics = new HashMap<>();
 
-	private volatile @Nullable RecordSender sender;
+	/** This writer's own senders, by whether they compress. */
+	private final Map<Boolean, PlainSender> senders = new ConcurrentHashMap<>();
 
-	public DeadLetterWriter(DeadLetterTopics topics, Consumer<KafkaProducerBuilder<String, byte[]>> producerContext,
+	private boolean closed;
+
+	public DeadLetterWriter(DeadLetterTopics names, Consumer<KafkaProducerBuilder<String, byte[]>> customizer,
 			WriteContext context) {
-		this.topics = topics;
-		this.producerContext = producerContext;
+		this.names = names;
+		this.customizer = customizer;
 		this.runName = context.runName();
-		ClusterConnection cluster = Objects.requireNonNull(KafkaWriter.membership(context)).cluster();
+		ClusterConnection cluster = Objects.requireNonNull(GroupMember.of(context)).cluster();
 		this.source = cluster;
 		this.transaction = KafkaTransaction.find(context, (other) -> other.clusterId().equals(cluster.clusterId()))
 			.orElse(null);
-		this.sender = this.transaction;
 	}
 
 	@Override
 	public Output prepare(Message<DeadLetter> message) {
 		DeadLetter letter = message.value();
-		String topic = this.topics.of(letter.origin().topic());
-		int partitions = this.partitionCounts.computeIfAbsent(topic, (name) -> ensure(name, letter.origin().topic()));
-		ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(topic, letter.origin().partition() % partitions,
-				letter.key(), letter.value());
+		String name = this.names.of(letter.origin().topic());
+		Topic topic = this.topics.computeIfAbsent(name, (key) -> open(name, letter.origin().topic()));
+		ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(name,
+				letter.origin().partition() % topic.partitions(), letter.key(), letter.value());
 		HeaderLists.addTo(record.headers(), letter.headers());
-		HeaderLists.addTo(record.headers(), DeadLetterHeaders.describe(letter, this.topics.groupId()));
-		RecordSender through = sender();
-		return (ack) -> through.send(record, ack, null);
+		HeaderLists.addTo(record.headers(), DeadLetterHeaders.describe(letter, this.names.groupId()));
+		long size = TopicLimits.sizeOf(record);
+		// A transaction's producer cannot compress one record, so such a letter is
+		// written
+		// outside it. A replay ignores the copy that a crash may then cause.
+		boolean compress = !topic.limits().fitsUncompressed(size)
+				|| size > ClientSettings.LARGE_REQUEST - ROOM_FOR_HEADERS;
+		RecordSender sender = (this.transaction != null && !compress) ? this.transaction : sender(compress);
+		return new OutgoingRecord(sender, record, size, topic.limits(), null, null);
 	}
 
-	/**
-	 * Creates the topic like the source's if it is missing, and counts its partitions.
-	 */
-	private int ensure(String topic, String like) {
-		try {
-			return partitionsOf(topic);
-		}
-		catch (SluiceException ex) {
-			if (!ClusterConnection.isCausedBy(ex, UnknownTopicOrPartitionException.class)) {
-				throw ex;
-			}
-		}
-		int partitions = partitionsOf(like);
-		long largest = ClientSettings.number(TopicLimits.settingsOf(like, this.source),
-				TopicConfig.MAX_MESSAGE_BYTES_CONFIG, 1 << 20);
-		NewTopic created = new NewTopic(topic, Optional.of(partitions), Optional.empty())
-			.configs(Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_DELETE,
-					TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
-					String.valueOf(Math.min(largest + ROOM_FOR_HEADERS, Integer.MAX_VALUE))));
-		try {
-			this.source.ask("create topic " + topic, (admin) -> admin.createTopics(List.of(created)).all());
-		}
-		catch (SluiceException ex) {
-			if (!ClusterConnection.isCausedBy(ex, TopicExistsException.class)) {
-				throw ex;
-			}
-		}
-		List<PartitionInfo> made = this.source.call("write to topic " + topic,
-				() -> sender().producer.partitionsFor(topic));
-		this.source.awaitLeaders(() -> made);
-		return made.size();
+	private Topic open(String name, String sourceTopic) {
+		TopicAdmin admin = new TopicAdmin(this.source);
+		int partitions = admin.describe(name).orElseGet(() -> create(admin, name, sourceTopic)).partitions().size();
+		// A record that was accepted with compression says nothing of the topic's limit.
+		return new Topic(partitions, new TopicLimits(name, admin.settingsOf(ConfigResource.Type.TOPIC, name),
+				Map.of(ProducerConfig.COMPRESSION_TYPE_CONFIG, "zstd")));
 	}
 
-	private int partitionsOf(String topic) {
-		Map<String, TopicDescription> found = this.source.ask("describe topic " + topic,
-				(admin) -> admin.describeTopics(List.of(topic)).allTopicNames());
-		return Objects.requireNonNull(found.get(topic)).partitions().size();
+	/** Creates a topic with the partitions and the durability of the source's. */
+	private TopicDescription create(TopicAdmin admin, String name, String sourceTopic) {
+		TopicDescription like = admin.describe(sourceTopic).orElseThrow(() -> this.source.missing(sourceTopic, null));
+		// A partition that is being reassigned lists its old and its new replicas.
+		int replicas = like.partitions().stream().mapToInt((partition) -> partition.replicas().size()).min().orElse(1);
+		Map<String, Object> inherited = admin.settingsOf(ConfigResource.Type.TOPIC, sourceTopic);
+		long largest = Math.max(SMALLEST_TOPIC_LIMIT,
+				ClientSettings.number(inherited, TopicConfig.MAX_MESSAGE_BYTES_CONFIG, 0) + ROOM_FOR_HEADERS);
+		Map<String, String> settings = new HashMap<>();
+		settings.put(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_DELETE);
+		settings.put(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(Math.min(largest, Integer.MAX_VALUE)));
+		Object minInSync = inherited.get(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG);
+		if (minInSync != null) {
+			settings.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, minInSync.toString());
+		}
+		admin.create(new NewTopic(name, like.partitions().size(), (short) replicas).configs(settings));
+		TopicDescription created = admin.awaitDescription(name, new DescribeTopicsOptions())
+			.orElseThrow(() -> this.source.missing(name, null));
+		admin.awaitLeaders(name, created.partitions().size());
+		return created;
 	}
 
-	private RecordSender sender() {
-		RecordSender current = this.sender;
-		if (current == null) {
-			Map<String, Object> settings = ClientSettings.connectionOf(this.source.settings());
-
-			settings.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, ClientSettings.LARGE_REQUEST);
-			KafkaProducerBuilder<String, byte[]> builder = ClientSettings.producer(settings,
-					this.source.connection().timeout(), this.producerContext);
-			builder.withoutProperty(ProducerConfig.TRANSACTIONAL_ID_CONFIG);
-			current = new RecordSender(ByteClients.producer(builder).client(), this.source, this.runName);
-			this.sender = current;
+	private synchronized PlainSender sender(boolean compress) {
+		if (this.closed) {
+			throw new GivenUp();
 		}
-		return current;
+		return this.senders.computeIfAbsent(compress, (key) -> {
+			KafkaProducerBuilder<String, byte[]> builder = builder(compress);
+			Map<String, Object> settings = builder.properties();
+			return new PlainSender(ByteClients.producer(builder).client(),
+					() -> PlainSender.buildReplacement(builder(compress)).client(), this.source, settings,
+					this.runName);
+		});
+	}
+
+	private KafkaProducerBuilder<String, byte[]> builder(boolean compress) {
+		Map<String, Object> settings = ClientSettings.connectionOf(this.source.settings());
+		settings.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, LARGEST_LETTER);
+		settings.put(ProducerConfig.BUFFER_MEMORY_CONFIG, (long) LARGEST_LETTER);
+		KafkaProducerBuilder<String, byte[]> builder = ClientSettings.producer(settings,
+				this.source.connection().timeout(), this.customizer);
+		if (compress) {
+			builder.withProperty(ProducerConfig.COMPRESSION_TYPE_CONFIG, "zstd");
+		}
+		return builder.withoutProperty(ProducerConfig.TRANSACTIONAL_ID_CONFIG);
 	}
 
 	@Override
 	public void flush() {
-		RecordSender current = this.sender;
-		if (current != null) {
-			current.flush();
+		if (this.transaction != null) {
+			this.transaction.flush();
 		}
+		this.senders.values().forEach(RecordSender::flush);
 	}
 
 	@Override
@@ -143,12 +163,16 @@ public final class DeadLetterWriter implements Writer<DeadLetter> {
 	}
 
 	@Override
-	public void close() {
-		RecordSender own = this.sender;
-		if (own != null && this.transaction == null) {
-			own.close();
-			own.producer.close(Duration.ZERO);
+	public synchronized void close() {
+		this.closed = true;
+		for (PlainSender sender : this.senders.values()) {
+			sender.stop();
+			Threads.despiteInterrupt(() -> sender.producer().close(Duration.ZERO));
+			sender.background.close();
 		}
+	}
+
+	private record Topic(int partitions, TopicLimits limits) {
 	}
 
 }

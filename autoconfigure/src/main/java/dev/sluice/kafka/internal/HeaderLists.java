@@ -5,6 +5,7 @@ import java.util.List;
 import dev.sluice.flow.Header;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Headers;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns Kafka's headers into Sluice's, and back.
@@ -37,6 +38,11 @@ final class HeaderLists {
 		for (int i = 0; i < headers.size(); i++) {
 			target.add(headers.get(i).name(), headers.get(i).value());
 		}
+	}
+
+	/** Estimates the heap that a header takes. */
+	static int sizeOf(String name, byte @Nullable [] value) {
+		return 64 + name.length() + ((value != null) ? value.length : 0);
 	}
 
 }

@@ -5,23 +5,27 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 import dev.sluice.client.KafkaConsumerBuilder;
 import dev.sluice.client.internal.ByteClients;
 import dev.sluice.client.internal.ByteConsumer;
+import dev.sluice.flow.Header;
 import dev.sluice.flow.Message;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.spi.Batch;
 import dev.sluice.flow.spi.Group;
 import dev.sluice.flow.spi.ReadContext;
 import dev.sluice.flow.spi.Reader;
+import dev.sluice.kafka.GroupTimeoutException;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.InconsistentGroupProtocolException;
+import org.apache.kafka.common.errors.UnreleasedInstanceIdException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +53,7 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 	private final String action;
 
 	private KafkaReader(SourceSettings<T> spec, ReadContext context, ByteConsumer<String, T> client,
-			ClusterConnection cluster, PollSizeLimit sizeLimit, String reset) {
+			ClusterConnection cluster, RawDeserializer deserializer, String reset) {
 		this.spec = spec;
 		this.client = client;
 		this.cluster = cluster;
@@ -59,8 +63,13 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 		String groupId = String.valueOf(cluster.settings().get(ConsumerConfig.GROUP_ID_CONFIG));
 		OffsetResolver resolver = new OffsetResolver(client.client(), cluster, groupId, spec.range(), reset,
 				context::missed);
-		this.group = new GroupMember(client.client(), cluster, groupId, partitions, resolver, this.decoder::committed);
-		this.fetcher = new RecordFetcher(client.client(), spec, context, sizeLimit, this.group, resolver, partitions);
+		SourceRunState run = context.runState(spec, SourceRunState::new);
+		TopicIdCheck topicIds = new TopicIdCheck(cluster,
+				partitions.stream().map(TopicPartition::topic).distinct().toList(), deserializer, run,
+				spec.range().skipGaps());
+		this.group = new GroupMember(client.client(), cluster, groupId, partitions, resolver, topicIds,
+				this.decoder::committed);
+		this.fetcher = new RecordFetcher(client.client(), spec, context, deserializer, this.group, resolver, run);
 		this.empty = partitions.isEmpty();
 		if (!this.empty) {
 			cluster.call(this.action, this.fetcher::join);
@@ -69,16 +78,37 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 	}
 
 	public static <T> KafkaReader<T> open(SourceSettings<T> spec, AtomicBoolean needsClassic, ReadContext context) {
+		long start = System.nanoTime();
+		while (true) {
+			try {
+				return connect(spec, needsClassic, context);
+			}
+			catch (GroupTimeoutException ex) {
+				if (!ClusterConnection.isCausedBy(ex, UnreleasedInstanceIdException.class)
+						|| System.nanoTime() - start >= spec.groupTimeout().toNanos()) {
+					throw ex;
+				}
+			}
+			// A static member that died keeps its group.instance.id until its session
+			// times out.
+			LockSupport.parkNanos(Duration.ofSeconds(1).toNanos());
+			if (context.stopping()) {
+				throw RecordFetcher.stoppedWhileJoining();
+			}
+		}
+	}
+
+	private static <T> KafkaReader<T> connect(SourceSettings<T> spec, AtomicBoolean needsClassic, ReadContext context) {
 		KafkaConsumerBuilder<String, T> builder = ClientSettings.consumer(spec, context.bounded());
 		String reset = OffsetResolver.resetOf(builder.properties());
 		boolean tryingNewProtocol = ClientSettings.fix(builder, needsClassic.get());
 		ClusterConnection cluster = new ClusterConnection(spec.connection(), ByteClients.settingsWithLogin(builder),
 				ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG);
-		PollSizeLimit sizeLimit = new PollSizeLimit();
+		RawDeserializer deserializer = new RawDeserializer();
 		ByteConsumer<String, T> client = null;
 		try {
-			client = ByteClients.consumer(builder, sizeLimit);
-			return new KafkaReader<>(spec, context, client, cluster, sizeLimit, reset);
+			client = ByteClients.consumer(builder, deserializer);
+			return new KafkaReader<>(spec, context, client, cluster, deserializer, reset);
 		}
 		catch (RuntimeException ex) {
 			SluiceException failure = cluster.explain("read " + spec.topics(), ex);
@@ -90,7 +120,7 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 						InconsistentGroupProtocolException.class)
 				.anyMatch((refusal) -> ClusterConnection.isCausedBy(ex, refusal))) {
 				needsClassic.set(true);
-				return open(spec, needsClassic, context);
+				return connect(spec, needsClassic, context);
 			}
 			throw failure;
 		}
@@ -126,7 +156,7 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 
 	@Override
 	public void keepAlive() {
-		this.cluster.call(this.action, () -> this.fetcher.idle(Duration.ZERO));
+		this.cluster.call(this.action, this.fetcher::keepAlive);
 	}
 
 	@Override
@@ -139,8 +169,8 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 		byte[] key = record.keyBytes();
 		int size = (record.isTombstone() ? 0 : record.value().length) + ((key != null) ? key.length : 0);
 		for (int i = 0; i < record.headers().size(); i++) {
-			byte[] value = record.headers().get(i).value();
-			size += 64 + ((value != null) ? value.length : 0);
+			Header header = record.headers().get(i);
+			size += HeaderLists.sizeOf(header.name(), header.value());
 		}
 		return size;
 	}

@@ -1,53 +1,83 @@
 package dev.sluice.kafka.internal;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 import dev.sluice.flow.ConnectionLostException;
+import dev.sluice.flow.Origin;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.internal.Faults;
 import dev.sluice.flow.spi.Ack;
 import dev.sluice.flow.spi.Partition;
+import dev.sluice.flow.spi.RetryTransactionException;
+import dev.sluice.flow.spi.RowRefusedException;
 import dev.sluice.flow.spi.Transaction;
 import dev.sluice.flow.spi.WriteContext;
+import dev.sluice.kafka.AccessDeniedException;
 import dev.sluice.kafka.TransactionFencedException;
 import dev.sluice.kafka.TransactionTimeoutException;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.GroupAuthorizationException;
+import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.InvalidPidMappingException;
 import org.apache.kafka.common.errors.InvalidProducerEpochException;
 import org.apache.kafka.common.errors.InvalidTxnStateException;
 import org.apache.kafka.common.errors.ProducerFencedException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TransactionAbortableException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * An outlet that writes in transactions. Writers on one cluster share it.
+ * Sends records in transactions. A run's writers on one cluster share it. A record that
+ * the broker refuses ends the transaction, so the engine is asked to redo it without that
+ * record.
  */
 final class KafkaTransaction extends RecordSender implements Transaction {
 
 	private static final Logger logger = LoggerFactory.getLogger(KafkaTransaction.class);
 
+	private final KafkaProducer<byte[], byte[]> producer;
+
+	/** The source's member, if its offsets can be committed on this cluster. */
 	private final @Nullable GroupMember group;
 
-	/** How ids are made up, or {@code null} if the user has set one. */
+	private final @Nullable OffsetBackup backup;
+
+	/** Generates the ids, or is {@code null} if the user has set one. */
 	private final @Nullable TransactionalIds ids;
 
 	private final long timeoutMillis;
 
-	private final boolean tolerant;
+	private final boolean toleratesBadRecords;
 
-	private final AtomicBoolean blamed = new AtomicBoolean();
+	/**
+	 * Source records whose rows were in a refused batch, and are sent alone from now on.
+	 */
+	private final Set<Origin> suspects;
+
+	private final AtomicBoolean refused = new AtomicBoolean();
 
 	private long batchSize = Long.MAX_VALUE;
+
+	private long lastFullCommit = System.nanoTime();
 
 	private volatile boolean open;
 
@@ -56,10 +86,22 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 	private volatile long begun;
 
 	KafkaTransaction(KafkaProducer<byte[], byte[]> producer, ClusterConnection cluster, WriteContext context,
-			@Nullable TransactionalIds ids) {
-		super(producer, cluster, context.runName());
-		this.group = KafkaWriter.membership(context);
-		this.tolerant = context.toleratesBadRecords();
+			@Nullable TransactionalIds ids, BackgroundThread lookups) {
+		super(cluster, cluster.settings(), context.runName());
+		this.producer = producer;
+		GroupMember member = GroupMember.of(context);
+		if (member != null && member.clusterId().equals(cluster.clusterId())) {
+			OffsetBackup copies = new OffsetBackup(cluster, member, producer, lookups);
+			member.useBackup(copies);
+			this.group = member;
+			this.backup = copies;
+		}
+		else {
+			this.group = null;
+			this.backup = null;
+		}
+		this.toleratesBadRecords = context.toleratesBadRecords();
+		this.suspects = context.<Set<Origin>>runState(KafkaTransaction.class, ConcurrentHashMap::newKeySet);
 		this.ids = ids;
 		this.timeoutMillis = ClientSettings.number(cluster.settings(), ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
 				60_000);
@@ -76,7 +118,12 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 			.findFirst();
 	}
 
-	void bound(long most) {
+	@Override
+	KafkaProducer<byte[], byte[]> producer() {
+		return this.producer;
+	}
+
+	void limitBatchSize(long most) {
 		this.batchSize = Math.min(this.batchSize, most);
 	}
 
@@ -87,8 +134,7 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 
 	@Override
 	public Offsets offsets() {
-		return (this.group != null && this.group.clusterId().equals(this.cluster.clusterId())) ? Offsets.GROUP
-				: Offsets.NONE;
+		return (this.group != null) ? Offsets.GROUP : Offsets.NONE;
 	}
 
 	@Override
@@ -100,9 +146,31 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 	}
 
 	@Override
-	void beforeSend() {
-		if (!this.open) {
-			begin();
+	void send(OutgoingRecord record, Ack ack) {
+		this.lock.lock();
+		try {
+			boolean alone = record.mayBeRefused()
+					|| (!this.suspects.isEmpty() && record.origin() != null && this.suspects.contains(record.origin()));
+			Attempt attempt = new Attempt(record, ack, alone);
+			try {
+				if (!this.open) {
+					begin();
+				}
+				if (alone) {
+					drain();
+				}
+			}
+			catch (RuntimeException ex) {
+				attempt.failed(null, ex);
+				return;
+			}
+			transmit(record.record(), attempt);
+			if (alone) {
+				awaitAnswer();
+			}
+		}
+		finally {
+			this.lock.unlock();
 		}
 	}
 
@@ -120,18 +188,86 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 	@Override
 	public void commit(Map<Partition, Long> offsets) {
 		try {
-			if (this.group != null && !offsets.isEmpty()) {
-				begin();
-				this.producer.sendOffsetsToTransaction(PartitionCursor.toKafka(offsets), this.group.metadata());
+			if (this.group != null && this.backup != null) {
+				commitWithOffsets(this.group, this.backup, PartitionCursor.toKafka(offsets));
 			}
 			if (this.open) {
-				this.producer.commitTransaction();
-				this.open = false;
+				commitOpen();
 			}
 		}
 		catch (KafkaException | IllegalStateException ex) {
 			throw explain("commit the transaction", ex);
 		}
+	}
+
+	private void commitWithOffsets(GroupMember member, OffsetBackup copies, Map<TopicPartition, Long> offsets) {
+		// The age of a copy tells an expired group from a deleted one, so the copies of
+		// quiet partitions are renewed too.
+		if (System.nanoTime() - this.lastFullCommit >= GroupOffsets.KEEP_ALIVE_INTERVAL && copies.isAvailable()) {
+			this.lastFullCommit = System.nanoTime();
+			member.offsets().latest().forEach(offsets::putIfAbsent);
+		}
+		if (offsets.isEmpty()) {
+			return;
+		}
+		List<ProducerRecord<byte[], byte[]>> positions = copies.records(offsets);
+		Map<TopicPartition, OffsetAndMetadata> committed = member.offsets().beforeTransactionCommit(offsets);
+		begin();
+		sendOffsets(committed, member);
+		List<Future<RecordMetadata>> sent = positions.stream().map(this.producer::send).toList();
+		if (!sent.isEmpty()) {
+			awaitPositions(sent);
+		}
+		commitOpen();
+		member.offsets().afterTransactionCommit(offsets);
+	}
+
+	private void sendOffsets(Map<TopicPartition, OffsetAndMetadata> offsets, GroupMember member) {
+		try {
+			this.producer.sendOffsetsToTransaction(offsets, member.metadata());
+		}
+		catch (KafkaException ex) {
+			// For a topic, the producer keeps only the broker's message.
+			if (ClusterConnection.isCausedBy(ex, GroupAuthorizationException.class) || Faults.causes(ex)
+				.stream()
+				.anyMatch((cause) -> String.valueOf(cause.getMessage()).contains("Topic authorization failed"))) {
+				throw new AccessDeniedException(
+						"Cannot commit the offsets in the transaction: access is denied. The destination's login needs Read on group "
+								+ member.id() + " and on the source's topics "
+								+ offsets.keySet().stream().map(TopicPartition::topic).distinct().sorted().toList()
+								+ ".",
+						ex);
+			}
+			throw ex;
+		}
+	}
+
+	private void awaitPositions(List<Future<RecordMetadata>> sent) {
+		this.producer.flush();
+		try {
+			for (Future<RecordMetadata> each : sent) {
+				each.get();
+			}
+		}
+		catch (InterruptedException ex) {
+			throw new InterruptException(ex);
+		}
+		catch (ExecutionException ex) {
+			if (ex.getCause() instanceof TopicAuthorizationException || ex.getCause() instanceof TimeoutException) {
+				// The next session finds out anew whether the topic can be used.
+				throw new ConnectionLostException(
+						"Cannot write to topic " + PositionsTopic.NAME
+								+ ": it was deleted, its leader does not answer, "
+								+ "or the login has lost its rights to it. What was not committed will be read again.",
+						ex);
+			}
+			throw explain("write to topic " + PositionsTopic.NAME, ex);
+		}
+	}
+
+	private void commitOpen() {
+		this.producer.commitTransaction();
+		this.open = false;
 	}
 
 	@Override
@@ -145,25 +281,6 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 			catch (KafkaException | IllegalStateException ex) {
 				logger.debug("The transaction is left for the next run or the broker to abort", ex);
 			}
-		}
-	}
-
-	@Override
-	void refused(String topic, Exception failure, Ack ack) {
-		// Once one record is refused, every other write fails with that record's
-		// exception.
-		boolean echo = Faults.causes(failure).stream().anyMatch(RecordSender::isRecordsFault)
-				&& !(isRecordsFault(failure) && this.blamed.compareAndSet(false, true));
-		if (this.aborted || echo) {
-			ack.abandoned();
-		}
-		else if (isRecordsFault(failure) && this.tolerant) {
-			ack.failed(new SluiceException("Topic " + topic
-					+ " refused a row, which ends the whole transaction whatever the " + "error policy: "
-					+ failure.getMessage() + " Raise the topic's limit, or filter the row out.", failure));
-		}
-		else {
-			super.refused(topic, failure, ack);
 		}
 	}
 
@@ -188,8 +305,54 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 			return new ConnectionLostException("Cannot " + action + ": this run was fenced, and nothing of its "
 					+ "transaction is visible. That happens when its group has taken it for dead.", failure);
 		}
-
 		return super.explain(action, failure);
+	}
+
+	private final class Attempt extends Receipt {
+
+		private final String topic;
+
+		private final @Nullable Origin origin;
+
+		Attempt(OutgoingRecord record, Ack ack, boolean alone) {
+			super(record, ack, alone);
+			this.topic = record.record().topic();
+			this.origin = record.origin();
+		}
+
+		@Override
+		void failed(@Nullable RecordMetadata metadata, Exception failure) {
+			KafkaTransaction transaction = KafkaTransaction.this;
+			if (transaction.aborted) {
+				this.ack.abandoned();
+			}
+			else if (isRefusal(failure) && transaction.refused.compareAndSet(false, true)) {
+				refusedFirst(failure);
+			}
+			else if (transaction.refused.get() || isInRefusedBatch(failure)
+					|| Faults.causes(failure).stream().anyMatch(RecordSender::isRefusal)) {
+				// Once one record is refused, every other write fails too.
+				this.ack.abandoned();
+			}
+			else {
+				this.ack.failed(explainWrite(this.topic, metadata, failure));
+			}
+		}
+
+		private void refusedFirst(Exception failure) {
+			boolean atFault = (this.limits != null && this.limits.refused(this.shape, failure)) || this.alone;
+			RowRefusedException refusal = refusal(this.topic, failure);
+			if (this.origin == null || (atFault && !KafkaTransaction.this.toleratesBadRecords)) {
+				this.ack.rejected(refusal);
+				return;
+			}
+			if (!atFault) {
+				KafkaTransaction.this.suspects.add(this.origin);
+			}
+			this.ack.failed(new RetryTransactionException(refusal.getMessage(),
+					atFault ? Map.of(this.origin, refusal) : Map.of()));
+		}
+
 	}
 
 }

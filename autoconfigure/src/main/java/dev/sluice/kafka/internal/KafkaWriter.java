@@ -3,6 +3,7 @@ package dev.sluice.kafka.internal;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 
@@ -14,6 +15,7 @@ import dev.sluice.flow.spi.Output;
 import dev.sluice.flow.spi.Transaction;
 import dev.sluice.flow.spi.WriteContext;
 import dev.sluice.flow.spi.Writer;
+import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -27,37 +29,54 @@ import org.jspecify.annotations.Nullable;
  */
 public final class KafkaWriter<T> implements Writer<T> {
 
-	/** The most that brokers allow by default. */
+	/** The default of the brokers' {@code transaction.max.timeout.ms}. */
 	private static final Duration TRANSACTION_TIMEOUT = Duration.ofMinutes(15);
 
-	private final ByteProducer<String, T> client;
+	private final DestinationSettings<T> spec;
+
+	private final WriteContext context;
 
 	private final ClusterConnection cluster;
 
-	private final RecordEncoder<T> encoder;
+	private final BackgroundThread lookups;
 
 	private final TopicLimitCheck limits;
 
 	private final RecordSender sender;
 
+	private final CompressedSizeProbe probe;
+
+	/** Whether the sender is this writer's own, and not another writer's transaction. */
+	private final boolean ownsSender;
+
+	/** Holds the producer and its plug-ins, which are replaced together. */
+	private volatile RecordEncoder<T> encoder;
+
 	private KafkaWriter(DestinationSettings<T> spec, AtomicReference<@Nullable TopicLimits> knownLimits,
 			WriteContext context, ByteProducer<String, T> client, ClusterConnection cluster,
-			@Nullable TransactionalIds ids) {
-		this.client = client;
+			@Nullable TransactionalIds ids, BackgroundThread lookups) {
+		this.spec = spec;
+		this.context = context;
 		this.cluster = cluster;
+		this.lookups = lookups;
+		this.probe = new CompressedSizeProbe(cluster);
 		checkPin(spec);
-		this.limits = new TopicLimitCheck(spec, knownLimits, cluster, context.runName(),
-				() -> client.client().partitionsFor(spec.topic()));
-		connect(spec);
+		this.limits = new TopicLimitCheck(spec.topic(), cluster, knownLimits, context, lookups,
+				() -> client.client().partitionsFor(spec.topic()).size());
+		connect(client);
 		this.encoder = new RecordEncoder<>(spec, context, client, cluster.clusterId());
 		if (spec.transactional()) {
-			KafkaTransaction transaction = KafkaTransaction.find(context, this::isSameLogin)
-				.orElseGet(() -> new KafkaTransaction(client.client(), cluster, context, ids));
-			transaction.bound(spec.batchSize());
+			Optional<KafkaTransaction> shared = KafkaTransaction.find(context, this::isSameLogin);
+			KafkaTransaction transaction = shared
+				.orElseGet(() -> new KafkaTransaction(client.client(), cluster, context, ids, lookups));
+			transaction.limitBatchSize(spec.batchSize());
 			this.sender = transaction;
+			this.ownsSender = shared.isEmpty();
 		}
 		else {
-			this.sender = new RecordSender(client.client(), cluster, context.runName());
+			this.sender = new PlainSender(client.client(), this::replaceProducer, cluster, cluster.settings(),
+					context.runName());
+			this.ownsSender = true;
 		}
 	}
 
@@ -70,19 +89,15 @@ public final class KafkaWriter<T> implements Writer<T> {
 
 	private static <T> KafkaWriter<T> open(DestinationSettings<T> spec,
 			AtomicReference<@Nullable TopicLimits> knownLimits, WriteContext context, Duration transactionTimeout) {
-		KafkaProducerBuilder<String, T> builder = ClientSettings.producer(spec.connection().config(),
-				spec.connection().timeout(), spec.producerCustomizer());
+		KafkaProducerBuilder<String, T> builder = builder(spec);
 		boolean ownTimeout = spec.transactional()
 				&& !builder.properties().containsKey(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG);
 		if (ownTimeout) {
 			builder.withProperty(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, ClientSettings.millis(transactionTimeout));
 		}
 		TransactionalIds ids = null;
-		if (!spec.transactional()) {
-			builder.withoutProperty(ProducerConfig.TRANSACTIONAL_ID_CONFIG);
-		}
-		else if (!builder.properties().containsKey(ProducerConfig.TRANSACTIONAL_ID_CONFIG)) {
-			ids = new TransactionalIds(spec.transactionalIdPrefix(), membership(context));
+		if (spec.transactional() && !builder.properties().containsKey(ProducerConfig.TRANSACTIONAL_ID_CONFIG)) {
+			ids = new TransactionalIds(spec.transactionalIdPrefix(), GroupMember.of(context));
 			builder.withProperty(ProducerConfig.TRANSACTIONAL_ID_CONFIG, ids.idOf(context.transactions().size()));
 		}
 		ClusterConnection cluster = new ClusterConnection(spec.connection(), ByteClients.settingsWithLogin(builder),
@@ -93,14 +108,15 @@ public final class KafkaWriter<T> implements Writer<T> {
 			builder.withProperty(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, (int) Math.max(ClientSettings.LARGE_REQUEST,
 					ClientSettings.number(builder.properties(), ProducerConfig.MAX_REQUEST_SIZE_CONFIG, 0)));
 		}
+		BackgroundThread lookups = new BackgroundThread(context.runName(), "admin");
 		ByteProducer<String, T> client = null;
 		try {
 			client = ByteClients.producer(builder);
-			return new KafkaWriter<>(spec, knownLimits, context, client, cluster, ids);
+			return new KafkaWriter<>(spec, knownLimits, context, client, cluster, ids, lookups);
 		}
 		catch (RuntimeException ex) {
 			if (client != null) {
-				close(client, cluster);
+				close(client, cluster, lookups);
 			}
 			// Kafka has no exception type for a broker whose own maximum is lower.
 			if (ownTimeout && transactionTimeout.toSeconds() > 10
@@ -111,8 +127,16 @@ public final class KafkaWriter<T> implements Writer<T> {
 		}
 	}
 
-	static @Nullable GroupMember membership(WriteContext context) {
-		return (context.group() instanceof GroupMember membership) ? membership : null;
+	private static <T> KafkaProducerBuilder<String, T> builder(DestinationSettings<T> spec) {
+		KafkaProducerBuilder<String, T> builder = ClientSettings.producer(spec.connection().config(),
+				spec.connection().timeout(), spec.producerCustomizer());
+		return spec.transactional() ? builder : builder.withoutProperty(ProducerConfig.TRANSACTIONAL_ID_CONFIG);
+	}
+
+	private KafkaProducer<byte[], byte[]> replaceProducer() {
+		ByteProducer<String, T> client = PlainSender.buildReplacement(builder(this.spec));
+		this.encoder = new RecordEncoder<>(this.spec, this.context, client, this.cluster.clusterId());
+		return client.client();
 	}
 
 	private void checkPin(DestinationSettings<T> spec) {
@@ -123,15 +147,15 @@ public final class KafkaWriter<T> implements Writer<T> {
 		}
 	}
 
-	private void connect(DestinationSettings<T> spec) {
+	private void connect(ByteProducer<String, T> client) {
 		try {
-			this.client.client().partitionsFor(spec.topic());
+			client.client().partitionsFor(this.spec.topic());
 		}
 		catch (TimeoutException ex) {
 			throw ClusterConnection.isCausedBy(ex, UnknownTopicOrPartitionException.class)
-					? this.cluster.missing(spec.topic(), ex) : ex;
+					? this.cluster.missing(this.spec.topic(), ex) : ex;
 		}
-		this.cluster.identify(this.client.clusterId());
+		this.cluster.identify(client.clusterId());
 	}
 
 	private boolean isSameLogin(ClusterConnection other) {
@@ -140,8 +164,8 @@ public final class KafkaWriter<T> implements Writer<T> {
 
 	private static Map<String, Object> loginOf(ClusterConnection cluster) {
 		Map<String, Object> login = new HashMap<>(cluster.settings());
-		// Handler instances travel under a key of Sluice's own, in a holder that is never
-		// equal.
+		// SASL handler instances are passed under a key of Sluice's own, whose values are
+		// never equal.
 		login.keySet()
 			.removeIf((name) -> name.contains(".sluice.") || !name.matches("(security|sasl|ssl)\\..*|.*\\.SslBundle"));
 		return login;
@@ -154,14 +178,30 @@ public final class KafkaWriter<T> implements Writer<T> {
 
 	@Override
 	public @Nullable Output prepare(Message<T> message, Message<?> read) {
-		ProducerRecord<byte[], byte[]> record = this.encoder.encode(message, read);
+		RecordEncoder<T> current = this.encoder;
+		ProducerRecord<byte[], byte[]> record;
+		try {
+			record = current.encode(message, read);
+		}
+		catch (RuntimeException ex) {
+			// A producer that is closed after a refusal closes its serializers with it.
+			if (this.sender instanceof PlainSender plain && plain.isHalted()) {
+				plain.resumeNow();
+			}
+			if (current.equals(this.encoder)) {
+				throw ex;
+			}
+			return prepare(message, read);
+		}
 		if (record == null) {
 			return null;
 		}
-		if (this.limits.fits(record)) {
-			return (ack) -> this.sender.send(record, ack, this.client.interceptor());
+		long size = TopicLimits.sizeOf(record);
+		TopicLimits passed = record.topic().equals(this.spec.topic()) ? this.limits.check(record, size) : null;
+		if (this.spec.transactional() && passed != null && passed.mayRefuseCompressed(size)) {
+			this.probe.check(record);
 		}
-		return (ack) -> this.sender.sendAlone(record, ack, this.client.interceptor());
+		return new OutgoingRecord(this.sender, record, size, passed, read.origin(), current.client().interceptor());
 	}
 
 	@Override
@@ -186,13 +226,28 @@ public final class KafkaWriter<T> implements Writer<T> {
 
 	@Override
 	public void close() {
-		this.sender.close();
-		close(this.client, this.cluster);
+		if (this.sender instanceof PlainSender plain) {
+			plain.stop();
+		}
+		try {
+			this.probe.close();
+			close(this.encoder.client(), this.cluster, this.lookups);
+		}
+		finally {
+			if (this.ownsSender) {
+				this.sender.background.close();
+			}
+		}
 	}
 
-	private static void close(ByteProducer<?, ?> client, ClusterConnection cluster) {
-		// What is still unacknowledged is uncommitted too, and will be read again.
-		cluster.closeWith(() -> client.close(Duration.ZERO));
+	private static void close(ByteProducer<?, ?> client, ClusterConnection cluster, BackgroundThread lookups) {
+		try {
+			// What is still unacknowledged is uncommitted too, and will be read again.
+			cluster.closeWith(() -> client.close(Duration.ZERO));
+		}
+		finally {
+			lookups.close();
+		}
 	}
 
 }

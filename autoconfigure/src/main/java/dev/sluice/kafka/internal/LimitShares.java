@@ -12,9 +12,9 @@ final class LimitShares {
 
 	/**
 	 * Gives each partition its share.
-	 * @param available how much each has
-	 * @param turn where the dealing of a remainder starts. It moves on from run to run,
-	 * so a limit below the number of partitions starves none.
+	 * @param available how many records each partition has
+	 * @param turn which partition gets the first record of a remainder. It changes from
+	 * run to run, so that a limit below the number of partitions starves none.
 	 */
 	static long[] share(long limit, long[] available, long turn) {
 		long[] shares = new long[available.length];

@@ -59,7 +59,10 @@ final class OffsetResolver {
 		return reset;
 	}
 
-	/** Fixes the ends: those of the logs, or of {@code until} where that is earlier. */
+	/**
+	 * Returns the end offsets of the logs, or the offsets at {@code until} if those are
+	 * earlier.
+	 */
 	Map<TopicPartition, Long> ends(Collection<TopicPartition> partitions) {
 		Map<TopicPartition, Long> ends = new HashMap<>(this.consumer.endOffsets(partitions));
 		offsetsAt(this.range.until(), partitions)
@@ -69,14 +72,14 @@ final class OffsetResolver {
 
 	/**
 	 * Gives each partition's first offset to read.
-	 * @param places the offsets that the group has reached
+	 * @param committed the offsets that the group has reached
 	 * @param knownEnds offsets that the logs are known to have reached
 	 */
 	Map<TopicPartition, Long> starts(Set<TopicPartition> partitions, Map<TopicPartition, Long> committed,
 			Map<TopicPartition, Long> knownEnds) {
 		Map<TopicPartition, Long> firsts = this.consumer.beginningOffsets(partitions);
 		Instant from = this.range.from();
-		boolean known = from == null && !this.reset.equals("latest") && partitions.stream()
+		boolean known = from == null && partitions.stream()
 			.allMatch((partition) -> committed.getOrDefault(partition, 0L) <= knownEnds.getOrDefault(partition, -1L));
 		// The ends come first, so that a record written meanwhile is not passed over.
 		Map<TopicPartition, Long> ends = known ? knownEnds : this.consumer.endOffsets(partitions);
@@ -91,19 +94,44 @@ final class OffsetResolver {
 		return starts;
 	}
 
-	private long start(TopicPartition partition, @Nullable Long place, long first, long earliest, long end) {
-		if (place == null) {
-			if (this.range.from() != null || this.reset.equals("earliest")) {
-				return earliest;
-			}
-			if (this.reset.equals("latest")) {
-				return end;
-			}
-			throw new SluiceException("Group " + this.groupId + " has no offset for " + partition
+	/**
+	 * Says whether a new group starts anywhere but at the earliest record that it may
+	 * read.
+	 */
+	boolean needsReset() {
+		return this.range.from() == null && !this.reset.equals("earliest");
+	}
+
+	/** Applies {@code auto.offset.reset} to a new group. */
+	Map<TopicPartition, Long> reset(Set<TopicPartition> partitions) {
+		if (this.reset.equals("none")) {
+			throw new SluiceException("Group " + this.groupId + " has no offset for " + partitions
 					+ ", and auto.offset.reset is none. Commit one, or choose earliest or latest.");
 		}
-		// Where 'from' passes over records that still exist, the deleted ones were not
-		// wanted either.
+		return this.consumer.endOffsets(partitions);
+	}
+
+	long beginningOf(TopicPartition partition) {
+		return this.consumer.beginningOffsets(List.of(partition)).getOrDefault(partition, 0L);
+	}
+
+	/**
+	 * Returns where to go on if the group's offset belongs to an earlier topic, and gaps
+	 * may be skipped.
+	 */
+	long afterRecreation(TopicPartition partition) {
+		return skipGap(
+				"The offset of group " + this.groupId + " for " + partition
+						+ " belongs to an earlier topic of that name: the topic was recreated.",
+				beginningOf(partition), 0);
+	}
+
+	private long start(TopicPartition partition, @Nullable Long place, long first, long earliest, long end) {
+		if (place == null) {
+			return earliest;
+		}
+		// If 'from' skips records that still exist, the deleted ones were not wanted
+		// either.
 		if ((place > end && place > highWatermark(partition)) || (place < first && earliest == first)) {
 			return Math.max(earliest, afterGap(partition, place, first));
 		}
@@ -120,12 +148,11 @@ final class OffsetResolver {
 	}
 
 	/**
-	 * Gives the offset to go on at when the group's is not in the log, if that is
-	 * allowed.
+	 * Returns where to go on if the group's offset is not in the log, and gaps may be
+	 * skipped.
 	 */
 	long afterGap(TopicPartition partition, long wanted, @Nullable OffsetAndMetadata truncatedAt) {
-		return afterGap(partition, wanted, (truncatedAt != null) ? truncatedAt.offset()
-				: this.consumer.beginningOffsets(List.of(partition)).getOrDefault(partition, 0L));
+		return afterGap(partition, wanted, (truncatedAt != null) ? truncatedAt.offset() : beginningOf(partition));
 	}
 
 	private long afterGap(TopicPartition partition, long wanted, long first) {
@@ -135,15 +162,19 @@ final class OffsetResolver {
 						+ ") were deleted before group " + this.groupId + " read them."
 				: "Group " + this.groupId + " is at offset " + wanted + " of " + place
 						+ ", which is past the end of its log: the topic was recreated or truncated.";
+		return skipGap(gap, first, Math.max(0, first - wanted));
+	}
+
+	private long skipGap(String gap, long first, long missed) {
 		if (!this.range.skipGaps()) {
 			throw new OffsetGapException(gap + " To go on at offset " + first + ", set skip-gaps on the source.", null);
 		}
 		logger.warn("{} Going on at offset {}.", gap, first);
-		this.onGap.accept(Math.max(0, first - wanted));
+		this.onGap.accept(missed);
 		return first;
 	}
 
-	/** Gives the offsets up to which partitions hold nothing that a run may read. */
+	/** Returns the offset of each partition's first record that a run may read. */
 	Map<TopicPartition, Long> earliest(Collection<TopicPartition> partitions) {
 		Map<TopicPartition, Long> earliest = new HashMap<>(this.consumer.beginningOffsets(partitions));
 		earliest.putAll(offsetsAt(this.range.from(), partitions));

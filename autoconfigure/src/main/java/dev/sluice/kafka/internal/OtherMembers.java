@@ -1,6 +1,7 @@
 package dev.sluice.kafka.internal;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -16,12 +17,6 @@ import org.apache.kafka.common.errors.TimeoutException;
 final class OtherMembers {
 
 	private static final long CHECK_INTERVAL = Duration.ofMillis(100).toNanos();
-
-	/**
-	 * A member that keeps its partitions for longer is alive: brokers allow no longer
-	 * session.
-	 */
-	private static final Duration LONGEST_SESSION = Duration.ofSeconds(60);
 
 	private final GroupMember group;
 
@@ -45,7 +40,7 @@ final class OtherMembers {
 		this.timeout = timeout;
 	}
 
-	/** Starts again from a new division of the partitions. */
+	/** Starts again after a rebalance. */
 	void reset(Set<TopicPartition> all, Set<TopicPartition> own) {
 		this.unread.clear();
 		this.unread.addAll(all);
@@ -58,7 +53,7 @@ final class OtherMembers {
 	}
 
 	/**
-	 * Looks how far the others are.
+	 * Checks how far the other members have committed.
 	 * @param hasRead whether this run has read anything itself
 	 */
 	void check(Map<TopicPartition, Long> ends, boolean hasRead) {
@@ -81,19 +76,26 @@ final class OtherMembers {
 		if (this.unread.isEmpty() || now - this.lastMove < this.timeout.toNanos()) {
 			return;
 		}
-		if (!hasRead || this.timeout.compareTo(LONGEST_SESSION) <= 0) {
+		if (!hasRead || this.timeout.compareTo(this.group.longestSession()) <= 0) {
 			throw new GroupTimeoutException("Timed out after " + this.timeout.toMillis()
 					+ " ms: other members of group " + this.group.id() + " hold " + this.unread
-					+ " and do not read them. " + "Stop them, or raise the source's group-timeout.", null);
+					+ " and have committed nothing. They may be dead, with a session.timeout.ms that has not passed yet. "
+					+ "Run again, stop them, or raise the source's group-timeout.", null);
 		}
-		// They are alive, perhaps in a long transaction, and their share is theirs to
-		// finish.
+		// They have outlasted any session, so they are alive, perhaps in a long
+		// transaction.
 		this.unread.clear();
 	}
 
 	private Map<TopicPartition, Long> committed() {
 		try {
-			return this.unread.isEmpty() ? Map.of() : this.group.fetch(Set.copyOf(this.unread), Duration.ofSeconds(1));
+			Map<TopicPartition, Long> offsets = new HashMap<>();
+			if (!this.unread.isEmpty()) {
+				this.group.offsets()
+					.fetch(Set.copyOf(this.unread), Duration.ofSeconds(1))
+					.forEach((partition, offset) -> offsets.put(partition, offset.offset()));
+			}
+			return offsets;
 		}
 		catch (TimeoutException ex) {
 			// Offsets in an open transaction cannot be read until it ends.

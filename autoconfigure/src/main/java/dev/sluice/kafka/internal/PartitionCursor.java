@@ -10,7 +10,6 @@ import dev.sluice.flow.Message;
 import dev.sluice.flow.spi.Batch;
 import dev.sluice.flow.spi.Partition;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 
 /**
@@ -28,13 +27,13 @@ final class PartitionCursor {
 	/** The offset at which the run ends, or {@link Long#MAX_VALUE}. */
 	long end;
 
-	/** The end of the log when it was last heard of. */
+	/** The last known end offset of the log. */
 	long logEnd;
 
-	/** While no record of this time has come, earlier ones are passed over. */
+	/** Earlier records are skipped until the first one with at least this timestamp. */
 	long notBefore = Long.MIN_VALUE;
 
-	/** How many more records are this partition's share of the limit. */
+	/** What is left of this partition's share of the run's limit. */
 	long quota = Long.MAX_VALUE;
 
 	PartitionCursor(TopicPartition topicPartition, long position, long end) {
@@ -48,10 +47,10 @@ final class PartitionCursor {
 		return new Partition(partition.topic(), partition.partition());
 	}
 
-	static Map<TopicPartition, OffsetAndMetadata> toKafka(Map<Partition, Long> offsets) {
-		Map<TopicPartition, OffsetAndMetadata> converted = new HashMap<>();
+	static Map<TopicPartition, Long> toKafka(Map<Partition, Long> offsets) {
+		Map<TopicPartition, Long> converted = new HashMap<>();
 		offsets.forEach((partition, offset) -> converted.put(new TopicPartition(partition.topic(), partition.number()),
-				new OffsetAndMetadata(offset)));
+				offset));
 		return converted;
 	}
 
@@ -83,7 +82,7 @@ final class PartitionCursor {
 			if (record.timestamp() >= until) {
 				this.end = Math.min(this.end, record.offset());
 			}
-			if (record.offset() >= this.end || taken.size() == room || PollSizeLimit.wasDropped(record.value())) {
+			if (record.offset() >= this.end || taken.size() == room || RawDeserializer.wasDropped(record)) {
 				next = record.offset();
 				break;
 			}

@@ -42,7 +42,7 @@ public record ReadRange(long limit, @Nullable Instant from, @Nullable Instant un
 		return this.limit != Long.MAX_VALUE;
 	}
 
-	/** Gives the first timestamp that is not before a time. */
+	/** Converts a time to a Kafka timestamp, rounding up. */
 	static long timestampOf(Instant time) {
 		if (time.isAfter(Instant.ofEpochMilli(Long.MAX_VALUE))) {
 			return Long.MAX_VALUE;

@@ -67,6 +67,10 @@ final class RecordEncoder<T> {
 				&& (client.keySerializer() == null || spec.key() == null);
 	}
 
+	ByteProducer<String, T> client() {
+		return this.client;
+	}
+
 	boolean isConcurrent() {
 		Serializer<T> values = this.client.valueSerializer();
 		return this.spec.key() == null && this.client.interceptor() == null && this.client.partitioner() == null

@@ -11,12 +11,10 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
 import dev.sluice.flow.Message;
 import dev.sluice.flow.RunCancelledException;
 import dev.sluice.flow.spi.Batch;
-import dev.sluice.flow.spi.Partition;
 import dev.sluice.flow.spi.ReadContext;
 import dev.sluice.flow.spi.Reader;
 import dev.sluice.kafka.GroupTimeoutException;
@@ -26,7 +24,6 @@ import org.apache.kafka.clients.consumer.LogTruncationException;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Polls exactly the records that belong to a run.
@@ -45,13 +42,13 @@ final class RecordFetcher {
 
 	private final ReadContext context;
 
-	private final PollSizeLimit sizeLimit;
+	private final RawDeserializer deserializer;
 
 	private final GroupMember group;
 
 	private final OffsetResolver resolver;
 
-	private final List<TopicPartition> partitions;
+	private final StartOffsets starts;
 
 	private final AssignedPartitions assignment;
 
@@ -63,40 +60,44 @@ final class RecordFetcher {
 
 	private final Predicate<Message<byte[]>> filter;
 
-	/** Where the run ends; {@code null} for a stream. */
-	private @Nullable Map<TopicPartition, Long> ends;
+	private final SourceRunState run;
 
 	RecordFetcher(KafkaConsumer<byte[], byte[]> consumer, SourceSettings<?> spec, ReadContext context,
-			PollSizeLimit sizeLimit, GroupMember group, OffsetResolver resolver, List<TopicPartition> partitions) {
+			RawDeserializer deserializer, GroupMember group, OffsetResolver resolver, SourceRunState run) {
 		this.consumer = consumer;
 		this.spec = spec;
 		this.context = context;
-		this.sizeLimit = sizeLimit;
+		this.deserializer = deserializer;
 		this.group = group;
 		this.resolver = resolver;
-		this.partitions = partitions;
+		this.run = run;
+		this.starts = new StartOffsets(context, group, resolver, run);
 		this.assignment = new AssignedPartitions(consumer, context, group);
 		this.others = new OtherMembers(group, resolver, spec.groupTimeout());
-		this.liveness = new BrokerLivenessCheck(consumer, group.cluster(), partitions);
+		this.liveness = new BrokerLivenessCheck(consumer, group.cluster(), group.partitions());
 		this.filter = (spec.replayed() != null) ? new ReplayFilter(spec.replayed()) : (record) -> true;
 		Instant until = spec.range().until();
 		this.until = (until != null) ? ReadRange.timestampOf(until) : Long.MAX_VALUE;
 	}
 
-	/** Joins the group, and fixes a bounded run's end before it waits to be let in. */
+	/**
+	 * Joins the group, and fixes a bounded run's end offsets before it waits for an
+	 * assignment.
+	 */
 	RecordFetcher join() {
-		this.consumer.subscribe(this.partitions.stream().map(TopicPartition::topic).distinct().toList(),
+		this.consumer.subscribe(this.group.partitions().stream().map(TopicPartition::topic).distinct().toList(),
 				this.assignment);
-		if (this.context.bounded() && this.ends == null) {
-			// Only a poll begins the joining, which then goes on in the background.
-			idle(Duration.ZERO);
-			this.ends = this.resolver.ends(this.partitions);
+		// Only a poll starts the join, which then goes on in the background.
+		this.consumer.poll(Duration.ZERO);
+		this.group.topicIds().verify();
+		if (this.context.bounded() && this.run.ends == null) {
+			this.run.ends = this.resolver.ends(this.group.partitions());
 		}
 		long start = System.nanoTime();
 		while (!this.assignment.hasJoined()) {
 			long waited = System.nanoTime() - start;
 			if (this.context.stopping()) {
-				throw new RunCancelledException("The run was stopped before it had joined its group");
+				throw stoppedWhileJoining();
 			}
 			if (waited > this.spec.groupTimeout().toNanos()) {
 				throw new GroupTimeoutException("Timed out after " + this.spec.groupTimeout().toMillis() + " ms: group "
@@ -108,14 +109,19 @@ final class RecordFetcher {
 		return this;
 	}
 
+	static RunCancelledException stoppedWhileJoining() {
+		return new RunCancelledException("The run was stopped before it had joined its group");
+	}
+
 	List<Batch<byte[]>> poll() {
+		this.group.offsets().keepAlive();
 		if (this.assignment.hasChanged()) {
-			return place();
+			return positionNewPartitions();
 		}
-		if (this.ends == null && System.currentTimeMillis() >= this.until) {
+		if (this.run.ends == null && System.currentTimeMillis() >= this.until) {
 			return endStream();
 		}
-		Map<TopicPartition, Long> fixed = this.ends;
+		Map<TopicPartition, Long> fixed = this.run.ends;
 		if (fixed != null && state() != Reader.State.READING) {
 			idle(groupPoll());
 			if (!this.assignment.hasChanged() && !expectsPartitions()) {
@@ -125,7 +131,7 @@ final class RecordFetcher {
 		}
 		Set<TopicPartition> wanted = wanted();
 		if (wanted.isEmpty() && fixed != null) {
-			// Offsets promised more records than there were, so the rest is shared anew.
+			// Some offsets held no records, so the rest of the limit is shared out again.
 			shareLimit();
 			wanted = wanted();
 		}
@@ -134,17 +140,16 @@ final class RecordFetcher {
 	}
 
 	private List<Batch<byte[]>> fetch() {
-		// Before the poll: once cursors have moved, nothing may throw and lose their
-		// records.
 		this.liveness.check(cursors());
-		this.sizeLimit.renew();
 		ConsumerRecords<byte[], byte[]> records;
 		try {
-			records = this.consumer.poll(fetchPoll());
+			records = pollConsumer(fetchPoll());
 		}
 		catch (OffsetOutOfRangeException ex) {
-			return passGaps(ex);
+			return skipGaps(ex);
 		}
+		// Nothing may throw from here on, or records would be lost whose cursors have
+		// moved.
 		List<Batch<byte[]>> batches = new ArrayList<>();
 		long left = left();
 		for (Map.Entry<TopicPartition, OffsetAndMetadata> polled : records.nextOffsets().entrySet()) {
@@ -162,6 +167,17 @@ final class RecordFetcher {
 			}
 		}
 		return batches;
+	}
+
+	private ConsumerRecords<byte[], byte[]> pollConsumer(Duration wait) {
+		this.deserializer.startPoll();
+		try {
+			return this.consumer.poll(wait);
+		}
+		finally {
+			// A deleted topic also explains whatever the poll may have thrown.
+			this.group.topicIds().verifyAfterMetadataUpdate();
+		}
 	}
 
 	/**
@@ -187,15 +203,20 @@ final class RecordFetcher {
 		return System.nanoTime() - this.opened < 2 * POLL.toNanos();
 	}
 
-	/** Stays in the group, and reads nothing. */
-	List<Batch<byte[]>> idle(Duration wait) {
+	/** Stays in the group and keeps its offsets alive, but reads nothing. */
+	List<Batch<byte[]>> keepAlive() {
+		this.group.offsets().keepAlive();
+		return idle(Duration.ZERO);
+	}
+
+	private List<Batch<byte[]>> idle(Duration wait) {
 		this.assignment.fetchOnly(Set.of());
 		try {
-			this.consumer.poll(wait);
+			pollConsumer(wait);
 		}
 		catch (OffsetOutOfRangeException ex) {
-			// The answer to a fetch from before the pause.
-			passGaps(ex);
+			// This answers a fetch that was sent before the pause.
+			skipGaps(ex);
 		}
 		this.liveness.check(cursors());
 		return List.of();
@@ -204,30 +225,25 @@ final class RecordFetcher {
 	/**
 	 * Gives new partitions their cursors, and the engine their first offsets to commit.
 	 */
-	private List<Batch<byte[]>> place() {
+	private List<Batch<byte[]>> positionNewPartitions() {
 		Set<TopicPartition> unpositioned = this.assignment.unpositioned();
-		Map<TopicPartition, Long> fixed = (this.ends != null) ? this.ends : Map.of();
+		Map<TopicPartition, Long> fixed = (this.run.ends != null) ? this.run.ends : Map.of();
 		List<Batch<byte[]>> batches = new ArrayList<>();
 		if (!unpositioned.isEmpty()) {
-			// This comes first: a dead member's open transaction hides the group's
-			// offsets.
-			Map<Partition, Long> stored = this.context
-				.takeOver(unpositioned.stream().map(PartitionCursor::partitionOf).collect(Collectors.toSet()));
-			Map<TopicPartition, Long> committed = this.group.acquire(unpositioned).orElse(null);
-			if (committed == null) {
+			Map<TopicPartition, Long> found = this.starts.find(unpositioned).orElse(null);
+			if (found == null) {
 				return idle(Duration.ZERO);
 			}
-			PartitionCursor.toKafka(stored).forEach((partition, offset) -> committed.put(partition, offset.offset()));
 			Instant from = this.spec.range().from();
 			long notBefore = (from != null && from.isAfter(Instant.now())) ? ReadRange.timestampOf(from)
 					: Long.MIN_VALUE;
-			this.resolver.starts(unpositioned, committed, fixed).forEach((partition, start) -> {
+			found.forEach((partition, start) -> {
 				PartitionCursor cursor = new PartitionCursor(partition, start,
-						(this.ends != null) ? fixed.getOrDefault(partition, 0L) : Long.MAX_VALUE);
-				this.assignment.place(cursor);
+						(this.run.ends != null) ? fixed.getOrDefault(partition, 0L) : Long.MAX_VALUE);
+				this.assignment.position(cursor);
 				cursor.notBefore = notBefore;
-				// Even if it has not moved: an offset expires some days after its last
-				// commit.
+				// The engine commits this even if it has not moved, which keeps it from
+				// expiring.
 				batches.add(new Batch<>(cursor.partition, List.of(), start));
 			});
 		}
@@ -239,26 +255,26 @@ final class RecordFetcher {
 
 	/** Turns a stream whose {@code until} has come into a run that ends. */
 	private List<Batch<byte[]>> endStream() {
-		Map<TopicPartition, Long> fixed = this.resolver.ends(this.partitions);
-		this.ends = fixed;
+		Map<TopicPartition, Long> fixed = this.resolver.ends(this.group.partitions());
+		this.run.ends = fixed;
 		cursors().forEach((cursor) -> cursor.end = Math.min(cursor.end, fixed.getOrDefault(cursor.topicPartition, 0L)));
-		return place();
+		return positionNewPartitions();
 	}
 
-	private List<Batch<byte[]>> passGaps(OffsetOutOfRangeException gaps) {
+	private List<Batch<byte[]>> skipGaps(OffsetOutOfRangeException gaps) {
 		List<Batch<byte[]>> batches = new ArrayList<>();
 		gaps.offsetOutOfRangePartitions().forEach((partition, offset) -> {
 			PartitionCursor cursor = Objects.requireNonNull(this.assignment.cursors().get(partition));
 			cursor.position = this.resolver.afterGap(partition, offset,
 					(gaps instanceof LogTruncationException cut) ? cut.divergentOffsets().get(partition) : null);
-			this.assignment.place(cursor);
+			this.assignment.position(cursor);
 			batches.add(new Batch<>(cursor.partition, List.of(), cursor.position));
 		});
 		return batches;
 	}
 
 	private void shareLimit() {
-		if (this.ends != null && this.spec.range().isLimited()) {
+		if (this.run.ends != null && this.spec.range().isLimited()) {
 			List<PartitionCursor> all = List.copyOf(cursors());
 			long[] shares = LimitShares.share(left(), all.stream().mapToLong(PartitionCursor::unread).toArray(),
 					all.stream().mapToLong((cursor) -> cursor.position).sum());
@@ -291,7 +307,7 @@ final class RecordFetcher {
 		if (left() == 0) {
 			return Reader.State.ENDED;
 		}
-		if (this.ends == null || this.assignment.hasChanged()
+		if (this.run.ends == null || this.assignment.hasChanged()
 				|| !cursors().stream().allMatch(PartitionCursor::hasEnded)) {
 			return Reader.State.READING;
 		}

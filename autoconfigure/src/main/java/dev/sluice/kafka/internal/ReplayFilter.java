@@ -8,8 +8,8 @@ import dev.sluice.flow.Message;
 import dev.sluice.flow.Origin;
 
 /**
- * Picks a replay's letters: the source's own, and of those only the first for each
- * record, because a run that failed after writing a letter writes it again.
+ * Selects the dead letters that a replay reads: those of this source, and only the first
+ * for each record. A run that failed after writing a dead letter writes it again.
  */
 final class ReplayFilter implements Predicate<Message<byte[]>> {
 
@@ -41,7 +41,7 @@ final class ReplayFilter implements Predicate<Message<byte[]>> {
 	}
 
 	/**
-	 * The time tells a record from one at its offset in an earlier topic of that name.
+	 * The timestamp distinguishes records with one offset in a topic that was recreated.
 	 */
 	private record Identity(Origin origin, long timestamp) {
 

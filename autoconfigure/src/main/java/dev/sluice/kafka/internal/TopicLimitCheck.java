@@ -1,89 +1,94 @@
 package dev.sluice.kafka.internal;
 
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Supplier;
+import java.util.function.IntSupplier;
 
-import dev.sluice.flow.InvalidRowException;
-import dev.sluice.flow.internal.Threads;
+import dev.sluice.flow.spi.RowRefusedException;
+import dev.sluice.flow.spi.RunContext;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.PartitionInfo;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks one run's records against its topic's limits, which it takes from a recent run
- * or asks for.
+ * Checks a run's records against the limits of their topic. A short run takes the limits
+ * from a recent run of its destination, and any other asks the broker.
  */
 final class TopicLimitCheck {
 
-	private final DestinationSettings<?> spec;
+	/**
+	 * Less than one batch, so that outdated limits are replaced before a second is sent.
+	 */
+	private static final long BYTES_ON_INHERITED_LIMITS = 128 << 10;
 
-	private final AtomicReference<@Nullable TopicLimits> knownLimits;
+	private final String topic;
 
 	private final ClusterConnection cluster;
 
-	private volatile CompletableFuture<TopicLimits> limits;
+	private final AtomicReference<@Nullable TopicLimits> ofDestination;
 
-	private volatile boolean inherited;
+	/** The limits that this run has asked for, with all that it has learnt since. */
+	private final AtomicReference<@Nullable TopicLimits> ofRun;
 
-	/**
-	 * @param partitions gives the topic's partitions, whose leaders a first run waits for
-	 */
-	TopicLimitCheck(DestinationSettings<?> spec, AtomicReference<@Nullable TopicLimits> knownLimits,
-			ClusterConnection cluster, String runName, Supplier<List<PartitionInfo>> partitions) {
-		this.spec = spec;
-		this.knownLimits = knownLimits;
+	private final CompletableFuture<TopicLimits> initial;
+
+	private final AtomicLong checkedBytes = new AtomicLong();
+
+	TopicLimitCheck(String topic, ClusterConnection cluster, AtomicReference<@Nullable TopicLimits> ofDestination,
+			RunContext context, BackgroundThread background, IntSupplier partitions) {
+		this.topic = topic;
 		this.cluster = cluster;
-		TopicLimits known = knownLimits.get();
-		this.inherited = known != null && known.isFresh();
-		// Asked while the producer connects and the reader gets its partitions.
-		this.limits = this.inherited ? CompletableFuture.completedFuture(known) : CompletableFuture.supplyAsync(() -> {
-			cluster.awaitLeaders(partitions);
-			return ask();
-		}, (ask) -> Threads.daemons(runName, "limits").newThread(ask).start());
+		this.ofDestination = ofDestination;
+		this.ofRun = context.<AtomicReference<@Nullable TopicLimits>>runState(ofDestination, AtomicReference::new);
+		TopicLimits known = ofDestination.get();
+		// This runs while the producer connects and the reader gets its partitions.
+		this.initial = (known != null && known.isFresh()) ? CompletableFuture.completedFuture(known)
+				: background.submit(() -> {
+					cluster.admin();
+					new TopicAdmin(cluster).awaitLeaders(topic, partitions.getAsInt());
+					return ask(this.ofRun.get());
+				});
 	}
 
 	/**
-	 * Refuses a record that the topic would.
-	 * @return false if it fits only if it compresses well
+	 * Refuses a record that the topic would refuse.
+	 * @return the limits that the record has passed
 	 */
-	boolean fits(ProducerRecord<byte[], byte[]> record) {
-		boolean secondHand = this.inherited;
-		TopicLimits current = limits();
-		try {
-			return current.check(record);
-		}
-		catch (InvalidRowException ex) {
-			if (!secondHand && current.isFresh()) {
-				throw ex;
-			}
+	TopicLimits check(ProducerRecord<byte[], byte[]> record, long size) {
+		TopicLimits own = this.ofRun.get();
+		TopicLimits limits = (own != null) ? own : initial(size);
+		RowRefusedException refusal = limits.refusalOf(record, size);
+		if (refusal != null && !(limits.equals(this.ofRun.get()) && limits.isFresh())) {
 			// The limit may have been raised since, perhaps for this very row.
-			return askAgain().check(record);
+			limits = ask(own);
+			refusal = limits.refusalOf(record, size);
 		}
+		if (refusal != null) {
+			throw refusal;
+		}
+		return limits;
 	}
 
-	private TopicLimits limits() {
+	private TopicLimits initial(long size) {
 		try {
-			return this.limits.join();
+			TopicLimits limits = this.initial.join();
+			return (this.checkedBytes.addAndGet(size) > BYTES_ON_INHERITED_LIMITS) ? ask(null) : limits;
 		}
 		catch (CompletionException ex) {
-			return askAgain();
+			return ask(null);
 		}
 	}
 
-	private TopicLimits askAgain() {
-		TopicLimits asked = ask();
-		this.limits = CompletableFuture.completedFuture(asked);
-		this.inherited = false;
-		return asked;
-	}
-
-	private TopicLimits ask() {
-		TopicLimits asked = TopicLimits.of(this.spec.topic(), this.cluster);
-		this.knownLimits.set(asked);
-		return asked;
+	/** Asks the broker, unless another thread has just replaced the outdated limits. */
+	private synchronized TopicLimits ask(@Nullable TopicLimits outdated) {
+		TopicLimits current = this.ofRun.get();
+		if (current == null || current.equals(outdated)) {
+			current = TopicLimits.of(this.topic, this.cluster);
+			this.ofRun.set(current);
+			this.ofDestination.set(current);
+		}
+		return current;
 	}
 
 }

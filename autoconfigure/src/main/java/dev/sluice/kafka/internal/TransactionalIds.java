@@ -11,13 +11,15 @@ import dev.sluice.kafka.AccessDeniedException;
 import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.admin.TransactionState;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Makes up transactional ids that name their group and member. So no two runs fence each
- * other, and a member can tell which open transactions were left by dead ones.
+ * Generates transactional ids that contain their group and member. So no two runs fence
+ * each other, and a member can tell which open transactions were left by dead ones.
  */
 final class TransactionalIds {
 
@@ -25,12 +27,12 @@ final class TransactionalIds {
 
 	private final @Nullable GroupMember group;
 
-	private final String family;
+	private final String idPrefix;
 
 	TransactionalIds(String prefix, @Nullable GroupMember group) {
 		this.group = group;
 		// The hash keeps apart groups of one name on two clusters, and "a" from "a-b".
-		this.family = (group == null) ? prefix : prefix + group.id() + "-"
+		this.idPrefix = (group == null) ? prefix : prefix + group.id() + "-"
 				+ UUID.nameUUIDFromBytes((group.clusterId() + "/" + group.id()).getBytes(StandardCharsets.UTF_8))
 					.toString()
 					.substring(0, 8)
@@ -39,11 +41,14 @@ final class TransactionalIds {
 
 	/** Gives the id for one of a run's transactions. */
 	String idOf(int number) {
-		return this.family + ((this.group != null) ? this.group.metadata().memberId() : UUID.randomUUID()) + "."
+		return this.idPrefix + ((this.group != null) ? this.group.metadata().memberId() : UUID.randomUUID()) + "."
 				+ number;
 	}
 
-	/** Aborts what would block this group's offsets and readers until it timed out. */
+	/**
+	 * Aborts dead members' transactions, which would block the group's offsets and all
+	 * readers until they timed out.
+	 */
 	void abortThoseOfDeadMembers(ClusterConnection cluster) {
 		GroupMember members = this.group;
 		if (members == null) {
@@ -52,12 +57,12 @@ final class TransactionalIds {
 		try {
 			List<String> open = listOpen(cluster).stream()
 				.map(TransactionListing::transactionalId)
-				.filter((id) -> id.startsWith(this.family) && id.lastIndexOf('.') > this.family.length())
+				.filter((id) -> id.startsWith(this.idPrefix) && id.lastIndexOf('.') > this.idPrefix.length())
 				.toList();
-			// Asked second: a member joins before it opens a transaction.
+			// This is asked second, because a member joins before it opens a transaction.
 			Set<String> alive = open.isEmpty() ? Set.of() : members.memberIds();
 			List<String> dead = open.stream()
-				.filter((id) -> !alive.contains(id.substring(this.family.length(), id.lastIndexOf('.'))))
+				.filter((id) -> !alive.contains(id.substring(this.idPrefix.length(), id.lastIndexOf('.'))))
 				.toList();
 			if (!dead.isEmpty()) {
 				logger.info("Aborting transactions that dead members of group {} left open: {}", members.id(), dead);
@@ -79,16 +84,27 @@ final class TransactionalIds {
 					(admin) -> admin.listTransactions(options)
 						.all()
 						.toCompletionStage()
-						.handle((all, failure) -> Optional.ofNullable(all))
+						.handle(TransactionalIds::listed)
 						.toCompletableFuture());
 			if (listed.isPresent()) {
 				return listed.get();
 			}
 			if (!cluster.awaitRetry(start)) {
-				throw cluster.silent("list open transactions", null);
+				throw cluster.unreachable("list open transactions", null);
 			}
 
 		}
+	}
+
+	private static Optional<Collection<TransactionListing>> listed(@Nullable Collection<TransactionListing> all,
+			@Nullable Throwable failure) {
+		if (failure != null && (ClusterConnection.isCausedBy(failure, UnsupportedVersionException.class)
+				|| ClusterConnection.isCausedBy(failure, AuthorizationException.class))) {
+			logger
+				.debug("The brokers do not list transactions, so those of dead members stay open until they time out");
+			return Optional.of(List.of());
+		}
+		return Optional.ofNullable(all);
 	}
 
 }

@@ -1,0 +1,157 @@
+package dev.sluice.kafka.internal;
+
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+import dev.sluice.client.KafkaConsumerBuilder;
+import dev.sluice.flow.ConnectionLostException;
+import dev.sluice.flow.internal.Threads;
+import dev.sluice.kafka.AccessDeniedException;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The compacted topic in which transactions store the positions of their sources. A
+ * position is opaque text here.
+ */
+final class PositionsTopic {
+
+	static final String NAME = "sluice-positions";
+
+	/** The only partition in use, so that adding partitions moves no key. */
+	private static final TopicPartition PARTITION = new TopicPartition(NAME, 0);
+
+	// Only full segments are compacted, and a reader scans the whole partition.
+	private static final Map<String, String> SETTINGS = Map.of(TopicConfig.CLEANUP_POLICY_CONFIG,
+			TopicConfig.CLEANUP_POLICY_COMPACT, TopicConfig.SEGMENT_BYTES_CONFIG, String.valueOf(8 << 20));
+
+	private final ClusterConnection cluster;
+
+	private PositionsTopic(ClusterConnection cluster) {
+		this.cluster = cluster;
+	}
+
+	/**
+	 * Creates the topic if it is missing, and checks the login's rights. That cannot be
+	 * left to the first write, because a refused write aborts its transaction.
+	 * @throws SluiceException if the topic cannot be used
+	 */
+	static PositionsTopic open(ClusterConnection cluster) {
+		TopicAdmin topics = new TopicAdmin(cluster);
+		DescribeTopicsOptions options = new DescribeTopicsOptions().includeAuthorizedOperations(true);
+		TopicDescription found = topics.describe(NAME, options).orElse(null);
+		if (found == null) {
+			int brokers = cluster.ask("describe the cluster", (admin) -> admin.describeCluster().nodes()).size();
+			topics.create(new NewTopic(NAME, 1, (short) Math.min(3, brokers)).configs(SETTINGS));
+			found = topics.awaitDescription(NAME, options).orElseThrow(() -> cluster.missing(NAME, null));
+			topics.awaitLeaders(NAME, 1);
+		}
+		Set<AclOperation> allowed = found.authorizedOperations();
+		if (allowed == null || !allowed.containsAll(Set.of(AclOperation.READ, AclOperation.WRITE))) {
+			throw new AccessDeniedException("The login needs Read and Write on topic " + NAME + ".", null);
+		}
+		return new PositionsTopic(cluster);
+	}
+
+	ProducerRecord<byte[], byte[]> record(PositionFormat.Key key, String position) {
+		return new ProducerRecord<>(NAME, PARTITION.partition(), PositionFormat.key(key),
+				PositionFormat.value(position));
+	}
+
+	/** Reads the latest committed position of each key that has one. */
+	Map<PositionFormat.Key, Position> read(Collection<PositionFormat.Key> keys) {
+		Map<ByteBuffer, PositionFormat.Key> wanted = new HashMap<>();
+		keys.forEach((key) -> wanted.put(ByteBuffer.wrap(PositionFormat.key(key)), key));
+		// Any group's open transaction holds up a read_committed consumer. A first pass
+		// finds out how far the second must read, which for a new group is not at all.
+		long end = scan(IsolationLevel.READ_UNCOMMITTED, null, wanted).values()
+			.stream()
+			.mapToLong((record) -> record.offset() + 1)
+			.max()
+			.orElse(0);
+		Map<PositionFormat.Key, Position> positions = new HashMap<>();
+		if (end > 0) {
+			scan(IsolationLevel.READ_COMMITTED, end, wanted).forEach((key, record) -> {
+				if (record.value() != null) {
+					positions.put(key, new Position(PositionFormat.position(key, record.value()),
+							Instant.ofEpochMilli(record.timestamp())));
+				}
+			});
+		}
+		return positions;
+	}
+
+	private Map<PositionFormat.Key, ConsumerRecord<byte[], byte[]>> scan(IsolationLevel isolation, @Nullable Long upTo,
+			Map<ByteBuffer, PositionFormat.Key> wanted) {
+		Map<PositionFormat.Key, ConsumerRecord<byte[], byte[]>> latest = new HashMap<>();
+		KafkaConsumer<byte[], byte[]> consumer = consumer(isolation);
+		try {
+			consumer.assign(List.of(PARTITION));
+			long end = (upTo != null) ? upTo : consumer.endOffsets(List.of(PARTITION)).getOrDefault(PARTITION, 0L);
+			long lastProgress = System.nanoTime();
+			while (consumer.position(PARTITION) < end) {
+				ConsumerRecords<byte[], byte[]> records = consumer.poll(Duration.ofMillis(20));
+				for (ConsumerRecord<byte[], byte[]> record : records) {
+					PositionFormat.Key key = (record.key() != null) ? wanted.get(ByteBuffer.wrap(record.key())) : null;
+					if (key != null) {
+						latest.put(key, record);
+					}
+				}
+				if (!records.isEmpty()) {
+					lastProgress = System.nanoTime();
+				}
+				else if (System.nanoTime() - lastProgress > this.cluster.timeout().toNanos()) {
+					throw new ConnectionLostException("Cannot read topic " + NAME
+							+ ": an open transaction holds it up, or its leader does not answer. "
+							+ "Wait for the transaction to time out, or find and abort it with kafka-transactions.sh.",
+							null);
+				}
+			}
+			return latest;
+		}
+		finally {
+			Threads.despiteInterrupt(() -> consumer.close(CloseOptions.timeout(Duration.ZERO)));
+		}
+	}
+
+	private KafkaConsumer<byte[], byte[]> consumer(IsolationLevel isolation) {
+		return new KafkaConsumerBuilder<byte[], byte[]>(ClientSettings.connectionOf(this.cluster.settings()))
+			.withProperty(ConsumerConfig.ISOLATION_LEVEL_CONFIG, isolation.toString())
+			.withProperty(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest")
+			.withProperty(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false)
+			.withProperty(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 5)
+			.withProperty(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, ClientSettings.millis(this.cluster.timeout()))
+			.withKeyDeserializer(new ByteArrayDeserializer())
+			.withValueDeserializer(new ByteArrayDeserializer())
+			.build();
+	}
+
+	/**
+	 * A stored position.
+	 *
+	 * @param text what the source stored
+	 * @param written when
+	 */
+	record Position(String text, Instant written) {
+	}
+
+}

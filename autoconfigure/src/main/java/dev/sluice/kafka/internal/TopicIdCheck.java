@@ -1,0 +1,113 @@
+package dev.sluice.kafka.internal;
+
+import java.util.List;
+import java.util.Objects;
+
+import dev.sluice.flow.ConnectionLostException;
+import dev.sluice.flow.SluiceException;
+import dev.sluice.kafka.MissingTopicException;
+import dev.sluice.kafka.OffsetGapException;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.Uuid;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Notices that a source's topic was deleted or recreated. A consumer would otherwise go
+ * on in the new topic at its old offset. It can only do so after a metadata update, so
+ * the ids are checked after each of those, and before each commit.
+ */
+final class TopicIdCheck {
+
+	private static final Logger logger = LoggerFactory.getLogger(TopicIdCheck.class);
+
+	private final ClusterConnection cluster;
+
+	private final List<String> topics;
+
+	private final RawDeserializer deserializer;
+
+	private final SourceRunState run;
+
+	private final boolean skipGaps;
+
+	private @Nullable SluiceException failure;
+
+	TopicIdCheck(ClusterConnection cluster, List<String> topics, RawDeserializer deserializer, SourceRunState run,
+			boolean skipGaps) {
+		this.cluster = cluster;
+		this.topics = topics;
+		this.deserializer = deserializer;
+		this.run = run;
+		this.skipGaps = skipGaps;
+	}
+
+	/** Returns a topic's id, which is zero if the broker gives none. */
+	Uuid idOf(String topic) {
+		return this.run.topicIds.getOrDefault(topic, Uuid.ZERO_UUID);
+	}
+
+	/**
+	 * Says whether an id that was stored with an offset belongs to an earlier topic of
+	 * this name.
+	 */
+	boolean isOutdated(String topic, String storedId) {
+		String zero = Uuid.ZERO_UUID.toString();
+		String current = idOf(topic).toString();
+		return !storedId.equals(zero) && !current.equals(zero) && !storedId.equals(current);
+	}
+
+	void verifyAfterMetadataUpdate() {
+		if (this.failure != null || this.deserializer.takeMetadataUpdate()) {
+			verify();
+		}
+	}
+
+	/**
+	 * Throws if a topic has changed. It then throws at every call, so that nothing is
+	 * committed.
+	 */
+	void verify() {
+		this.deserializer.takeMetadataUpdate();
+		for (String topic : this.topics) {
+			if (this.failure == null) {
+				this.failure = check(topic);
+			}
+		}
+		if (this.failure != null) {
+			throw this.failure;
+		}
+	}
+
+	private @Nullable SluiceException check(String topic) {
+		TopicDescription found = new TopicAdmin(this.cluster).awaitDescription(topic, new DescribeTopicsOptions())
+			.orElse(null);
+		if (found == null) {
+			return new MissingTopicException(
+					"Topic " + topic + " was deleted during the run, and does not exist on the cluster at "
+							+ this.cluster.address() + " any more.",
+					null);
+		}
+		Uuid id = Objects.requireNonNullElse(found.topicId(), Uuid.ZERO_UUID);
+		boolean recreated = isOutdated(topic, id.toString());
+		if (!id.equals(Uuid.ZERO_UUID)) {
+			this.run.topicIds.put(topic, id);
+		}
+		if (!recreated) {
+			return null;
+		}
+		String message = "Topic " + topic
+				+ " was deleted and recreated during the run, and any unread records of the old topic are lost. "
+				+ "No record of the new topic was processed.";
+		if (this.skipGaps && this.run.ends == null) {
+			logger.warn("{} Going on at its beginning.", message);
+			return new ConnectionLostException(message, null);
+		}
+		return new OffsetGapException(
+				message + " Run again to read it. A stream goes on by itself if you set skip-gaps on the source.",
+				null);
+	}
+
+}

@@ -1,0 +1,203 @@
+package dev.sluice.kafka;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.Function;
+
+import dev.sluice.flow.BadRecordException;
+import dev.sluice.flow.Destination;
+import dev.sluice.flow.MemorySource;
+import dev.sluice.flow.Network;
+import dev.sluice.flow.Run;
+import dev.sluice.flow.RunStatus;
+import dev.sluice.jdbc.JdbcDestination;
+import dev.sluice.testing.Row;
+import dev.sluice.testing.TestCluster;
+import dev.sluice.testing.TestDatabase;
+import dev.sluice.testing.Waits;
+import org.apache.kafka.common.quota.ClientQuotaAlteration;
+import org.apache.kafka.common.quota.ClientQuotaEntity;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+import static dev.sluice.testing.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+/**
+ * Behaviour that shows only after a minute or so. All scenarios run at once, and each
+ * test waits for its own.
+ */
+@Execution(ExecutionMode.CONCURRENT)
+class LongWaitTests {
+
+	private static final Duration RETENTION = Duration.ofMinutes(1);
+
+	private static final TestCluster kafka = TestCluster.other();
+
+	private static final ExecutorService threads = Executors.newCachedThreadPool();
+
+	private static final Map<String, Future<?>> scenarios = new HashMap<>();
+
+	@BeforeAll
+	static void startAll() {
+		Map<String, Runnable> all = Map.of("plain", () -> idleStream((topic) -> destination(topic).build(), false),
+				"transactional", () -> idleStream((topic) -> destination(topic).transactional(true).build(), false),
+				"deleted after idling",
+				() -> idleStream((topic) -> destination(topic).transactional(true).build(), true), "database",
+				() -> idleStream((topic) -> table(), false), "expired", () -> expiredGroup(false),
+				"expired and recreated", () -> expiredGroup(true), "quota", LongWaitTests::quota, "dead member",
+				LongWaitTests::deadClassicMember);
+		all.forEach((name, scenario) -> scenarios.put(name, threads.submit(scenario)));
+	}
+
+	@AfterAll
+	static void stopAll() {
+		threads.shutdownNow();
+	}
+
+	@Execution(ExecutionMode.SAME_THREAD)
+	@ParameterizedTest
+	@ValueSource(strings = { "plain", "transactional", "database" })
+	void anIdleStreamKeepsItsOffsetsAlive(String destination) {
+		assertPasses(destination);
+	}
+
+	@Test
+	@Execution(ExecutionMode.SAME_THREAD)
+	void aGroupThatIsDeletedAfterItsStreamWasIdleStartsAfresh() {
+		assertPasses("deleted after idling");
+	}
+
+	@Test
+	@Execution(ExecutionMode.SAME_THREAD)
+	void aTransactionalRunGoesOnAfterItsGroupHasExpired() {
+		assertPasses("expired");
+	}
+
+	@Test
+	@Execution(ExecutionMode.SAME_THREAD)
+	void theCopyOfAnExpiredOffsetDoesNotApplyToARecreatedTopic() {
+		assertPasses("expired and recreated");
+	}
+
+	@Test
+	@Execution(ExecutionMode.SAME_THREAD)
+	void aRunUnderAProducerQuotaSlowsDownAndFinishes() {
+		assertPasses("quota");
+	}
+
+	@Test
+	@Execution(ExecutionMode.SAME_THREAD)
+	void aDeadMemberWithALongSessionNeverMakesARunSucceed() {
+		assertPasses("dead member");
+	}
+
+	private static void assertPasses(String scenario) {
+		assertThat(scenarios.get(scenario)).succeedsWithin(Duration.ofSeconds(170));
+	}
+
+	private static void idleStream(Function<String, Destination<Row>> destination, boolean deleteGroup) {
+		String in = topicOfTen(2);
+		Network network = source(in).build().linkTo(destination.apply(kafka.topic(1)));
+		try (Run run = network.start()) {
+			eventually().until(() -> kafka.lag(in, in) == 0);
+			Waits.work(RETENTION.plusSeconds(2).toMillis());
+			assertThat(run.status().state()).isEqualTo(RunStatus.State.RUNNING);
+		}
+		eventually().during(Duration.ofSeconds(2)).atMost(Duration.ofSeconds(20)).until(() -> kafka.lag(in, in) == 0);
+		if (deleteGroup) {
+			TestCluster.get(kafka.admin().deleteConsumerGroups(List.of(in)).all());
+		}
+		assertThat(network.execute().read()).isEqualTo(deleteGroup ? 10 : 0);
+	}
+
+	private static void expiredGroup(boolean recreate) {
+		String in = topicOfTen(2);
+		String out = kafka.topic(1);
+		Network network = source(in).build().linkTo(destination(out).transactional(true).build());
+		network.execute();
+		// An aborted transaction must leave no position behind.
+		kafka.write(in, Row.json(10, 14));
+		assertThatExceptionOfType(BadRecordException.class).isThrownBy(source(in).build()
+			.map(BrokerTests.failingOn(13))
+			.linkTo(destination(out).transactional(true).build())::execute);
+		eventually().pollInterval(Duration.ofSeconds(1)).until(() -> kafka.committed(in).isEmpty());
+		if (recreate) {
+			kafka.recreateTopic(in, 2);
+			kafka.write(in, Row.json(10, 30));
+		}
+		network.execute();
+		assertThat(kafka.values(out)).containsExactlyInAnyOrderElementsOf(Row.json(0, recreate ? 30 : 14));
+	}
+
+	private static void quota() {
+		String out = kafka.topic(3);
+		TestCluster.get(kafka.admin()
+			.alterClientQuotas(
+					List.of(new ClientQuotaAlteration(new ClientQuotaEntity(Map.of(ClientQuotaEntity.CLIENT_ID, out)),
+							List.of(new ClientQuotaAlteration.Op("producer_byte_rate", 100_000.0)))))
+			.all());
+		// Sending takes about 45 seconds, and a batch may wait for 25.
+		MemorySource.of(Collections.nCopies(4500, new byte[1000]))
+			.linkTo(KafkaDestination.builder(byte[].class)
+				.config(kafka.config("client.id", out, "delivery.timeout.ms", 25_000, "request.timeout.ms", 20_000))
+				.topic(out)
+				.build())
+			.execute();
+		assertThat(kafka.read(out)).hasSize(4500);
+	}
+
+	private static void deadClassicMember() {
+		String in = topicOfTen(2);
+		// A static member stays in its group when it closes, as a killed one does.
+		Map<String, Object> holder = kafka.config("group.instance.id", "dead", "session.timeout.ms", 300_000,
+				"heartbeat.interval.ms", 200);
+		Run idle = source(in).config(holder).build().linkTo(Destination.<Row>discard()).start();
+		eventually().until(() -> kafka.lag(in, in) == 0);
+		idle.pause();
+		eventually().during(Duration.ofSeconds(1)).until(() -> idle.status().state() == RunStatus.State.PAUSED);
+		kafka.write(in, Row.json(10, 20));
+		Run run = source(in).config(Map.of("group.protocol", "classic"))
+			.groupTimeout(Duration.ofSeconds(61))
+			.build()
+			.linkTo(Destination.<Row>discard())
+			.submit();
+		eventually().until(() -> run.status().result().read() == 5);
+		idle.close();
+		assertThatExceptionOfType(GroupTimeoutException.class).isThrownBy(run::await)
+			.withMessageContaining("session.timeout.ms");
+	}
+
+	private static String topicOfTen(int partitions) {
+		String topic = kafka.topic(partitions);
+		kafka.write(topic, Row.json(0, 10));
+		return topic;
+	}
+
+	private static KafkaSource.Builder<Row> source(String topic) {
+		return KafkaSource.builder(Row.class).config(kafka.config()).topic(topic).groupId(topic);
+	}
+
+	private static KafkaDestination.Builder<Row> destination(String topic) {
+		return KafkaDestination.builder(Row.class).config(kafka.config()).topic(topic);
+	}
+
+	private static Destination<Row> table() {
+		TestDatabase database = TestDatabase.h2("mem:");
+		database.jdbc().execute("create table numbers (n integer primary key)");
+		return JdbcDestination.<Row>builder(database.dataSource()).sql("insert into numbers values (:n)").build();
+	}
+
+}
