@@ -7,14 +7,14 @@ import org.springframework.beans.factory.config.DependencyDescriptor;
 import org.springframework.core.ResolvableType;
 
 /**
- * What the injection point of a builder asks for.
+ * The place where a client builder is injected.
  *
  * @param type its declared type
  * @param endpoint the cluster that it chooses, and its name for messages
  */
 record BuilderInjectionPoint(ResolvableType type, Endpoint endpoint) {
 
-	static final String BEAN_NAME = "sluiceBuilderRequest";
+	static final String BEAN_NAME = "sluiceBuilderInjectionPoint";
 
 	static BuilderInjectionPoint at(InjectionPoint point) {
 		OnCluster cluster = point.getAnnotation(OnCluster.class);
@@ -26,8 +26,9 @@ record BuilderInjectionPoint(ResolvableType type, Endpoint endpoint) {
 	}
 
 	/**
-	 * Finds what is being injected. Spring refuses to call a method that takes an
-	 * injection point for a plain {@code getBean}, so a bean of its own asks for it.
+	 * Finds the current injection point. A builder's own bean method cannot take it as a
+	 * parameter, because Spring would then fail a plain {@code getBean}. So a separate
+	 * prototype bean takes it.
 	 */
 	static BuilderInjectionPoint current(BeanFactory beanFactory, Class<?> builder) {
 		BuilderInjectionPoint untyped = new BuilderInjectionPoint(ResolvableType.forClass(builder),
@@ -41,7 +42,7 @@ record BuilderInjectionPoint(ResolvableType type, Endpoint endpoint) {
 		}
 	}
 
-	/** Keys are text unless their type is given: JSON would put quotes around them. */
+	/** A key of unknown type is a String, since JSON would put quotes around it. */
 	ResolvableType key() {
 		ResolvableType key = Generics.argument(this.type, 0);
 		return (key.toClass() != Object.class) ? key : Generics.TEXT;

@@ -24,9 +24,9 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.ResolvableType;
 
 /**
- * Works out what a builder gets from the application: serdes, plug-in beans, metrics and
- * then the customizers. Each method checks at once, and returns what to do to each
- * builder.
+ * Configures client builders with the application's serdes, plug-in beans and
+ * customizers, in that order. Each method checks the configuration at once, and returns a
+ * callback to apply to each new builder.
  */
 final class ClientConfigurer {
 
@@ -46,7 +46,7 @@ final class ClientConfigurer {
 				beanFactory.getBeanProvider(FormatFactory.class));
 	}
 
-	/** Prepares a producer, and takes serde classes that lost out of its settings. */
+	/** Configures a producer. Serde classes that are not selected leave the settings. */
 	<K, V> Consumer<KafkaProducerBuilder<K, V>> producer(SerdeChooser.Use use, ResolvableType key, ResolvableType value,
 			Endpoint endpoint, Map<String, Object> settings) {
 		Optional<Plugin<Serializer<K>>> keys = this.serdes.choose(use, PluginType.KEY_SERIALIZER, key, endpoint,
@@ -69,7 +69,7 @@ final class ClientConfigurer {
 		return typed.andThen(untypedProducer(endpoint));
 	}
 
-	/** Prepares a producer of bytes that are encoded and placed already. */
+	/** Configures a producer without serdes, interceptors or a partitioner. */
 	<K, V> Consumer<KafkaProducerBuilder<K, V>> untypedProducer(Endpoint endpoint) {
 		Consumer<ClientBuilder<?, ?>> common = common(endpoint);
 		return (builder) -> {
@@ -78,7 +78,7 @@ final class ClientConfigurer {
 		};
 	}
 
-	/** Prepares a consumer, and takes serde classes that lost out of its settings. */
+	/** Configures a consumer. Serde classes that are not selected leave the settings. */
 	<K, V> Consumer<KafkaConsumerBuilder<K, V>> consumer(SerdeChooser.Use use, ResolvableType key, ResolvableType value,
 			Endpoint endpoint, Map<String, Object> settings) {
 		Optional<Plugin<Deserializer<K>>> keys = this.serdes.choose(use, PluginType.KEY_DESERIALIZER, key, endpoint,
@@ -106,11 +106,12 @@ final class ClientConfigurer {
 		};
 	}
 
-	PluginBeans.Selection interceptors(PluginType slot, ResolvableType key, ResolvableType value, Endpoint endpoint) {
-		return this.beans.interceptors(slot, key, value, endpoint.beans().interceptors(), endpoint.toString());
+	PluginBeans.Selection interceptors(PluginType pluginType, ResolvableType key, ResolvableType value,
+			Endpoint endpoint) {
+		return this.beans.interceptors(pluginType, key, value, endpoint.beans().interceptors(), endpoint.toString());
 	}
 
-	/** Gives what every kind of client gets. */
+	/** Adds the metrics reporters and SASL handlers, which every kind of client has. */
 	Consumer<ClientBuilder<?, ?>> common(Endpoint endpoint) {
 		PluginBeans.Selection reporters = this.beans.reporters(endpoint.beans().reporters(), endpoint.toString());
 		ClusterProperties.Sasl sasl = this.clusters.sasl(endpoint);
@@ -125,8 +126,8 @@ final class ClientConfigurer {
 		};
 	}
 
-	private PluginBeans.Selection handler(PluginType slot, @Nullable String name, Endpoint endpoint) {
-		return (name != null) ? this.beans.single(slot, name, "The cluster of " + endpoint)
+	private PluginBeans.Selection handler(PluginType pluginType, @Nullable String name, Endpoint endpoint) {
+		return (name != null) ? this.beans.single(pluginType, name, "The cluster of " + endpoint)
 				: PluginBeans.Selection.NONE;
 	}
 

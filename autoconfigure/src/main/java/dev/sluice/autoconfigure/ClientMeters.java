@@ -7,19 +7,19 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
+import dev.sluice.client.ClientBuilder;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tag;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import org.jspecify.annotations.Nullable;
+
 import org.springframework.beans.factory.ObjectProvider;
 
-import dev.sluice.client.ClientBuilder;
-
 /**
- * The meters of one client, from a second after it is built until it closes. Binding
- * takes a thread and a hundred meters, which a run that is over by then is spared; and
- * most of a client's metrics appear only once it has reached a broker.
+ * Binds one client's metrics to Micrometer, from a second after it is built until it
+ * closes. The delay saves a short run a thread and a hundred meters, and most metrics
+ * appear only after the client has reached a broker.
  */
 final class ClientMeters implements AutoCloseable {
 
@@ -39,8 +39,7 @@ final class ClientMeters implements AutoCloseable {
 			ObjectProvider<MeterRegistry> registries, BiFunction<C, Iterable<Tag>, M> binder) {
 		registries.ifUnique((registry) -> builder.withCompanion((client) -> {
 			ClientMeters meters = new ClientMeters(() -> {
-				// Boot's clients have this tag, and Prometheus wants the same tags on
-				// all.
+				// Boot's clients have this tag, and Prometheus needs equal tag keys.
 				M metrics = binder.apply(client, Tags.of("spring.id", "sluice." + CLIENTS.incrementAndGet()));
 				metrics.bindTo(registry);
 				return metrics;

@@ -22,7 +22,8 @@ import org.springframework.core.env.Environment;
 import org.springframework.util.StringUtils;
 
 /**
- * Gives Kafka's settings for a kind of client on a cluster: only what the user set.
+ * Provides the Kafka settings for each kind of client on a cluster. They contain only
+ * what the user has set, and none of Boot's defaults.
  */
 // The replacement of the deprecated build methods exists only from Boot 4.2 on.
 @SuppressWarnings("removal")
@@ -123,7 +124,7 @@ final class ClusterSettings {
 		settings.put(SslBundle.class.getName(), bundle);
 	}
 
-	/** Boot writes these keys whether or not they were set, and over the common ones. */
+	/** Removes Boot's defaults for these keys, which would hide the common settings. */
 	private Map<String, Object> withoutDefaults(Map<String, Object> settings, String kind, Map<String, String> own,
 			String... keys) {
 		for (String key : keys) {

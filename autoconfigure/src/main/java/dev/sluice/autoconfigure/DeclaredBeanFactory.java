@@ -8,11 +8,11 @@ import dev.sluice.kafka.KafkaDestination;
 import dev.sluice.kafka.KafkaSource;
 
 /**
- * Makes the beans that {@link DeclaredBeanRegistrar} defines.
+ * Creates the source and destination beans that {@link DeclaredBeanRegistrar} defines.
  */
 final class DeclaredBeanFactory {
 
-	static final String BEAN_NAME = "sluiceDeclaredFlows";
+	static final String BEAN_NAME = "sluiceDeclaredBeanFactory";
 
 	private final SluiceProperties properties;
 
@@ -67,12 +67,12 @@ final class DeclaredBeanFactory {
 		return builder.build();
 	}
 
-	/** Two sources that fall into one group by default would each miss records. */
+	/** Two sources that inherit the same group would each get a part of the topic. */
 	private void checkInheritedGroup(String name, SourceProperties source, Endpoint endpoint) {
 		String property = SourceProperties.prefix(name) + ".group-id";
 		String group = this.builders.inheritedGroupId(endpoint);
 		if (group == null) {
-			throw SluiceConfigurationException.missing(property, "the consumer group that keeps this source's place");
+			throw SluiceConfigurationException.missing(property, "the consumer group that keeps this source's offsets");
 		}
 		this.properties.sources().forEach((otherName, other) -> {
 			if (!otherName.equals(name) && other.groupId() == null && Objects.equals(other.cluster(), source.cluster())

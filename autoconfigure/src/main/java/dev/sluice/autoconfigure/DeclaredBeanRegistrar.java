@@ -30,8 +30,8 @@ class DeclaredBeanRegistrar implements ImportBeanDefinitionRegistrar {
 
 	@Override
 	public void registerBeanDefinitions(AnnotationMetadata metadata, BeanDefinitionRegistry registry) {
-		// Checked first: a misspelt type would show only as a bean that cannot be
-		// injected.
+		// Names are checked first. A misspelt 'type' key would otherwise show only as a
+		// bean that cannot be injected.
 		SluiceProperties properties = UnknownProperties.bindChecked(this.environment);
 		properties.sources()
 			.forEach((name, source) -> register(registry, name, SourceProperties.prefix(name), "source",

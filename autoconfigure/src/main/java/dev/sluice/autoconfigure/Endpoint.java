@@ -6,13 +6,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says which of the application's settings and beans one source, destination or client
+ * Selects which of the application's settings and beans one source, destination or client
  * gets. Start with {@link #named}.
  *
  * @param name its name in messages, logs and metrics
  * @param cluster a name under {@code sluice.clusters}, or {@code null} for
  * {@code spring.kafka.*}
- * @param properties Kafka's own settings, over the cluster's
+ * @param properties Kafka's own settings, which override the cluster's
  * @param format the name of a {@link FormatFactory} or {@code json}, or {@code null} to
  * let the type choose
  * @param formatOptions the property under which the format's options are
@@ -37,7 +37,7 @@ public record Endpoint(String name, @Nullable String cluster, Map<String, ?> pro
 		return new Endpoint(this.name, this.cluster, this.properties, format, formatOptions, this.beans);
 	}
 
-	// Messages begin with this, so it leaves out the properties and their secrets.
+	// This appears in messages, so it leaves out the properties, which may hold secrets.
 	@Override
 	public String toString() {
 		return "'" + this.name + "'";

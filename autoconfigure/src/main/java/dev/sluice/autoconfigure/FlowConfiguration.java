@@ -49,7 +49,7 @@ class FlowConfiguration {
 	}
 
 	@Bean(DeclaredBeanFactory.BEAN_NAME)
-	DeclaredBeanFactory sluiceDeclaredFlows(SluiceProperties properties, KafkaFlowBuilders builders) {
+	DeclaredBeanFactory sluiceDeclaredBeanFactory(SluiceProperties properties, KafkaFlowBuilders builders) {
 		return new DeclaredBeanFactory(properties, builders);
 	}
 

@@ -5,7 +5,7 @@ import java.util.stream.Stream;
 import org.springframework.core.ResolvableType;
 
 /**
- * Reads generic types as far as they are known.
+ * Resolves the type arguments of beans and injection points.
  */
 final class Generics {
 
@@ -18,7 +18,7 @@ final class Generics {
 	private Generics() {
 	}
 
-	/** Gives a type argument without variables or wildcards: its bound if it is open. */
+	/** Returns a type argument, with each variable or wildcard replaced by its bound. */
 	static ResolvableType argument(ResolvableType type, int index) {
 		return concrete(type.getGeneric(index));
 	}

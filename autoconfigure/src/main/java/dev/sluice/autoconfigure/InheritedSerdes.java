@@ -20,27 +20,29 @@ final class InheritedSerdes {
 	}
 
 	/**
-	 * Gives the setting that names the serde doing the work, inside any error handling.
+	 * Returns the setting that names the serde, or the delegate of an
+	 * {@link ErrorHandlingDeserializer}.
 	 */
-	static String innerKey(Map<String, Object> settings, PluginType slot) {
-		if (classIn(settings, slot.key()).filter(ErrorHandlingDeserializer.class::isAssignableFrom).isEmpty()) {
-			return slot.key();
+	static String innerKey(Map<String, Object> settings, PluginType pluginType) {
+		if (classIn(settings, pluginType.key()).filter(ErrorHandlingDeserializer.class::isAssignableFrom).isEmpty()) {
+			return pluginType.key();
 		}
-		return slot.isForKeys() ? ErrorHandlingDeserializer.KEY_DESERIALIZER_CLASS
+		return pluginType.isForKeys() ? ErrorHandlingDeserializer.KEY_DESERIALIZER_CLASS
 				: ErrorHandlingDeserializer.VALUE_DESERIALIZER_CLASS;
 	}
 
 	/**
-	 * Takes out what suits listeners but would harm a source. Error handling turns a bad
-	 * record into a null row, unseen by the error policy, and spring-kafka's JSON
-	 * deserializers let a header or a global property pick the class.
+	 * Removes deserializers that suit listeners but not a source.
+	 * {@link ErrorHandlingDeserializer} would turn a bad record into a null row that the
+	 * error policy never sees. spring-kafka's JSON deserializers would let a header or a
+	 * global property choose the class.
 	 */
-	static void adaptToSource(Map<String, Object> settings, PluginType slot, Endpoint endpoint) {
-		Object inner = settings.get(innerKey(settings, slot));
-		settings.compute(slot.key(), (key, outer) -> inner);
-		if (!endpoint.properties().containsKey(slot.key())
-				&& classIn(settings, slot.key()).filter(InheritedSerdes::isSpringJson).isPresent()) {
-			settings.remove(slot.key());
+	static void adaptToSource(Map<String, Object> settings, PluginType pluginType, Endpoint endpoint) {
+		Object inner = settings.get(innerKey(settings, pluginType));
+		settings.compute(pluginType.key(), (key, outer) -> inner);
+		if (!endpoint.properties().containsKey(pluginType.key())
+				&& classIn(settings, pluginType.key()).filter(InheritedSerdes::isSpringJson).isPresent()) {
+			settings.remove(pluginType.key());
 		}
 	}
 

@@ -21,9 +21,10 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 
 /**
- * Starts sources and destinations in Java with all that a declared one gets: the
- * cluster's settings and pinned id, the application's mapper, plug-in beans, customizers
- * and run listeners. The caller adds the topic and the rest. Nothing here connects.
+ * Creates builders for sources and destinations that have everything a declared one has:
+ * the cluster's settings and pinned id, the application's mapper, plug-in beans,
+ * customizers and run listeners. The caller adds the topic and the rest. No method opens
+ * a connection.
  */
 public final class KafkaFlowBuilders {
 
@@ -44,13 +45,13 @@ public final class KafkaFlowBuilders {
 	}
 
 	/**
-	 * Starts a source.
-	 * @param <T> the type of the rows, which the caller vouches for
+	 * Creates the builder of a source.
+	 * @param <T> the type of the rows, which must match {@code type}
 	 * @param type their type
 	 * @param endpoint its name, cluster and beans
 	 * @return a builder that still needs a topic, and a group unless one is inherited
 	 * @throws SluiceConfigurationException if the endpoint names something unknown, or
-	 * two beans match one slot
+	 * two beans match a setting that takes one
 	 */
 	public <T> KafkaSource.Builder<T> source(Type type, Endpoint endpoint) {
 		ResolvableType rows = ResolvableType.forType(type);
@@ -71,18 +72,18 @@ public final class KafkaFlowBuilders {
 	}
 
 	/**
-	 * Starts a destination.
-	 * @param <T> the type of the rows, which the caller vouches for
+	 * Creates the builder of a destination.
+	 * @param <T> the type of the rows, which must match {@code type}
 	 * @param type their type
 	 * @param endpoint its name, cluster and beans
 	 * @return a builder that still needs a topic
 	 * @throws SluiceConfigurationException if the endpoint names something unknown, or
-	 * two beans match one slot
+	 * two beans match a setting that takes one
 	 */
 	public <T> KafkaDestination.Builder<T> destination(Type type, Endpoint endpoint) {
 		Map<String, Object> settings = this.clusters.producer(endpoint);
 		if (!endpoint.properties().containsKey(ProducerConfig.TRANSACTIONAL_ID_CONFIG)) {
-			// It is another producer's, which each run would fence.
+			// An inherited id belongs to another producer, which each run would fence.
 			settings.remove(ProducerConfig.TRANSACTIONAL_ID_CONFIG);
 		}
 		Consumer<KafkaProducerBuilder<String, T>> producer = this.clients.producer(SerdeChooser.Use.FLOW, Generics.TEXT,

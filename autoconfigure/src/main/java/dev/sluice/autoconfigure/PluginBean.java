@@ -2,6 +2,9 @@ package dev.sluice.autoconfigure;
 
 import java.util.Optional;
 
+import dev.sluice.client.internal.Plugin;
+import org.jspecify.annotations.Nullable;
+
 import org.springframework.beans.factory.NoSuchBeanDefinitionException;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -10,13 +13,10 @@ import org.springframework.core.Ordered;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.annotation.Order;
 
-import dev.sluice.client.internal.Plugin;
-import org.jspecify.annotations.Nullable;
-
 /**
- * A bean that can be plugged into a client. Describing it does not create it.
+ * A bean that can be plugged into a client. Looking at its type does not create it.
  *
- * @param beanFactory where it lives
+ * @param beanFactory the factory that has it
  * @param name its name
  * @param type the plug-in interface, with the bean's type arguments
  */
@@ -68,7 +68,7 @@ record PluginBean(ConfigurableListableBeanFactory beanFactory, String name, Reso
 	}
 
 	int order() {
-		// A prototype made just to be asked would never be closed.
+		// A prototype that was created only to read its order would never be closed.
 		if (!isPrototype() && instance() instanceof Ordered ordered) {
 			return ordered.getOrder();
 		}

@@ -55,7 +55,7 @@ final class PluginBeans {
 		return PluginBean.of(this.beanFactory, name, kind);
 	}
 
-	/** Chooses for a single slot: the only candidate, or the only primary one. */
+	/** Selects the only candidate, or the only primary one. */
 	static Optional<PluginBean> single(List<PluginBean> candidates, String user) {
 		List<PluginBean> primary = candidates.stream().filter(PluginBean::isPrimary).toList();
 		List<PluginBean> best = primary.isEmpty() ? candidates : primary;
@@ -70,10 +70,10 @@ final class PluginBeans {
 		return best.stream().findFirst();
 	}
 
-	/** Chooses for a single slot the named bean, or else the one that there is. */
-	Selection single(PluginType slot, @Nullable String name, String user) {
-		Optional<PluginBean> bean = (name != null) ? Optional.of(named(name, slot.type(), user))
-				: single(automatic(slot.type()), user);
+	/** Selects the named bean, or else the only bean of that type. */
+	Selection single(PluginType pluginType, @Nullable String name, String user) {
+		Optional<PluginBean> bean = (name != null) ? Optional.of(named(name, pluginType.pluginInterface(), user))
+				: single(automatic(pluginType.pluginInterface()), user);
 		return new Selection(bean.stream().toList(), false, PluginBean::plugin);
 	}
 
@@ -83,29 +83,29 @@ final class PluginBeans {
 	}
 
 	/**
-	 * Chooses the named interceptors, or else all that can meet a record of these types.
-	 * One for a narrower type than the client's sees only its own records.
+	 * Chooses the named interceptors, or else all whose types overlap with the client's.
+	 * An interceptor for a narrower type sees only the records of that type.
 	 */
-	Selection interceptors(PluginType slot, ResolvableType key, ResolvableType value, @Nullable List<String> names,
-			String user) {
+	Selection interceptors(PluginType pluginType, ResolvableType key, ResolvableType value,
+			@Nullable List<String> names, String user) {
 		List<PluginBean> fitting = new ArrayList<>();
-		for (PluginBean bean : namedOrAutomatic(slot.type(), names, user)) {
+		for (PluginBean bean : namedOrAutomatic(pluginType.pluginInterface(), names, user)) {
 			if (overlap(bean.argument(0), key) && overlap(bean.argument(1), value)) {
 				fitting.add(bean);
 			}
 			else if (names != null) {
-				throw misfit(bean, user, key + " keys and " + value + " values");
+				throw wrongType(bean, user, key + " keys and " + value + " values");
 			}
 		}
 		return new Selection(fitting, names == null, (bean) -> {
 			Class<?> keys = narrowed(bean.argument(0), key);
 			Class<?> values = narrowed(bean.argument(1), value);
 			return (keys == Object.class && values == Object.class) ? bean.plugin()
-					: TypeFilteringInterceptor.around(slot, bean.plugin(), keys, values);
+					: TypeFilteringInterceptor.around(pluginType, bean.plugin(), keys, values);
 		});
 	}
 
-	static SluiceConfigurationException misfit(PluginBean bean, String user, String carried) {
+	static SluiceConfigurationException wrongType(PluginBean bean, String user, String carried) {
 		return new SluiceConfigurationException(
 				"%s carries %s, but names the bean '%s', a %s.".formatted(user, carried, bean.name(), bean.type()),
 				"Name a bean for that type, or change the type.");
@@ -124,7 +124,7 @@ final class PluginBeans {
 	}
 
 	/**
-	 * The beans chosen for one slot.
+	 * The beans that were selected for one plug-in type.
 	 *
 	 * @param beans the beans
 	 * @param sorted whether {@code @Order} decides, and not the order of the list
@@ -138,7 +138,7 @@ final class PluginBeans {
 			return new Selection(this.beans.stream().filter(unwanted.negate()).toList(), this.sorted, this.adapter);
 		}
 
-		@SuppressWarnings("unchecked") // the beans were chosen by the slot's type
+		@SuppressWarnings("unchecked") // the beans were selected by this type
 		<T> List<Plugin<T>> plugins() {
 			Stream<PluginBean> inOrder = this.sorted
 					? this.beans.stream().sorted(Comparator.comparingInt(PluginBean::order)) : this.beans.stream();
@@ -149,7 +149,7 @@ final class PluginBeans {
 			this.<T>plugins().forEach((plugin) -> plugin.giveTo(shared, perClient));
 		}
 
-		/** For a slot without a factory method: a prototype is made now, and owned. */
+		/** Where the builder takes no factory, a prototype is created now and owned. */
 		<T> void giveInstancesTo(Consumer<T> shared, Consumer<T> owned) {
 			this.<T>giveTo(shared, (factory) -> owned.accept(factory.get()));
 		}

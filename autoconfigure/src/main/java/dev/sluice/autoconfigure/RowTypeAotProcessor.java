@@ -51,8 +51,8 @@ class RowTypeAotProcessor implements BeanRegistrationAotProcessor {
 		};
 	}
 
-	// The code is written into this package, from which a class literal might not
-	// compile.
+	// The code is generated in this package, where a literal of a non-public class would
+	// not compile.
 	private static final class RowTypeByName extends BeanRegistrationCodeFragmentsDecorator {
 
 		RowTypeByName(BeanRegistrationCodeFragments fragments) {

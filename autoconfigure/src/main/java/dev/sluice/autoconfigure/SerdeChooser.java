@@ -57,13 +57,14 @@ final class SerdeChooser {
 	}
 
 	/**
-	 * Chooses for one slot. The settings keep their class only if it is the choice.
-	 * @return nothing for that class, or for a flow's own encoding
+	 * Chooses one serde. A class in the settings is removed unless it is chosen.
+	 * @return empty if that class is chosen, or if a source or destination encodes the
+	 * rows itself
 	 */
 	@SuppressWarnings("unchecked") // it was chosen by this type
-	<S> Optional<Plugin<S>> choose(Use use, PluginType slot, ResolvableType type, Endpoint endpoint,
+	<S> Optional<Plugin<S>> choose(Use use, PluginType pluginType, ResolvableType type, Endpoint endpoint,
 			Map<String, Object> settings) {
-		return new Choice(use, slot, type, endpoint, settings).make().map((plugin) -> (Plugin<S>) plugin);
+		return new Choice(use, pluginType, type, endpoint, settings).make().map((plugin) -> (Plugin<S>) plugin);
 	}
 
 	/** What the serde is for. */
@@ -81,7 +82,7 @@ final class SerdeChooser {
 
 		private final Use use;
 
-		private final PluginType slot;
+		private final PluginType pluginType;
 
 		private final ResolvableType type;
 
@@ -91,26 +92,27 @@ final class SerdeChooser {
 
 		private final boolean writes;
 
-		Choice(Use use, PluginType slot, ResolvableType type, Endpoint endpoint, Map<String, Object> settings) {
+		Choice(Use use, PluginType pluginType, ResolvableType type, Endpoint endpoint, Map<String, Object> settings) {
 			this.use = use;
-			this.slot = slot;
+			this.pluginType = pluginType;
 			this.type = type;
 			this.endpoint = endpoint;
 			this.settings = settings;
-			this.writes = slot.type() == Serializer.class;
+			this.writes = pluginType.pluginInterface() == Serializer.class;
 		}
 
 		Optional<Plugin<Object>> make() {
-			String name = this.slot.isForKeys() ? this.endpoint.beans().keySerde() : this.endpoint.beans().valueSerde();
-			String format = this.slot.isForKeys() ? null : this.endpoint.format();
-			boolean ownClass = this.endpoint.properties().containsKey(this.slot.key());
+			String name = this.pluginType.isForKeys() ? this.endpoint.beans().keySerde()
+					: this.endpoint.beans().valueSerde();
+			String format = this.pluginType.isForKeys() ? null : this.endpoint.format();
+			boolean ownClass = this.endpoint.properties().containsKey(this.pluginType.key());
 			checkNamedOnce(name, format, ownClass);
 			Optional<PluginBean> bean = (name != null) ? Optional.of(named(name))
 					: (format != null || ownClass) ? Optional.empty() : match(this::isExactly);
 			if (bean.isEmpty() && format == null && (keepsClass() || ownClass)) {
 				return Optional.empty();
 			}
-			this.settings.remove(this.slot.key());
+			this.settings.remove(this.pluginType.key());
 			if (format != null) {
 				return format.equals(JSON) ? builtIn() : Optional.of(inFormat(format));
 			}
@@ -126,25 +128,26 @@ final class SerdeChooser {
 				.toList();
 			if (named.size() > 1) {
 				throw new SluiceConfigurationException("%s takes one %s, but has %s.".formatted(this.endpoint,
-						this.slot.key(), String.join(" and ", named)), "Keep one of them.");
+						this.pluginType.key(), String.join(" and ", named)), "Keep one of them.");
 			}
 		}
 
 		private PluginBean named(String name) {
-			PluginBean bean = SerdeChooser.this.beans.named(name, this.slot.type(), this.endpoint.toString());
+			PluginBean bean = SerdeChooser.this.beans.named(name, this.pluginType.pluginInterface(),
+					this.endpoint.toString());
 			if (!fits(bean.argument(0))) {
-				throw PluginBeans.misfit(bean, this.endpoint.toString(), this.type.toString());
+				throw PluginBeans.wrongType(bean, this.endpoint.toString(), this.type.toString());
 			}
 			return bean;
 		}
 
 		private Optional<PluginBean> match(Predicate<ResolvableType> handled) {
-			if (this.use == Use.FLOW && this.slot.isForKeys()) {
+			if (this.use == Use.FLOW && this.pluginType.isForKeys()) {
 				return Optional.empty();
 			}
-			List<PluginBean> all = SerdeChooser.this.beans.automatic(this.slot.type())
+			List<PluginBean> all = SerdeChooser.this.beans.automatic(this.pluginType.pluginInterface())
 				.stream()
-				.filter((bean) -> handled.test(bean.argument(0)) && !garbles(bean.beanClass()))
+				.filter((bean) -> handled.test(bean.argument(0)) && !wouldCorrupt(bean.beanClass()))
 				.toList();
 			return PluginBeans.single(all.stream()
 				.filter((bean) -> all.stream()
@@ -169,35 +172,37 @@ final class SerdeChooser {
 		 * spring-kafka's JSON serializer writes a tree's getters in place of its content,
 		 * and puts quotes around a row that is the record's text already.
 		 */
-		private boolean garbles(@Nullable Class<?> serde) {
+		private boolean wouldCorrupt(@Nullable Class<?> serde) {
 			Class<?> rows = this.type.toClass();
 			return this.writes && InheritedSerdes.isSpringJson(serde) && (JsonNode.class.isAssignableFrom(rows)
-					|| (this.use == Use.FLOW && !this.slot.isForKeys() && rows == String.class));
+					|| (this.use == Use.FLOW && !this.pluginType.isForKeys() && rows == String.class));
 		}
 
 		private boolean keepsClass() {
-			Object value = this.settings.get(this.slot.key());
+			Object value = this.settings.get(this.pluginType.key());
 			if (value == null || value.toString().contains("${")) {
 				return value != null; // only the client can resolve a provider's variable
 			}
-			Class<?> named = InheritedSerdes.classIn(this.settings, this.slot.key())
-				.filter(this.slot.type()::isAssignableFrom)
+			Class<?> named = InheritedSerdes.classIn(this.settings, this.pluginType.key())
+				.filter(this.pluginType.pluginInterface()::isAssignableFrom)
 				.orElseThrow(() -> new SluiceConfigurationException(
-						"%s has %s as its %s, but there is no such %s.".formatted(this.endpoint, value, this.slot.key(),
-								this.slot.type().getSimpleName()),
-						"Give the full name of a class that implements " + this.slot.type().getName() + "."));
-			ResolvableType handled = Generics.argument(ResolvableType.forClass(named).as(this.slot.type()), 0);
+						"%s has %s as its %s, but there is no such %s.".formatted(this.endpoint, value,
+								this.pluginType.key(), this.pluginType.pluginInterface().getSimpleName()),
+						"Give the full name of a class that implements " + this.pluginType.pluginInterface().getName()
+								+ "."));
+			ResolvableType handled = Generics
+				.argument(ResolvableType.forClass(named).as(this.pluginType.pluginInterface()), 0);
 			// Sluice's own serdes must be told the type, and a serde for any type would
 			// encode bytes a second time.
-			return fits(handled) && !garbles(named) && named != JsonSerializer.class && named != JsonDeserializer.class
-					&& (this.type.toClass() != byte[].class || isExactly(handled));
+			return fits(handled) && !wouldCorrupt(named) && named != JsonSerializer.class
+					&& named != JsonDeserializer.class && (this.type.toClass() != byte[].class || isExactly(handled));
 		}
 
-		/** Refuses now what building the second cluster's client would refuse later. */
+		/** Fails at start-up if a shared serde would have to serve two clusters. */
 		private Plugin<Object> use(PluginBean bean) {
 			if (!bean.isPrototype() && !ClusterIds.awareIn(bean.instance()).isEmpty()) {
 				SerdeChooser.this.clusterOfBean.computeIfAbsent(bean.name(), (name) -> new SharedClusterIdResolver())
-					.claim("bean '" + bean.name() + "'", this.settings);
+					.bindToCluster("bean '" + bean.name() + "'", this.settings);
 			}
 			return bean.plugin();
 		}

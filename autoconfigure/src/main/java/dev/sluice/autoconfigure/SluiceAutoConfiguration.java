@@ -58,7 +58,7 @@ public final class SluiceAutoConfiguration {
 
 	@Bean(name = BuilderInjectionPoint.BEAN_NAME, autowireCandidate = false)
 	@Scope(ConfigurableBeanFactory.SCOPE_PROTOTYPE)
-	BuilderInjectionPoint sluiceBuilderRequest(InjectionPoint point) {
+	BuilderInjectionPoint sluiceBuilderInjectionPoint(InjectionPoint point) {
 		return BuilderInjectionPoint.at(point);
 	}
 

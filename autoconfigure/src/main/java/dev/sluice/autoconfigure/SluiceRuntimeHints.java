@@ -49,7 +49,8 @@ class SluiceRuntimeHints implements RuntimeHintsRegistrar {
 			Stream
 				.of(ForwardingExceptionHandlers.DESERIALIZATION, ForwardingExceptionHandlers.PROCESSING,
 						ForwardingExceptionHandlers.PRODUCTION)
-				.forEach((slot) -> reflection.registerType(slot.bridge(), MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS));
+				.forEach((pluginType) -> reflection.registerType(pluginType.forwarder(),
+						MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS));
 		}
 		Stream.of(SpringKafkaField.values())
 			.flatMap((each) -> each.field().stream())

@@ -17,7 +17,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param topic Topics to read.
  * @param type Class of the rows. JsonNode by default.
  * @param cluster Name under sluice.clusters. By default the cluster of spring.kafka.*.
- * @param groupId Consumer group that keeps the source's place. By default
+ * @param groupId Consumer group that keeps the source's offsets. By default
  * spring.kafka.consumer.group-id.
  * @param limit Number of records after which a run ends.
  * @param from Time of the earliest record that a run may read.

@@ -30,8 +30,8 @@ import org.springframework.kafka.support.CompositeProducerInterceptor;
 import org.springframework.util.ClassUtils;
 
 /**
- * Brings plug-in beans to spring-kafka's factories, the application's own as well as
- * Boot's. A factory for which there is nothing keeps its settings as they are.
+ * Adds plug-in beans to spring-kafka's factories, the application's own as well as
+ * Boot's. A factory that gets no plug-in keeps its settings unchanged.
  */
 final class SpringKafkaPostProcessor implements BeanPostProcessor {
 
@@ -100,8 +100,8 @@ final class SpringKafkaPostProcessor implements BeanPostProcessor {
 
 	private static void change(Map<String, Object> present, Consumer<Map<String, Object>> update,
 			BiConsumer<Map<String, Object>, PluginRegistry> change) {
-		// Settings copied from another factory bring that one's plug-ins.
-		if (!PluginRegistry.areIn(present)) {
+		// Settings that were copied from another factory already have its plug-ins.
+		if (!PluginRegistry.isIn(present)) {
 			Map<String, Object> settings = new HashMap<>(present);
 			change.accept(settings, new PluginRegistry());
 			settings.entrySet().removeAll(present.entrySet());
@@ -114,11 +114,11 @@ final class SpringKafkaPostProcessor implements BeanPostProcessor {
 		plugins.install(settings, PluginType.REPORTERS);
 	}
 
-	private PluginBeans.Selection interceptors(PluginType slot, ResolvableType carried, String user) {
-		return this.beans.interceptors(slot, carried, carried, null, user);
+	private PluginBeans.Selection interceptors(PluginType pluginType, ResolvableType carried, String user) {
+		return this.beans.interceptors(pluginType, carried, carried, null, user);
 	}
 
-	/** Of several partitioners, those that destinations name are meant for them. */
+	/** If there are several partitioners, those named by destinations are left out. */
 	private PluginBeans.Selection partitioner(String user) {
 		List<PluginBean> candidates = new ArrayList<>(this.beans.automatic(Partitioner.class));
 		if (candidates.size() > 1 && candidates.stream().noneMatch(PluginBean::isPrimary)) {
@@ -129,9 +129,9 @@ final class SpringKafkaPostProcessor implements BeanPostProcessor {
 				PluginBean::plugin);
 	}
 
-	private static void defer(PluginRegistry plugins, PluginType slot, PluginBeans.Selection selection) {
+	private static void defer(PluginRegistry plugins, PluginType pluginType, PluginBeans.Selection selection) {
 		if (!selection.beans().isEmpty()) {
-			plugins.defer(slot, selection::plugins);
+			plugins.defer(pluginType, selection::plugins);
 		}
 	}
 
@@ -158,11 +158,12 @@ final class SpringKafkaPostProcessor implements BeanPostProcessor {
 			if (bean instanceof StreamsBuilderFactoryBean factory) {
 				Properties present = factory.getStreamsConfiguration();
 				PluginRegistry plugins = new PluginRegistry();
-				for (PluginType slot : List.of(PluginType.PRODUCER_INTERCEPTORS, PluginType.CONSUMER_INTERCEPTORS)) {
-					defer(plugins, slot, owner.interceptors(slot, Generics.BYTES, user));
+				for (PluginType pluginType : List.of(PluginType.PRODUCER_INTERCEPTORS,
+						PluginType.CONSUMER_INTERCEPTORS)) {
+					defer(plugins, pluginType, owner.interceptors(pluginType, Generics.BYTES, user));
 				}
 				defer(plugins, PluginType.REPORTERS, owner.beans.reporters(null, user));
-				if (present != null && !PluginRegistry.areIn(ConfigMaps.toMap(present))) {
+				if (present != null && !PluginRegistry.isIn(ConfigMaps.toMap(present))) {
 					factory.setStreamsConfiguration(StreamsPluginConfig.install(ConfigMaps.toMap(present), plugins));
 				}
 			}

@@ -17,8 +17,8 @@ import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
 import org.springframework.kafka.core.DefaultKafkaProducerFactory;
 
 /**
- * Has the serdes of a spring-kafka factory handed cluster id resolvers, if any of them
- * wants one.
+ * Changes a spring-kafka factory so that its serdes get cluster id resolvers, if any of
+ * them is {@link ClusterIdAware}.
  */
 final class SpringKafkaSerdes {
 
@@ -64,21 +64,22 @@ final class SpringKafkaSerdes {
 		}
 	}
 
-	/** Tells whether a slot may want a resolver, and bridges it if it names a class. */
-	private static boolean prepare(PluginType slot, @Nullable Supplier<?> supplier, Map<String, Object> settings,
+	/** Tells whether a serde may need a resolver, and wraps it if it is a class name. */
+	private static boolean prepare(PluginType pluginType, @Nullable Supplier<?> supplier, Map<String, Object> settings,
 			PluginRegistry plugins) {
 		Object supplied = (supplier != null) ? supplier.get() : null;
 		if (supplied != null) {
 			return !ClusterIds.awareIn(supplied).isEmpty() || namesAwareClass(settings);
 		}
-		// A container looks for ErrorHandlingDeserializer, so the bridge goes inside it.
-		String key = InheritedSerdes.innerKey(settings, slot);
+		// A listener container checks for ErrorHandlingDeserializer, so only its delegate
+		// is wrapped.
+		String key = InheritedSerdes.innerKey(settings, pluginType);
 		boolean wanted = InheritedSerdes.classIn(settings, key)
 			.filter((named) -> isAware(named)
 					|| (named.getSimpleName().startsWith("Delegating") && namesAwareClass(settings)))
 			.isPresent();
 		if (wanted) {
-			ResolverInjector.bridge(settings, plugins, slot, key);
+			ResolverInjector.wrapClass(settings, plugins, pluginType, key);
 		}
 		return wanted;
 	}

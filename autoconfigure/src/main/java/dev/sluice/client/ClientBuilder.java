@@ -12,15 +12,17 @@ import org.apache.kafka.common.metrics.MetricsReporter;
 import org.apache.kafka.common.security.auth.AuthenticateCallbackHandler;
 
 /**
- * What the four builders share. A builder builds once, and is not thread-safe.
+ * The base class of the four client builders. A builder builds one client, and is not
+ * thread-safe.
  * <p>
- * A plug-in for a single setting replaces that setting, and the last call wins. One for a
- * list runs after the classes that the list names. The method says who closes it:
+ * For a setting that takes one class, a plug-in replaces it, and the last call wins. For
+ * a setting that takes a list, a plug-in runs after the classes in the list. The name of
+ * the method says who closes the plug-in:
  * <ul>
- * <li>{@code withX} hands an instance over. It is configured once, and closed once: with
- * the client, or when building fails.</li>
- * <li>{@code withSharedX} lends an instance. The first client to use it configures it,
- * and none closes it.</li>
+ * <li>{@code withX} gives an instance to the client. It is configured once, and closed
+ * once: with the client, or when building fails.</li>
+ * <li>{@code withSharedX} shares an instance between clients. The first client to use it
+ * configures it, and none closes it.</li>
  * <li>{@code withXFactory} makes an instance for each client, which closes it.</li>
  * </ul>
  *
@@ -43,7 +45,7 @@ public abstract class ClientBuilder<B extends ClientBuilder<B, C>, C extends Aut
 	 */
 	public B withProperty(String name, Object value) {
 		this.settings.put(name, value);
-		this.plugins.yieldTo(name);
+		this.plugins.removeInstance(name);
 		return self();
 	}
 
@@ -58,7 +60,7 @@ public abstract class ClientBuilder<B extends ClientBuilder<B, C>, C extends Aut
 	}
 
 	/**
-	 * Shows the settings so far, without the plug-ins.
+	 * Returns the settings so far, without the plug-ins.
 	 * @return a read-only view
 	 */
 	public Map<String, Object> properties() {
@@ -113,9 +115,9 @@ public abstract class ClientBuilder<B extends ClientBuilder<B, C>, C extends Aut
 		return self();
 	}
 
-	final B with(PluginType slot, Plugin<?> plugin) {
+	final B with(PluginType pluginType, Plugin<?> plugin) {
 		checkNotBuilt();
-		this.plugins.put(slot, plugin);
+		this.plugins.put(pluginType, plugin);
 		return self();
 	}
 

@@ -109,7 +109,7 @@ class BuilderBeanTests {
 	}
 
 	@Test
-	void twoCandidatesForOneSlotStopStartUpUnlessOneIsPrimary() {
+	void twoCandidatesForOneSettingStopStartUpUnlessOneIsPrimary() {
 		ApplicationContextRunner two = app().withUserConfiguration(SaleSerializer.class, SecondSaleSerializer.class);
 		assertRefused(two.withBean(NeedsBuilder.class), "'saleSerializer'", "'secondSerializer'", "NeedsBuilder");
 		assertRefused(

@@ -94,13 +94,13 @@ class PackagingTests {
 	}
 
 	@Test
-	void everyBridgeThatKafkaCreatesByNameHasAHint() {
+	void everyClassThatKafkaCreatesByNameHasAHint() {
 		RuntimeHints hints = new RuntimeHints();
 		new SluiceRuntimeHints().registerHints(hints, getClass().getClassLoader());
 		assertThat(Stream.of(PluginType.class, ForwardingExceptionHandlers.class)
 			.flatMap((type) -> Stream.of(type.getFields()))).isNotEmpty()
-			.allSatisfy((slot) -> assertThat(hints).matches(RuntimeHintsPredicates.reflection()
-				.onConstructorInvocation(((PluginType) slot.get(null)).bridge().getConstructor())));
+			.allSatisfy((pluginType) -> assertThat(hints).matches(RuntimeHintsPredicates.reflection()
+				.onConstructorInvocation(((PluginType) pluginType.get(null)).forwarder().getConstructor())));
 	}
 
 	private List<String> settings(String out) {

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * Deals with Boot's several spellings of one name.
+ * Compares property names under Boot's relaxed binding.
  */
 public final class RelaxedNames {
 
@@ -26,8 +26,8 @@ public final class RelaxedNames {
 	}
 
 	/**
-	 * Undoes a second binding: with {@code SLUICE_SOURCES_PAIDORDERS_LIMIT} set, Boot
-	 * binds all of {@code paid-orders} once more as {@code paidorders}.
+	 * Removes entries that were bound twice. With {@code SLUICE_SOURCES_PAIDORDERS_LIMIT}
+	 * set, Boot binds all of {@code paid-orders} once more as {@code paidorders}.
 	 * @param <V> the type of the entries
 	 * @param entries what Boot bound
 	 * @return each entry once, under the name that the user wrote

@@ -61,8 +61,8 @@ public final class UnknownProperties {
 	}
 
 	private static void check(Environment environment, Class<?> type, Predicate<ConfigurationPropertyName> included) {
-		// Boot's filter passes over variables and system properties, which have other
-		// uses.
+		// Boot's filter skips environment variables and system properties, which may be
+		// meant for something else.
 		UnboundElementsSourceFilter checked = new UnboundElementsSourceFilter();
 		for (ConfigurationPropertySource source : ConfigurationPropertySources.get(environment)) {
 			if (checked.apply(source) && source instanceof IterableConfigurationPropertySource names) {
@@ -116,7 +116,7 @@ public final class UnknownProperties {
 							: parent + " takes " + String.join(", ", new TreeSet<>(known)) + "."));
 	}
 
-	/** Any key may be a plug-in's own, so only a near miss of Kafka's is refused. */
+	/** A plug-in may read any key, so only a near miss of a Kafka setting is refused. */
 	private static void checkKafkaSetting(ConfigurationPropertyName name, int index) {
 		String key = IntStream.range(index, name.getNumberOfElements())
 			.mapToObj((i) -> name.getElement(i, ConfigurationPropertyName.Form.ORIGINAL))

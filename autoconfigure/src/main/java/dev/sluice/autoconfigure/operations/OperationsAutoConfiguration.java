@@ -40,8 +40,8 @@ public final class OperationsAutoConfiguration {
 		return new RunEventPublisher(events);
 	}
 
-	// The registries are asked for at the first run, so that their binders may use
-	// sources.
+	// The registries are looked up at the first run, so a MeterBinder may depend on a
+	// source.
 	@Configuration(proxyBeanMethods = false)
 	@ConditionalOnClass(MeterRegistry.class)
 	static class Meters {

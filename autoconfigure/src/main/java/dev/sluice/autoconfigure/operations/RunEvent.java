@@ -22,10 +22,10 @@ public sealed interface RunEvent {
 	}
 
 	/**
-	 * A run has been at work for about another second.
+	 * Published about once a second while a run is active.
 	 *
 	 * @param run the run
-	 * @param status how it stands
+	 * @param status its status
 	 */
 	record Progress(Run run, RunStatus status) implements RunEvent {
 
@@ -35,7 +35,7 @@ public sealed interface RunEvent {
 	 * A run has completed, was cancelled or has failed.
 	 *
 	 * @param run the run
-	 * @param status how it ended
+	 * @param status its final status
 	 */
 	record Finished(Run run, RunStatus status) implements RunEvent {
 

@@ -17,8 +17,8 @@ import io.micrometer.core.instrument.Timer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Meters for each name that runs have. They read the runs' own counts when they are
- * published.
+ * Registers meters for each run name. The meters read the runs' counts when the registry
+ * publishes them.
  */
 final class RunMeters implements RunListener {
 
@@ -80,8 +80,8 @@ final class RunMeters implements RunListener {
 				.register(meters);
 		}
 
-		// An aborted transaction takes its counts back, and a counter must not fall. It
-		// stands still until the records have been done again.
+		// The counts fall when a transaction is aborted, but a counter must not. It keeps
+		// its value until the records have been processed again.
 		private synchronized long total(String what, ToLongFunction<RunResult> count) {
 			long atWork = this.runs.active().stream().map((run) -> run.status().result()).mapToLong(count).sum();
 			return this.published.merge(what, this.ofEndedRuns.getOrDefault(what, 0L) + atWork, Math::max);

@@ -13,7 +13,7 @@ import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
 
 /**
- * An observation for each run, under the one in which the run was started.
+ * Creates an observation for each run, as a child of the caller's observation.
  */
 final class RunObservations implements RunListener {
 

@@ -68,7 +68,7 @@ final class RunRegistry implements RunListener {
 		return this.bySourceOrDestination.computeIfAbsent(sourceOrDestination, (key) -> new TrackedRuns());
 	}
 
-	/** How long a run has stood still without being told to. */
+	/** Returns the time since a run last made progress or was paused. */
 	Duration timeWithoutProgress(Run run, RunStatus status) {
 		Instant since = Collections.max(List.of(status.lastProgress(), this.lastPaused.getOrDefault(run, Instant.MIN)));
 		return Duration.between(since, Instant.now());

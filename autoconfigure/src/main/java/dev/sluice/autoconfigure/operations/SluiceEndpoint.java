@@ -37,8 +37,8 @@ public class SluiceEndpoint {
 	public Overview overview() {
 		Map<String, RunReport> streams = reports(this.registry.streams(), RunReport::of);
 		Map<String, RunReport> runs = reports(this.registry.boundedRuns(), RunReport::of);
-		// A declared stream is one also before it starts, and when it drains its topic
-		// once.
+		// A declared stream is listed as a stream also before it starts, and when its
+		// runs are bounded.
 		this.beans.getBeanProvider(Streams.class)
 			.ifAvailable((declared) -> declared.names()
 				.forEach((name) -> streams.computeIfAbsent(name,
@@ -50,7 +50,7 @@ public class SluiceEndpoint {
 	 * Pauses or resumes a stream in this instance of the application.
 	 * @param stream the stream's name
 	 * @param action what to do
-	 * @return how the stream then stands
+	 * @return the stream's report after the action
 	 */
 	@WriteOperation
 	public RunReport control(@Selector String stream, Action action) {
@@ -84,7 +84,7 @@ public class SluiceEndpoint {
 	}
 
 	/**
-	 * Everything that the endpoint knows.
+	 * The endpoint's response.
 	 *
 	 * @param sources the source beans, with the runs that read them
 	 * @param destinations the destination beans, with the runs that write to them

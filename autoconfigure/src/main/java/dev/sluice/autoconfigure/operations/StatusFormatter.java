@@ -7,7 +7,7 @@ import dev.sluice.flow.RunResult;
 import dev.sluice.flow.RunStatus;
 
 /**
- * Words how a run stands, the same in every locale.
+ * Formats a run's status for logs and health, independently of the locale.
  */
 final class StatusFormatter {
 

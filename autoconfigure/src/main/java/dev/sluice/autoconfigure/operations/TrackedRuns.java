@@ -9,7 +9,8 @@ import dev.sluice.flow.RunStatus;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs that have something in common: those at work, and how the last one ended.
+ * The runs of one name, source or destination: the active ones, and the status of the
+ * last one that ended.
  */
 final class TrackedRuns {
 
@@ -34,7 +35,7 @@ final class TrackedRuns {
 		return this.last;
 	}
 
-	/** How the runs at work stand, or else how the last one ended. */
+	/** Returns the status of each active run, or else that of the last one. */
 	private List<RunStatus> statuses() {
 		List<RunStatus> now = this.active.stream().map(Run::status).toList();
 		return now.isEmpty() ? Stream.ofNullable(this.last).toList() : now;

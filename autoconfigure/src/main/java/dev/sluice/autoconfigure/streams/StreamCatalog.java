@@ -55,7 +55,7 @@ final class StreamCatalog {
 	}
 
 	/**
-	 * Finds a stream's entry, whose name an environment variable spells in its own way.
+	 * Finds a stream's entry, also under the spelling of an environment variable.
 	 */
 	private static StreamProperties entryOf(String name, Map<String, StreamProperties> entries, List<String> names) {
 		Map<String, StreamProperties> own = new LinkedHashMap<>(entries);
@@ -117,7 +117,7 @@ final class StreamCatalog {
 		return new JsonStream(name, entry.inputTopic(), entry.outputTopic(), chain.build());
 	}
 
-	/** Puts back the lists and maps that Boot spreads over keys such as field.0. */
+	/** Rebuilds the lists and maps that Boot flattens into keys such as field.0. */
 	private static Map<String, Object> unflattened(Map<String, String> flat) {
 		Map<String, Object> options = new LinkedHashMap<>();
 		Map<String, List<String>> lists = new LinkedHashMap<>();

@@ -31,8 +31,8 @@ import org.springframework.core.env.Environment;
 import org.springframework.util.StringUtils;
 
 /**
- * Joins streams to their topics, with the application's settings and above them those of
- * {@code processor.properties}. Nothing here connects.
+ * Builds the network of each declared stream, without opening a connection. The settings
+ * of {@code processor.properties} override the application's.
  */
 final class StreamNetworks {
 
@@ -119,7 +119,7 @@ final class StreamNetworks {
 	private Endpoint endpoint(DeclaredStream declared, @Nullable String cluster,
 			Function<ProcessorProperties, Map<String, String>> client, Map<String, String> own) {
 		Map<String, String> settings = new HashMap<>();
-		// The file's address and login are not for another cluster.
+		// The file's address and login must not be used for a named cluster.
 		if (this.file != null && cluster == null) {
 			settings.putAll(client.apply(this.file));
 		}
@@ -135,8 +135,8 @@ final class StreamNetworks {
 	}
 
 	/**
-	 * Gives a stream a group in which nobody else reads its topic. The file's group holds
-	 * the place of the program that is being replaced, so it is kept where it can be.
+	 * Returns a group in which no other stream reads the same topic. The file's group has
+	 * the offsets of the program that is being replaced, so it is kept where possible.
 	 */
 	private String group(DeclaredStream declared) {
 		StreamProperties own = declared.own();

@@ -18,7 +18,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param inputTopic Topic to read.
  * @param outputTopic Topic to write, unless a processor routes a record elsewhere.
  * @param processors Processors in order, each a generator with its options.
- * @param groupId Consumer group that keeps the stream's place. By default one of its own.
+ * @param groupId Consumer group that keeps the stream's offsets. By default one of its
+ * own.
  * @param autoStart Whether it starts with the application.
  * @param mode Whether it goes on until the application stops, or drains its topic once.
  * @param schedule Cron expression on which it runs to the end of its input, in place of a
@@ -60,7 +61,7 @@ public record StreamProperties(@Nullable String inputTopic, @Nullable String out
 		@DefaultValue Map<String, String> consumerProperties,
 		@DefaultValue Map<String, String> producerProperties) implements RunProperties {
 
-	/** Tells a stream's definition from settings for one that is defined elsewhere. */
+	/** False for an entry that only has settings for a template's or a bean's stream. */
 	boolean definesAStream() {
 		return this.inputTopic != null || this.outputTopic != null || !this.processors.isEmpty();
 	}

@@ -23,9 +23,9 @@ import org.springframework.boot.origin.TextResourceOrigin;
 import org.springframework.core.io.Resource;
 
 /**
- * Gives a stream's texts as they were typed. By the time Boot binds application.yml,
- * {@code 007} is 7, {@code 1.10} is 1.1 and {@code no} is false. But Boot knows where
- * each value stood, so it is read again from there.
+ * Binds the String properties of streams exactly as they are written in YAML. By the time
+ * Boot binds application.yml, {@code 007} is 7, {@code 1.10} is 1.1 and {@code no} is
+ * false. Boot records each value's line and column, so the text is read again from there.
  */
 final class YamlLiteralBindHandler extends AbstractBindHandler {
 
@@ -48,7 +48,7 @@ final class YamlLiteralBindHandler extends AbstractBindHandler {
 		return super.onSuccess(name, target, context, (typed != null) ? typed : result);
 	}
 
-	// Boot gives null as an empty text. Only for a processor is it a value.
+	// Boot binds null as an empty String. Only in a processor's options is null a value.
 	private static boolean wasInterpreted(ConfigurationPropertyName name, Object value) {
 		return !(value instanceof CharSequence text) || (text.isEmpty() && name.getNumberOfElements() > 4
 				&& name.getElement(3, ConfigurationPropertyName.Form.UNIFORM).equals("processors"));

@@ -2,23 +2,22 @@ package dev.sluice.client.internal;
 
 import java.time.Duration;
 
+import dev.sluice.serde.ClusterIdResolver;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerInterceptor;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.jspecify.annotations.Nullable;
 
-import dev.sluice.serde.ClusterIdResolver;
-
 /**
- * A consumer of bytes, with the typed plug-ins that its user calls. They are configured,
- * and close with the client.
+ * A consumer of bytes, with the typed plug-ins that a source calls itself. They are
+ * configured, and close with the client.
  *
  * @param <K> the type of the keys
  * @param <V> the type of the values
- * @param client the real consumer
- * @param keyDeserializer the given or named deserializer itself
- * @param valueDeserializer the given or named deserializer itself
+ * @param client the Kafka consumer
+ * @param keyDeserializer the deserializer of the keys, if the builder had one
+ * @param valueDeserializer the deserializer of the values, if the builder had one
  * @param interceptor all interceptors as one, which logs what any of them throws
  * @param clusterId gives the id of the client's cluster
  */

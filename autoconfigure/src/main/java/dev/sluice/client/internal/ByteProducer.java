@@ -2,25 +2,24 @@ package dev.sluice.client.internal;
 
 import java.time.Duration;
 
+import dev.sluice.serde.ClusterIdResolver;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Partitioner;
 import org.apache.kafka.clients.producer.ProducerInterceptor;
 import org.apache.kafka.common.serialization.Serializer;
 import org.jspecify.annotations.Nullable;
 
-import dev.sluice.serde.ClusterIdResolver;
-
 /**
- * A producer of bytes, with the typed plug-ins that its user calls. They are configured,
- * and close with the client.
+ * A producer of bytes, with the typed plug-ins that a destination calls itself. They are
+ * configured, and close with the client.
  *
  * @param <K> the type of the keys
  * @param <V> the type of the values
- * @param client the real producer
- * @param keySerializer the given or named serializer itself
- * @param valueSerializer the given or named serializer itself
+ * @param client the Kafka producer
+ * @param keySerializer the serializer of the keys, if the builder had one
+ * @param valueSerializer the serializer of the values, if the builder had one
  * @param interceptor all interceptors as one, which logs what any of them throws
- * @param partitioner the given or named partitioner
+ * @param partitioner the partitioner, if the builder had one
  * @param clusterId gives the id of the client's cluster
  */
 public record ByteProducer<K, V>(KafkaProducer<byte[], byte[]> client, @Nullable Serializer<K> keySerializer,

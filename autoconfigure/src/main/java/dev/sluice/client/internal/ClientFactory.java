@@ -19,8 +19,8 @@ import org.apache.kafka.common.serialization.Deserializer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts one client together from its settings and plug-ins. The plug-ins close when the
- * client does.
+ * Creates one client from its settings and plug-ins. The plug-ins close when the client
+ * does.
  */
 public final class ClientFactory {
 
@@ -28,20 +28,23 @@ public final class ClientFactory {
 
 	private final PluginRegistry plugins;
 
-	private final ClientLifecycleReporter watch;
+	private final ClientLifecycleReporter reporter;
 
 	private final List<Consumer<Map<String, ?>>> configurations = new ArrayList<>();
 
-	/** Bridges that Sluice calls itself, and that the client knows nothing of. */
-	private final List<ForwardingPlugin<?>> beside = new ArrayList<>();
+	/**
+	 * The plug-ins that Sluice calls itself, which are not passed to the Kafka client.
+	 */
+	private final List<ForwardingPlugin<?>> calledBySluice = new ArrayList<>();
 
 	private ClientFactory(Map<String, Object> settings, PluginRegistry plugins, boolean consumer) {
 		this.settings = settings;
 		this.plugins = plugins;
-		// Configured from inside the client, plug-ins see its id and resolved variables.
-		this.watch = new ClientLifecycleReporter(consumer,
+		// Plug-ins are configured from the client's constructor, so that they see its
+		// client.id and the values of config providers.
+		this.reporter = new ClientLifecycleReporter(consumer,
 				(client, actual) -> this.configurations.forEach((each) -> each.accept(actual)), plugins::close);
-		plugins.put(PluginType.REPORTERS, Plugin.factory(() -> this.watch));
+		plugins.put(PluginType.REPORTERS, Plugin.factory(() -> this.reporter));
 		plugins.install(settings, PluginType.REPORTERS, PluginType.SASL_LOGIN, PluginType.SASL_CLIENT);
 	}
 
@@ -50,85 +53,85 @@ public final class ClientFactory {
 	}
 
 	public static <K, V> KafkaProducer<K, V> producer(Map<String, Object> settings, PluginRegistry plugins) {
-		ClientFactory assembly = new ClientFactory(settings, plugins, false);
-		ForwardingSerializer<K> keys = assembly.serde(new ForwardingSerializer<>(), PluginType.KEY_SERIALIZER);
-		ForwardingSerializer<V> values = assembly.serde(new ForwardingSerializer<>(), PluginType.VALUE_SERIALIZER);
+		ClientFactory factory = new ClientFactory(settings, plugins, false);
+		ForwardingSerializer<K> keys = factory.serde(new ForwardingSerializer<>(), PluginType.KEY_SERIALIZER);
+		ForwardingSerializer<V> values = factory.serde(new ForwardingSerializer<>(), PluginType.VALUE_SERIALIZER);
 		plugins.install(settings, PluginType.PRODUCER_INTERCEPTORS, PluginType.PARTITIONER);
 		return new KafkaProducer<>(settings, unlessEmpty(keys), unlessEmpty(values));
 	}
 
 	public static <K, V> KafkaConsumer<K, V> consumer(Map<String, Object> settings, PluginRegistry plugins) {
-		ClientFactory assembly = new ClientFactory(settings, plugins, true);
-		ForwardingDeserializer<K> keys = assembly.serde(new ForwardingDeserializer<>(), PluginType.KEY_DESERIALIZER);
-		ForwardingDeserializer<V> values = assembly.serde(new ForwardingDeserializer<>(),
-				PluginType.VALUE_DESERIALIZER);
+		ClientFactory factory = new ClientFactory(settings, plugins, true);
+		ForwardingDeserializer<K> keys = factory.serde(new ForwardingDeserializer<>(), PluginType.KEY_DESERIALIZER);
+		ForwardingDeserializer<V> values = factory.serde(new ForwardingDeserializer<>(), PluginType.VALUE_DESERIALIZER);
 		plugins.install(settings, PluginType.CONSUMER_INTERCEPTORS);
 		return new KafkaConsumer<>(settings, unlessEmpty(keys), unlessEmpty(values));
 	}
 
 	public static <K, V> ByteProducer<K, V> byteProducer(Map<String, Object> settings, PluginRegistry plugins) {
-		ClientFactory assembly = new ClientFactory(settings, plugins, false);
-		ForwardingSerializer<K> keys = assembly
-			.beside(assembly.serde(new ForwardingSerializer<>(), PluginType.KEY_SERIALIZER));
-		ForwardingSerializer<V> values = assembly
-			.beside(assembly.serde(new ForwardingSerializer<>(), PluginType.VALUE_SERIALIZER));
-		ForwardingProducerInterceptor<K, V> interceptor = assembly.beside(new ForwardingProducerInterceptor<>(),
-				PluginType.PRODUCER_INTERCEPTORS);
-		ForwardingPartitioner partitioner = assembly.beside(new ForwardingPartitioner(), PluginType.PARTITIONER);
-		KafkaProducer<byte[], byte[]> client = new KafkaProducer<>(settings, assembly.new KeyBytesOut(),
+		ClientFactory factory = new ClientFactory(settings, plugins, false);
+		ForwardingSerializer<K> keys = factory
+			.keepOutsideClient(factory.serde(new ForwardingSerializer<>(), PluginType.KEY_SERIALIZER));
+		ForwardingSerializer<V> values = factory
+			.keepOutsideClient(factory.serde(new ForwardingSerializer<>(), PluginType.VALUE_SERIALIZER));
+		ForwardingProducerInterceptor<K, V> interceptor = factory
+			.keepOutsideClient(new ForwardingProducerInterceptor<>(), PluginType.PRODUCER_INTERCEPTORS);
+		ForwardingPartitioner partitioner = factory.keepOutsideClient(new ForwardingPartitioner(),
+				PluginType.PARTITIONER);
+		KafkaProducer<byte[], byte[]> client = new KafkaProducer<>(settings, factory.new KeyBytesOut(),
 				new ByteArraySerializer());
 		return new ByteProducer<>(client, keys.serde(), values.serde(), unlessEmpty(interceptor),
-				unlessEmpty(partitioner), assembly.watch.resolver());
+				unlessEmpty(partitioner), factory.reporter.resolver());
 	}
 
 	public static <K, V> ByteConsumer<K, V> byteConsumer(Map<String, Object> settings, PluginRegistry plugins,
 			Deserializer<byte[]> wire) {
-		ClientFactory assembly = new ClientFactory(settings, plugins, true);
-		ForwardingDeserializer<K> keys = assembly
-			.beside(assembly.serde(new ForwardingDeserializer<>(), PluginType.KEY_DESERIALIZER));
-		ForwardingDeserializer<V> values = assembly
-			.beside(assembly.serde(new ForwardingDeserializer<>(), PluginType.VALUE_DESERIALIZER));
-		ForwardingConsumerInterceptor<K, V> interceptor = assembly.beside(new ForwardingConsumerInterceptor<>(),
-				PluginType.CONSUMER_INTERCEPTORS);
-		KafkaConsumer<byte[], byte[]> client = new KafkaConsumer<>(settings, assembly.new KeyBytesIn(wire), wire);
+		ClientFactory factory = new ClientFactory(settings, plugins, true);
+		ForwardingDeserializer<K> keys = factory
+			.keepOutsideClient(factory.serde(new ForwardingDeserializer<>(), PluginType.KEY_DESERIALIZER));
+		ForwardingDeserializer<V> values = factory
+			.keepOutsideClient(factory.serde(new ForwardingDeserializer<>(), PluginType.VALUE_DESERIALIZER));
+		ForwardingConsumerInterceptor<K, V> interceptor = factory
+			.keepOutsideClient(new ForwardingConsumerInterceptor<>(), PluginType.CONSUMER_INTERCEPTORS);
+		KafkaConsumer<byte[], byte[]> client = new KafkaConsumer<>(settings, factory.new KeyBytesIn(wire), wire);
 		return new ByteConsumer<>(client, keys.serde(), values.serde(), unlessEmpty(interceptor),
-				assembly.watch.resolver());
+				factory.reporter.resolver());
 	}
 
-	private static <B extends ForwardingPlugin<?>> @Nullable B unlessEmpty(B bridge) {
-		return bridge.delegates().isEmpty() ? null : bridge;
+	private static <B extends ForwardingPlugin<?>> @Nullable B unlessEmpty(B forwarder) {
+		return forwarder.delegates().isEmpty() ? null : forwarder;
 	}
 
-	private void connect(ForwardingPlugin<?> bridge, PluginType slot) {
-		this.plugins.takeOverNamed(this.settings, slot);
-		bridge.connect(this.plugins, slot);
+	private void connect(ForwardingPlugin<?> forwarder, PluginType pluginType) {
+		this.plugins.moveConfiguredClasses(this.settings, pluginType);
+		forwarder.connect(this.plugins, pluginType);
 	}
 
-	private <B extends ForwardingSerde<?>> B serde(B bridge, PluginType slot) {
-		connect(bridge, slot);
-		this.configurations.add((actual) -> bridge.configureSerdes(actual, slot.isForKeys(), this.watch));
-		return bridge;
+	private <B extends ForwardingSerde<?>> B serde(B forwarder, PluginType pluginType) {
+		connect(forwarder, pluginType);
+		this.configurations.add((actual) -> forwarder.configureSerdes(actual, pluginType.isForKeys(), this.reporter));
+		return forwarder;
 	}
 
-	private <B extends ForwardingPlugin<?>> B beside(B bridge, PluginType slot) {
-		connect(bridge, slot);
-		this.configurations.add(bridge::configurePlugins);
-		return beside(bridge);
+	private <B extends ForwardingPlugin<?>> B keepOutsideClient(B forwarder, PluginType pluginType) {
+		connect(forwarder, pluginType);
+		this.configurations.add(forwarder::configurePlugins);
+		return keepOutsideClient(forwarder);
 	}
 
-	private <B extends ForwardingPlugin<?>> B beside(B bridge) {
-		this.beside.add(bridge);
-		this.watch.inform(bridge);
-		return bridge;
+	private <B extends ForwardingPlugin<?>> B keepOutsideClient(B forwarder) {
+		this.calledBySluice.add(forwarder);
+		this.reporter.addListener(forwarder);
+		return forwarder;
 	}
 
-	// Only a plug-in that the client holds is given its metrics, so the keys' serde
-	// passes them on to those beside it.
+	// Kafka gives plug-in metrics only to its own plug-ins, so the key serde passes them
+	// on to those that Sluice calls.
 	private final class KeyBytesOut extends ByteArraySerializer implements Monitorable {
 
 		@Override
 		public void withPluginMetrics(PluginMetrics metrics) {
-			ScopedPluginMetrics.offer(metrics, ClientFactory.this.beside);
+			ScopedPluginMetrics.offer(metrics, ClientFactory.this.calledBySluice);
 		}
 
 	}
@@ -148,7 +151,7 @@ public final class ClientFactory {
 
 		@Override
 		public void withPluginMetrics(PluginMetrics metrics) {
-			ScopedPluginMetrics.offer(metrics, ClientFactory.this.beside);
+			ScopedPluginMetrics.offer(metrics, ClientFactory.this.calledBySluice);
 		}
 
 	}

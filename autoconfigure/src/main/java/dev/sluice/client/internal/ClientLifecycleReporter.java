@@ -15,9 +15,9 @@ import org.apache.kafka.common.ClusterResourceListener;
 import org.apache.kafka.common.config.ConfigDef;
 
 /**
- * Follows one client from inside. A metrics reporter is the one plug-in that every client
- * creates first, tells of each metadata update, and closes once its network thread is
- * done.
+ * Reports when one client is configured, learns its cluster id and closes. It is a
+ * metrics reporter because that is the only plug-in that every client creates first,
+ * informs of each metadata update, and closes after its network thread has ended.
  */
 final class ClientLifecycleReporter extends NoOpMetricsReporter implements ClusterResourceListener {
 
@@ -62,12 +62,12 @@ final class ClientLifecycleReporter extends NoOpMetricsReporter implements Clust
 		return this.tracker;
 	}
 
-	/** Hands this client's resolver to a configured serde. */
-	void serve(Object serde, boolean shared) {
+	/** Gives this client's cluster id resolver to a serde that has been configured. */
+	void giveResolver(Object serde, boolean shared) {
 		for (ClusterIdAware aware : ClusterIds.awareIn(serde)) {
 			if (shared) {
 				SharedClusterIdResolver common = PluginStates.SHARED.of(aware).clusterId();
-				common.claim(aware.getClass().getName(), this.settings);
+				common.bindToCluster(aware.getClass().getName(), this.settings);
 				common.join(this.tracker);
 				this.joined.add(common);
 				aware.setClusterIdResolver(common);
@@ -78,14 +78,14 @@ final class ClientLifecycleReporter extends NoOpMetricsReporter implements Clust
 		}
 	}
 
-	/** Passes metadata updates on to a plug-in that the client does not know. */
-	void inform(ClusterResourceListener listener) {
+	/** Passes metadata updates on to a plug-in that Sluice calls itself. */
+	void addListener(ClusterResourceListener listener) {
 		this.listeners.add(listener);
 	}
 
 	@Override
 	public void onUpdate(ClusterResource cluster) {
-		this.tracker.learn(cluster.clusterId());
+		this.tracker.setClusterId(cluster.clusterId());
 		this.listeners.forEach((listener) -> listener.onUpdate(cluster));
 	}
 

@@ -48,9 +48,9 @@ final class ClosingClientSupplier implements KafkaClientSupplier, AutoCloseable 
 	}
 
 	private <C extends AutoCloseable> C track(C client) {
-		OwnedResources lifecycle = this.created;
-		if (lifecycle != null) {
-			lifecycle.adopt(client);
+		OwnedResources resources = this.created;
+		if (resources != null) {
+			resources.adopt(client);
 		}
 		return client;
 	}
@@ -62,9 +62,9 @@ final class ClosingClientSupplier implements KafkaClientSupplier, AutoCloseable 
 
 	@Override
 	public void close() {
-		OwnedResources lifecycle = this.created;
-		if (lifecycle != null) {
-			lifecycle.close();
+		OwnedResources resources = this.created;
+		if (resources != null) {
+			resources.close();
 		}
 	}
 

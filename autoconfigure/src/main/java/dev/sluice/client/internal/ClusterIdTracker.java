@@ -9,6 +9,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 
+import dev.sluice.serde.ClusterIdResolver;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
@@ -17,16 +18,14 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-import dev.sluice.serde.ClusterIdResolver;
-
 /**
- * The cluster id of one client, as its metadata updates report it.
+ * Resolves the cluster id of one client from its metadata updates.
  */
 final class ClusterIdTracker implements ClusterIdResolver {
 
 	private static final Logger logger = LoggerFactory.getLogger(ClusterIdTracker.class);
 
-	// Not the common pool, whose threads may all be waiting for this very id.
+	// The common pool is not used, because all its threads may be waiting for this id.
 	private static final Executor OWN_THREAD = (task) -> {
 		Thread thread = new Thread(task, "sluice-cluster-id");
 		thread.setDaemon(true);
@@ -45,8 +44,8 @@ final class ClusterIdTracker implements ClusterIdResolver {
 
 	/**
 	 * @param timeoutMs how long one resolution may take
-	 * @param probeSettings how to ask a broker, for a client that does not connect while
-	 * it is idle
+	 * @param probeSettings the settings of an admin client that asks a broker, needed if
+	 * the client does not connect while it is idle
 	 */
 	ClusterIdTracker(long timeoutMs, @Nullable Map<String, ?> probeSettings) {
 		this.timeoutMs = timeoutMs;
@@ -95,7 +94,7 @@ final class ClusterIdTracker implements ClusterIdResolver {
 				admin.describeCluster(new DescribeClusterOptions().timeoutMs(timeout))
 					.clusterId()
 					.toCompletionStage()
-					.thenAccept(this::learn);
+					.thenAccept(this::setClusterId);
 				outcome.join();
 			}
 			finally {
@@ -107,7 +106,7 @@ final class ClusterIdTracker implements ClusterIdResolver {
 		}
 	}
 
-	synchronized void learn(@Nullable String clusterId) {
+	synchronized void setClusterId(@Nullable String clusterId) {
 		if (clusterId != null) {
 			this.id = clusterId;
 			if (this.resolution != null) {

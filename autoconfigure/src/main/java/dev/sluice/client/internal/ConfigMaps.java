@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Properties;
 
 /**
- * Converts between the two forms in which Kafka takes settings.
+ * Converts Kafka's settings between {@code Map} and {@code Properties}.
  */
 public final class ConfigMaps {
 
@@ -14,7 +14,7 @@ public final class ConfigMaps {
 
 	public static Map<String, Object> toMap(Properties properties) {
 		Map<String, Object> settings = new LinkedHashMap<>();
-		// Only this way in sees the defaults of a Properties, but it sees just Strings.
+		// stringPropertyNames() includes the defaults of a Properties, but only Strings.
 		properties.stringPropertyNames().forEach((name) -> settings.put(name, properties.getProperty(name)));
 		properties.forEach((name, value) -> settings.put(name.toString(), value));
 		return settings;

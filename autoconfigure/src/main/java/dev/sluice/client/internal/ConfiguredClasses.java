@@ -10,24 +10,24 @@ import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the class names in a setting as Kafka would.
+ * Turns the class names in a setting into plug-ins, parsing them as Kafka does.
  */
 final class ConfiguredClasses {
 
 	private ConfiguredClasses() {
 	}
 
-	static List<Plugin<Object>> plugins(Map<String, ?> settings, PluginType slot, String key) {
+	static List<Plugin<Object>> plugins(Map<String, ?> settings, PluginType pluginType, String key) {
 		Object value = resolved(settings, key);
 		if (value == null) {
 			return List.of();
 		}
-		List<?> entries = (slot.list() && !(value instanceof Class))
+		List<?> entries = (pluginType.list() && !(value instanceof Class))
 				? (List<?>) ConfigDef.parseType(key, value, ConfigDef.Type.LIST) : List.of(value);
 		return entries.stream()
 			.<Class<?>>map((entry) -> (Class<?>) ConfigDef.parseType(key, entry, ConfigDef.Type.CLASS))
 			.distinct()
-			.map((named) -> Plugin.<Object>factory(() -> create(key, named, slot.type())))
+			.map((named) -> Plugin.<Object>factory(() -> create(key, named, pluginType.pluginInterface())))
 			.toList();
 	}
 

@@ -15,7 +15,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A class that Kafka creates by name, and that stands for the instances in one slot.
+ * A plug-in class that Kafka creates by name, and that forwards each call to the
+ * instances that the application gave for that setting.
  *
  * @param <T> the type of the instances
  */
@@ -23,29 +24,29 @@ public abstract class ForwardingPlugin<T> implements ClusterResourceListener, Mo
 
 	private static final Logger logger = LoggerFactory.getLogger(ForwardingPlugin.class);
 
-	private List<PluginInstance<T>> leases = List.of();
+	private List<PluginInstance<T>> instances = List.of();
 
 	private List<T> delegates = List.of();
 
 	ForwardingPlugin() {
 	}
 
-	/** Gets the instances of a slot. Without a holder, the bridge stays empty. */
-	final void connect(@Nullable Object holder, PluginType slot) {
-		if (holder instanceof PluginRegistry plugins) {
-			this.leases = plugins.lease(slot);
-			this.delegates = this.leases.stream().map(PluginInstance::instance).toList();
+	/** Takes its instances from the registry. Without a registry it has none. */
+	final void connect(@Nullable Object registry, PluginType pluginType) {
+		if (registry instanceof PluginRegistry plugins) {
+			this.instances = plugins.instancesForClient(pluginType);
+			this.delegates = this.instances.stream().map(PluginInstance::instance).toList();
 		}
 	}
 
 	/** Configures each instance that has not been configured in this role before. */
 	final void configureEach(String role, Consumer<T> configure) {
-		this.leases.forEach((lease) -> lease.state().configureOnce(role, () -> configure.accept(lease.instance())));
+		this.instances.forEach((used) -> used.state().configureOnce(role, () -> configure.accept(used.instance())));
 	}
 
 	/** Connects and configures, for plug-ins that are {@link Configurable}. */
-	final void open(PluginType slot, Map<String, ?> settings) {
-		connect(settings.get(PluginRegistry.KEY), slot);
+	final void open(PluginType pluginType, Map<String, ?> settings) {
+		connect(settings.get(PluginRegistry.KEY), pluginType);
 		configurePlugins(settings);
 	}
 
@@ -53,8 +54,8 @@ public abstract class ForwardingPlugin<T> implements ClusterResourceListener, Mo
 		configureEach("plug-in", (delegate) -> ((Configurable) delegate).configure(new PluginConfigView(settings)));
 	}
 
-	final List<PluginInstance<T>> leases() {
-		return this.leases;
+	final List<PluginInstance<T>> instances() {
+		return this.instances;
 	}
 
 	final List<T> delegates() {
@@ -103,7 +104,7 @@ public abstract class ForwardingPlugin<T> implements ClusterResourceListener, Mo
 
 	@Override
 	public void close() {
-		this.leases.forEach(PluginInstance::end);
+		this.instances.forEach(PluginInstance::closeIfPerClient);
 	}
 
 }

@@ -18,11 +18,11 @@ public abstract class ForwardingSaslHandler extends ForwardingPlugin<Authenticat
 	ForwardingSaslHandler() {
 	}
 
-	abstract PluginType slot();
+	abstract PluginType pluginType();
 
 	@Override
 	public void configure(Map<String, ?> settings, String mechanism, List<AppConfigurationEntry> entries) {
-		connect(settings.get(PluginRegistry.SASL_KEY), slot());
+		connect(settings.get(PluginRegistry.SASL_KEY), pluginType());
 		configureEach("sasl", (handler) -> handler.configure(new PluginConfigView(settings), mechanism, entries));
 	}
 
@@ -37,7 +37,7 @@ public abstract class ForwardingSaslHandler extends ForwardingPlugin<Authenticat
 	public static final class Login extends ForwardingSaslHandler {
 
 		@Override
-		PluginType slot() {
+		PluginType pluginType() {
 			return PluginType.SASL_LOGIN;
 		}
 
@@ -49,7 +49,7 @@ public abstract class ForwardingSaslHandler extends ForwardingPlugin<Authenticat
 	public static final class Client extends ForwardingSaslHandler {
 
 		@Override
-		PluginType slot() {
+		PluginType pluginType() {
 			return PluginType.SASL_CLIENT;
 		}
 

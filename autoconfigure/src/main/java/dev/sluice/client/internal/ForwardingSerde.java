@@ -6,7 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands between a client and a serde, so that the serde's owner decides when it closes.
+ * Forwards to a serde, and keeps the client from closing one that it does not own.
  *
  * @param <T> a serializer or a deserializer
  */
@@ -19,9 +19,9 @@ public abstract class ForwardingSerde<T> extends ForwardingPlugin<T> {
 
 	abstract void configureSerde(T serde, Map<String, ?> settings, boolean isKey);
 
-	/** Only a bridge that stands for a class name in a factory is configured by Kafka. */
-	final void openInFactory(PluginType slot, Map<String, ?> settings, boolean isKey) {
-		connect(settings.get(PluginRegistry.KEY), slot);
+	/** Called by Kafka only where this class replaces a class name in a factory. */
+	final void openInFactory(PluginType pluginType, Map<String, ?> settings, boolean isKey) {
+		connect(settings.get(PluginRegistry.KEY), pluginType);
 		configureSerdes(settings, isKey, ResolverInjector.currentClient());
 	}
 
@@ -33,7 +33,7 @@ public abstract class ForwardingSerde<T> extends ForwardingPlugin<T> {
 			}
 			catch (IllegalStateException ex) {
 				// spring-kafka's JSON serdes refuse their properties once a setter was
-				// used. The instance is the more specific of the two, so it wins.
+				// used. The setters win, so the properties are left out.
 				Map<String, Object> without = new HashMap<>(visible);
 				if (!without.keySet().removeIf((key) -> key.startsWith(SPRING_JSON))) {
 					throw ex;
@@ -42,7 +42,7 @@ public abstract class ForwardingSerde<T> extends ForwardingPlugin<T> {
 			}
 		});
 		if (client != null) {
-			leases().forEach((lease) -> client.serve(lease.instance(), lease.shared()));
+			instances().forEach((used) -> client.giveResolver(used.instance(), used.shared()));
 		}
 	}
 

@@ -23,7 +23,7 @@ public final class KafkaStreamsFactory {
 			@Nullable KafkaClientSupplier supplier, Time time) {
 		plugins.put(PluginType.REPORTERS, Plugin.factory(() -> new ClosingReporter(plugins)));
 		Properties settings = StreamsPluginConfig.install(given, plugins);
-		// The subclass reaches the constructor that does not log every setting again.
+		// A subclass can call the protected constructor that does not log the settings.
 		try (ClosingClientSupplier clients = new ClosingClientSupplier(
 				(supplier != null) ? supplier : new StreamsConfig(settings, false) {
 				}.getKafkaClientSupplier())) {

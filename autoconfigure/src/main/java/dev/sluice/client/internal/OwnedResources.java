@@ -10,7 +10,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Closes each thing that it was given exactly once, however often Kafka closes a bridge.
+ * Closes each of its resources exactly once, however often Kafka closes a plug-in.
  */
 final class OwnedResources implements AutoCloseable {
 

@@ -5,7 +5,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * Where a client gets one plug-in, and who closes it.
+ * The supplier of one plug-in, and who closes what it supplies.
  *
  * @param <T> the plug-in's type
  * @param source gives the instance

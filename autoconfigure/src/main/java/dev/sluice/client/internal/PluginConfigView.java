@@ -9,9 +9,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A client's settings as its plug-ins see them. The holder is hidden, so that a plug-in
- * that makes a client of its own from them does not plug itself into that one. It is a
- * view, because Kafka learns from {@code get} which settings were used.
+ * A client's settings as its plug-ins see them. The {@link PluginRegistry} is hidden, so
+ * that a plug-in that creates its own client from them does not become a plug-in of that
+ * client. It is a view and not a copy, because Kafka learns from {@code get} which
+ * settings were used.
  */
 final class PluginConfigView extends AbstractMap<String, Object> {
 
@@ -39,7 +40,7 @@ final class PluginConfigView extends AbstractMap<String, Object> {
 		return Collections.unmodifiableMap(visible).entrySet();
 	}
 
-	// These bridges cannot work without the holder; those of lists just do nothing.
+	// These classes fail without the registry. The other forwarding classes do nothing.
 	private static boolean hidden(Object key, @Nullable Object value) {
 		return PluginRegistry.KEY.equals(key) || value == ForwardingPartitioner.class
 				|| value == ForwardingSerializer.class || value == ForwardingDeserializer.class;

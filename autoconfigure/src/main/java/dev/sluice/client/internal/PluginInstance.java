@@ -1,18 +1,18 @@
 package dev.sluice.client.internal;
 
 /**
- * One client's use of one plug-in.
+ * A plug-in instance as one client uses it.
  */
-record PluginInstance<T>(T instance, Plugin.Ownership ownership, PluginStates.State state, OwnedResources lifecycle) {
+record PluginInstance<T>(T instance, Plugin.Ownership ownership, PluginStates.State state, OwnedResources resources) {
 
 	boolean shared() {
 		return this.ownership == Plugin.Ownership.SHARED;
 	}
 
 	/** Closes an instance that was made for this client alone. */
-	void end() {
+	void closeIfPerClient() {
 		if (this.ownership == Plugin.Ownership.PER_CLIENT) {
-			this.lifecycle.release(this.instance);
+			this.resources.release(this.instance);
 		}
 	}
 

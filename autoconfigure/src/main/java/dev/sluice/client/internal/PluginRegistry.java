@@ -8,8 +8,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /**
- * The plug-ins of one builder or client factory. It travels in the settings, where the
- * bridges that Kafka creates find it.
+ * The plug-ins of one builder or client factory. It is put into the client's settings,
+ * where each {@link ForwardingPlugin} that Kafka creates finds it.
  */
 public final class PluginRegistry implements AutoCloseable {
 
@@ -19,107 +19,107 @@ public final class PluginRegistry implements AutoCloseable {
 	// would log in with the first one's handler.
 	static final String SASL_KEY = "sasl." + KEY;
 
-	private final Map<PluginType, List<Plugin<?>>> slots = new ConcurrentHashMap<>();
+	private final Map<PluginType, List<Plugin<?>>> byType = new ConcurrentHashMap<>();
 
 	private final Map<PluginType, Supplier<? extends List<? extends Plugin<?>>>> deferred = new ConcurrentHashMap<>();
 
-	private final OwnedResources lifecycle = new OwnedResources();
+	private final OwnedResources resources = new OwnedResources();
 
 	private final PluginStates states = new PluginStates();
 
-	/** Adds to a list slot, or replaces what a single slot holds. */
-	public void put(PluginType slot, Plugin<?> plugin) {
+	/** Adds a plug-in. If the setting takes only one, it replaces the previous one. */
+	public void put(PluginType pluginType, Plugin<?> plugin) {
 		if (plugin.ownership() == Plugin.Ownership.OWNED) {
 			adopt(plugin.source().get());
 		}
-		List<Plugin<?>> all = new ArrayList<>(slot.list() ? this.slots.getOrDefault(slot, List.of()) : List.of());
+		List<Plugin<?>> all = new ArrayList<>(
+				pluginType.list() ? this.byType.getOrDefault(pluginType, List.of()) : List.of());
 		all.add(plugin);
-		this.slots.put(slot, all);
+		this.byType.put(pluginType, all);
 	}
 
-	/** Fills a slot with plug-ins that are looked up whenever a client is created. */
-	public void defer(PluginType slot, Supplier<? extends List<? extends Plugin<?>>> lookup) {
-		this.deferred.put(slot, lookup);
+	/** Adds plug-ins that are looked up whenever a client is created. */
+	public void defer(PluginType pluginType, Supplier<? extends List<? extends Plugin<?>>> lookup) {
+		this.deferred.put(pluginType, lookup);
 	}
 
-	/** Tells whether settings already carry some factory's plug-ins. */
-	public static boolean areIn(Map<String, ?> settings) {
+	/** Tells whether the settings already contain a registry. */
+	public static boolean isIn(Map<String, ?> settings) {
 		return settings.containsKey(KEY);
 	}
 
-	/** Empties the single slot of this name, because a later setting names a class. */
-	public void yieldTo(String key) {
-		this.slots.keySet().removeIf((slot) -> !slot.list() && slot.key().equals(key));
+	/** Removes the instance for a single-class setting, which now names a class. */
+	public void removeInstance(String key) {
+		this.byType.keySet().removeIf((pluginType) -> !pluginType.list() && pluginType.key().equals(key));
 	}
 
-	/** Takes on something to close with the rest. */
+	/** Adds a resource to close with the plug-ins. */
 	public void adopt(Object resource) {
-		this.lifecycle.adopt(resource);
+		this.resources.adopt(resource);
 	}
 
-	/** Names the bridge of each of these slots that holds a plug-in. */
+	/** Puts the forwarding class of each type that has a plug-in into the settings. */
 	public void install(Map<String, Object> settings, PluginType... wanted) {
-		for (PluginType slot : wanted) {
-			install(settings, slot, slot.key());
+		for (PluginType pluginType : wanted) {
+			install(settings, pluginType, pluginType.key());
 		}
 	}
 
-	/** Names a slot's bridge under the given key, if the slot holds a plug-in. */
-	public void install(Map<String, Object> settings, PluginType slot, String key) {
-		if (has(slot)) {
-			slot.nameBridge(settings, key);
-			settings.put(slot.key().startsWith("sasl.") ? SASL_KEY : KEY, this);
+	/** Does the same for one type, under the given key. */
+	public void install(Map<String, Object> settings, PluginType pluginType, String key) {
+		if (has(pluginType)) {
+			pluginType.addForwarder(settings, key);
+			settings.put(pluginType.key().startsWith("sasl.") ? SASL_KEY : KEY, this);
 		}
 	}
 
-	public boolean has(PluginType slot) {
-		return this.slots.containsKey(slot) || this.deferred.containsKey(slot);
+	public boolean has(PluginType pluginType) {
+		return this.byType.containsKey(pluginType) || this.deferred.containsKey(pluginType);
 	}
 
-	List<Plugin<?>> in(PluginType slot) {
-		List<Plugin<?>> all = new ArrayList<>(this.slots.getOrDefault(slot, List.of()));
-		all.addAll(this.deferred.getOrDefault(slot, List::of).get());
+	List<Plugin<?>> in(PluginType pluginType) {
+		List<Plugin<?>> all = new ArrayList<>(this.byType.getOrDefault(pluginType, List.of()));
+		all.addAll(this.deferred.getOrDefault(pluginType, List::of).get());
 		return all;
 	}
 
 	/**
-	 * Takes a slot's class names out of the settings and holds them as plug-ins: ahead of
-	 * a list's instances, or in a single slot that has no instance.
+	 * Moves the classes that a setting names into this registry. In a list they come
+	 * before the instances. For a single-class setting, an instance wins.
 	 */
-	void takeOverNamed(Map<String, Object> settings, PluginType slot) {
+	void moveConfiguredClasses(Map<String, Object> settings, PluginType pluginType) {
 		List<Plugin<?>> all = new ArrayList<>();
-		if (slot.list() || !has(slot)) {
-			all.addAll(ConfiguredClasses.plugins(settings, slot, slot.key()));
+		if (pluginType.list() || !has(pluginType)) {
+			all.addAll(ConfiguredClasses.plugins(settings, pluginType, pluginType.key()));
 		}
-		settings.remove(slot.key());
-		all.addAll(in(slot));
+		settings.remove(pluginType.key());
+		all.addAll(in(pluginType));
 		if (!all.isEmpty()) {
-			this.slots.put(slot, all);
+			this.byType.put(pluginType, all);
 		}
 	}
 
-	/** Gets one client's instances for a slot, each once, creating those it must. */
-	<T> List<PluginInstance<T>> lease(PluginType slot) {
-		List<PluginInstance<T>> leases = new ArrayList<>();
-		for (Plugin<?> plugin : in(slot)) {
-			@SuppressWarnings("unchecked") // the builders' signatures match types to
-											// slots
+	/** Returns one client's instances of a type without duplicates, calling factories. */
+	<T> List<PluginInstance<T>> instancesForClient(PluginType pluginType) {
+		List<PluginInstance<T>> instances = new ArrayList<>();
+		for (Plugin<?> plugin : in(pluginType)) {
+			@SuppressWarnings("unchecked") // the builders have checked the type
 			T instance = (T) Objects.requireNonNull(plugin.source().get(), "A plug-in's factory returned null");
-			if (leases.stream().noneMatch((lease) -> lease.instance() == instance)) {
+			if (instances.stream().noneMatch((used) -> used.instance() == instance)) {
 				if (plugin.ownership() == Plugin.Ownership.PER_CLIENT) {
 					adopt(instance);
 				}
 				PluginStates known = (plugin.ownership() == Plugin.Ownership.SHARED) ? PluginStates.SHARED
 						: this.states;
-				leases.add(new PluginInstance<>(instance, plugin.ownership(), known.of(instance), this.lifecycle));
+				instances.add(new PluginInstance<>(instance, plugin.ownership(), known.of(instance), this.resources));
 			}
 		}
-		return leases;
+		return instances;
 	}
 
 	@Override
 	public void close() {
-		this.lifecycle.close();
+		this.resources.close();
 	}
 
 }

@@ -11,8 +11,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known about plug-in instances. It tells them apart by identity, and keeps none
- * alive.
+ * Remembers for each plug-in instance whether it has been configured, and its shared
+ * cluster id resolver. Instances are weak keys that are compared by identity.
  */
 final class PluginStates {
 

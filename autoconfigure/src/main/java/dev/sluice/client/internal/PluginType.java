@@ -20,14 +20,14 @@ import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.Serializer;
 
 /**
- * A setting that takes plug-ins, with the bridge that stands in for instances there.
+ * A kind of Kafka plug-in, with the setting that names its classes.
  *
  * @param key the setting's name
  * @param list whether it holds several plug-ins
- * @param type the interface of its plug-ins
- * @param bridge the class that Kafka is told to create
+ * @param pluginInterface the interface of its plug-ins
+ * @param forwarder the {@link ForwardingPlugin} that Kafka is told to create
  */
-public record PluginType(String key, boolean list, Class<?> type, Class<?> bridge) {
+public record PluginType(String key, boolean list, Class<?> pluginInterface, Class<?> forwarder) {
 
 	public static final PluginType KEY_SERIALIZER = new PluginType(ProducerConfig.KEY_SERIALIZER_CLASS_CONFIG, false,
 			Serializer.class, ForwardingSerializer.class);
@@ -64,19 +64,19 @@ public record PluginType(String key, boolean list, Class<?> type, Class<?> bridg
 	}
 
 	/**
-	 * Names the bridge in the settings: after a list's entries, or in a single value's
-	 * place.
+	 * Puts the forwarding class into the settings. It is appended to a list, and replaces
+	 * a single class.
 	 * @param settings the settings to change
 	 * @param name the key, perhaps with a prefix
 	 */
-	void nameBridge(Map<String, Object> settings, String name) {
+	void addForwarder(Map<String, Object> settings, String name) {
 		Object present = settings.get(name);
 		if (!this.list) {
-			settings.put(name, this.bridge);
+			settings.put(name, this.forwarder);
 		}
 		else if (present instanceof String names && !names.isBlank()) {
-			// It stays a String, the only place where Kafka resolves ${provider:..}.
-			settings.put(name, names + "," + this.bridge.getName());
+			// It stays a String, because Kafka resolves ${provider:..} only in Strings.
+			settings.put(name, names + "," + this.forwarder.getName());
 		}
 		else {
 			List<Object> entries = new ArrayList<>();
@@ -87,13 +87,13 @@ public record PluginType(String key, boolean list, Class<?> type, Class<?> bridg
 				entries.add(named);
 			}
 			else if (present == null && equals(REPORTERS)) {
-				// Kafka's default, which setting the key would drop.
+				// Setting the key would otherwise drop Kafka's default reporter.
 				entries.add(JmxReporter.class.getName());
 			}
 			else if (present != null && !(present instanceof String)) {
 				throw new ConfigException(name + " takes class names. Hand instances to the builder instead.");
 			}
-			entries.add(this.bridge.getName());
+			entries.add(this.forwarder.getName());
 			settings.put(name, entries);
 		}
 	}

@@ -11,14 +11,14 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives resolvers to the serdes of clients that a foreign factory creates. On one thread,
- * such a factory asks its suppliers for the key's serde and the value's; then the client
- * creates its reporters, and last any serde that is named by class. That order is all
- * that ties a serde to its client.
+ * Gives cluster id resolvers to the serdes of clients that spring-kafka's factories
+ * create. Such a factory gets the key and value serdes from its suppliers. Then, on the
+ * same thread, the client creates its reporters, and last any serde that is named by
+ * class. Thread-locals use that order to match each serde with its client.
  */
 public final class ResolverInjector {
 
-	// Weak, since nothing tells the thread when the client is complete.
+	// The references are weak because nothing signals that the constructor has ended.
 	private static final ThreadLocal<List<WeakReference<Object>>> SUPPLIED = ThreadLocal.withInitial(ArrayList::new);
 
 	private static final ThreadLocal<WeakReference<ClientLifecycleReporter>> CLIENT = new ThreadLocal<>();
@@ -26,7 +26,7 @@ public final class ResolverInjector {
 	private ResolverInjector() {
 	}
 
-	/** Follows each client that is created with these plug-ins. */
+	/** Adds a life cycle reporter to each client that is created with these plug-ins. */
 	public static void watchClients(PluginRegistry plugins, boolean consumer) {
 		plugins.put(PluginType.REPORTERS,
 				Plugin.factory(() -> new ClientLifecycleReporter(consumer, (client, settings) -> {
@@ -37,12 +37,14 @@ public final class ResolverInjector {
 					supplied.stream()
 						.map(Reference::get)
 						.filter(Objects::nonNull)
-						.forEach((serde) -> client.serve(serde, true));
+						.forEach((serde) -> client.giveResolver(serde, true));
 				}, () -> {
 				})));
 	}
 
-	/** Wraps a factory's supplier, so that what it gives reaches the next client. */
+	/**
+	 * Wraps a factory's supplier, so that its serde gets the resolver of the next client.
+	 */
 	public static <S> Supplier<@Nullable S> watched(@Nullable Supplier<@Nullable S> supplier, boolean isKey) {
 		return () -> {
 			if (isKey) {
@@ -54,10 +56,11 @@ public final class ResolverInjector {
 		};
 	}
 
-	/** Puts a slot's bridge in the place of the class that a setting names. */
-	public static void bridge(Map<String, Object> settings, PluginRegistry plugins, PluginType slot, String key) {
-		ConfiguredClasses.plugins(settings, slot, key).forEach((named) -> plugins.put(slot, named));
-		plugins.install(settings, slot, key);
+	/** Replaces the serde class in a setting with a forwarding serde around it. */
+	public static void wrapClass(Map<String, Object> settings, PluginRegistry plugins, PluginType pluginType,
+			String key) {
+		ConfiguredClasses.plugins(settings, pluginType, key).forEach((named) -> plugins.put(pluginType, named));
+		plugins.install(settings, pluginType, key);
 	}
 
 	static @Nullable ClientLifecycleReporter currentClient() {

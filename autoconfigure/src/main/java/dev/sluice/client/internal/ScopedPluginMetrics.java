@@ -10,8 +10,8 @@ import org.apache.kafka.common.metrics.PluginMetrics;
 import org.apache.kafka.common.metrics.Sensor;
 
 /**
- * Gives each plug-in behind a bridge names of its own. Kafka has one namespace for the
- * whole bridge, in which equal names throw.
+ * Gives each instance behind a {@link ForwardingPlugin} its own metric names. Kafka has
+ * one namespace for all of them, and throws if a name is registered twice.
  */
 record ScopedPluginMetrics(PluginMetrics metrics, String plugin) implements PluginMetrics {
 

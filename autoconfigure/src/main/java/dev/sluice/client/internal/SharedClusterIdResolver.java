@@ -25,10 +25,11 @@ public final class SharedClusterIdResolver implements ClusterIdResolver {
 	private final Set<String> brokers = new TreeSet<>();
 
 	/**
-	 * Ties the serde to a cluster for good, since it may have kept the id. Building never
-	 * waits for a broker, so a cluster is known by its addresses here.
+	 * Binds the serde to one cluster permanently, since it may have cached the id.
+	 * Clusters are compared by their addresses, because building never waits for a
+	 * broker.
 	 */
-	public synchronized void claim(String serde, Map<String, ?> settings) {
+	public synchronized void bindToCluster(String serde, Map<String, ?> settings) {
 		List<String> addresses = addresses(settings);
 		if (!this.brokers.isEmpty() && Collections.disjoint(this.brokers, addresses)) {
 			throw new SharedSerdeException(serde, this.brokers.toString(), addresses.toString());
@@ -55,7 +56,8 @@ public final class SharedClusterIdResolver implements ClusterIdResolver {
 		if (this.clients.isEmpty()) {
 			throw ClusterIdTracker.closedClient();
 		}
-		// A client leaves before its tracker fails, so the retry reaches another.
+		// A closing client is removed before its tracker fails, so the retry asks
+		// another.
 		return this.clients.get(this.clients.size() - 1).resolve().exceptionallyCompose((closed) -> resolve());
 	}
 

@@ -10,8 +10,8 @@ import java.util.stream.Stream;
 import org.apache.kafka.streams.StreamsConfig;
 
 /**
- * Names the bridges in the settings of Kafka Streams, where a prefixed setting replaces
- * the less specific ones.
+ * Puts the forwarding classes into the settings of Kafka Streams, where a prefixed
+ * setting replaces the less specific ones.
  */
 public final class StreamsPluginConfig {
 
@@ -27,29 +27,29 @@ public final class StreamsPluginConfig {
 		extend(settings, plugins, PluginType.PRODUCER_INTERCEPTORS, StreamsConfig.PRODUCER_PREFIX, "");
 		extend(settings, plugins, PluginType.CONSUMER_INTERCEPTORS, StreamsConfig.MAIN_CONSUMER_PREFIX,
 				StreamsConfig.CONSUMER_PREFIX, "");
-		for (PluginType slot : List.of(PluginType.REPORTERS, PluginType.SASL_LOGIN, PluginType.SASL_CLIENT)) {
-			plugins.install(settings, slot);
+		for (PluginType pluginType : List.of(PluginType.REPORTERS, PluginType.SASL_LOGIN, PluginType.SASL_CLIENT)) {
+			plugins.install(settings, pluginType);
 			CLIENT_PREFIXES.stream()
-				.map((prefix) -> prefix + slot.key())
+				.map((prefix) -> prefix + pluginType.key())
 				.filter(settings::containsKey)
-				.forEach((key) -> plugins.install(settings, slot, key));
+				.forEach((key) -> plugins.install(settings, pluginType, key));
 		}
 		plugins.install(settings, ForwardingExceptionHandlers.DESERIALIZATION, ForwardingExceptionHandlers.PROCESSING,
 				ForwardingExceptionHandlers.PRODUCTION);
 		return ConfigMaps.toProperties(settings);
 	}
 
-	/** Adds to the list in force, under the first prefix, which is the most specific. */
-	private static void extend(Map<String, Object> settings, PluginRegistry plugins, PluginType slot,
+	/** Extends the list that applies, and stores it under the most specific prefix. */
+	private static void extend(Map<String, Object> settings, PluginRegistry plugins, PluginType pluginType,
 			String... prefixes) {
-		if (plugins.has(slot)) {
-			String key = prefixes[0] + slot.key();
+		if (plugins.has(pluginType)) {
+			String key = prefixes[0] + pluginType.key();
 			Stream.of(prefixes)
-				.map((prefix) -> settings.get(prefix + slot.key()))
+				.map((prefix) -> settings.get(prefix + pluginType.key()))
 				.filter(Objects::nonNull)
 				.findFirst()
 				.ifPresent((inForce) -> settings.put(key, inForce));
-			plugins.install(settings, slot, key);
+			plugins.install(settings, pluginType, key);
 		}
 	}
 

@@ -21,9 +21,9 @@ import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps records of other types from an interceptor, on a client that carries many types.
- * Acknowledgements and commits have no type, so the interceptor gets those of the topics
- * in which it has seen a record.
+ * Passes an interceptor only the records of its own types, on a client that has many
+ * types. Acknowledgements and commits have no type, so the interceptor gets those of the
+ * topics in which it has seen a record.
  *
  * @param <T> the kind of interceptor
  */
@@ -35,21 +35,24 @@ public abstract class TypeFilteringInterceptor<T> extends ForwardingPlugin<T> im
 
 	private final Set<String> topics = ConcurrentHashMap.newKeySet();
 
-	private TypeFilteringInterceptor(PluginType slot, Plugin<?> interceptor, Class<?> keyType, Class<?> valueType) {
+	private TypeFilteringInterceptor(PluginType pluginType, Plugin<?> interceptor, Class<?> keyType,
+			Class<?> valueType) {
 		PluginRegistry own = new PluginRegistry();
-		own.put(slot, interceptor);
-		connect(own, slot);
+		own.put(pluginType, interceptor);
+		connect(own, pluginType);
 		this.keyType = keyType;
 		this.valueType = valueType;
 	}
 
 	/**
-	 * Wraps the interceptor of a producer's or a consumer's slot.
-	 * @param keyType the keys to let through, beside absent ones
-	 * @param valueType the values to let through; only {@code Object} covers tombstones
+	 * Wraps a producer or consumer interceptor.
+	 * @param keyType the type of the keys to pass on; null keys always pass
+	 * @param valueType the type of the values to pass on; tombstones pass only for
+	 * {@code Object}
 	 */
-	public static Plugin<Object> around(PluginType slot, Plugin<?> interceptor, Class<?> keyType, Class<?> valueType) {
-		return Plugin.factory(() -> slot.equals(PluginType.PRODUCER_INTERCEPTORS)
+	public static Plugin<Object> around(PluginType pluginType, Plugin<?> interceptor, Class<?> keyType,
+			Class<?> valueType) {
+		return Plugin.factory(() -> pluginType.equals(PluginType.PRODUCER_INTERCEPTORS)
 				? new Producing(interceptor, keyType, valueType) : new Consuming(interceptor, keyType, valueType));
 	}
 
@@ -58,16 +61,16 @@ public abstract class TypeFilteringInterceptor<T> extends ForwardingPlugin<T> im
 		configurePlugins(settings);
 	}
 
-	final boolean admits(String topic, @Nullable Object key, @Nullable Object value) {
+	final boolean accepts(String topic, @Nullable Object key, @Nullable Object value) {
 		boolean fits = (key == null || this.keyType.isInstance(key))
 				&& (this.valueType == Object.class || this.valueType.isInstance(value));
-		if (fits && !knows(topic)) {
+		if (fits && !hasSeen(topic)) {
 			this.topics.add(topic);
 		}
 		return fits;
 	}
 
-	final boolean knows(String topic) {
+	final boolean hasSeen(String topic) {
 		return this.topics.contains(topic);
 	}
 
@@ -80,18 +83,18 @@ public abstract class TypeFilteringInterceptor<T> extends ForwardingPlugin<T> im
 
 		@Override
 		public ProducerRecord<Object, Object> onSend(ProducerRecord<Object, Object> record) {
-			if (!admits(record.topic(), record.key(), record.value())) {
+			if (!accepts(record.topic(), record.key(), record.value())) {
 				return record;
 			}
 			ProducerRecord<Object, Object> result = only().onSend(record);
 			// It may have sent the record to another topic, where it is acknowledged.
-			admits(result.topic(), record.key(), record.value());
+			accepts(result.topic(), record.key(), record.value());
 			return result;
 		}
 
 		@Override
 		public void onAcknowledgement(@Nullable RecordMetadata metadata, @Nullable Exception exception) {
-			if (metadata == null || knows(metadata.topic())) {
+			if (metadata == null || hasSeen(metadata.topic())) {
 				only().onAcknowledgement(metadata, exception);
 			}
 		}
@@ -99,7 +102,7 @@ public abstract class TypeFilteringInterceptor<T> extends ForwardingPlugin<T> im
 		@Override
 		public void onAcknowledgement(@Nullable RecordMetadata metadata, @Nullable Exception exception,
 				Headers headers) {
-			if (metadata == null || knows(metadata.topic())) {
+			if (metadata == null || hasSeen(metadata.topic())) {
 				only().onAcknowledgement(metadata, exception, headers);
 			}
 		}
@@ -119,7 +122,7 @@ public abstract class TypeFilteringInterceptor<T> extends ForwardingPlugin<T> im
 			Map<TopicPartition, List<ConsumerRecord<Object, Object>>> rest = new LinkedHashMap<>();
 			for (TopicPartition partition : records.partitions()) {
 				for (ConsumerRecord<Object, Object> record : records.records(partition)) {
-					(admits(record.topic(), record.key(), record.value()) ? own : rest)
+					(accepts(record.topic(), record.key(), record.value()) ? own : rest)
 						.computeIfAbsent(partition, (key) -> new ArrayList<>())
 						.add(record);
 				}
@@ -144,7 +147,7 @@ public abstract class TypeFilteringInterceptor<T> extends ForwardingPlugin<T> im
 		@Override
 		public void onCommit(Map<TopicPartition, OffsetAndMetadata> offsets) {
 			Map<TopicPartition, OffsetAndMetadata> own = new LinkedHashMap<>(offsets);
-			own.keySet().removeIf((partition) -> !knows(partition.topic()));
+			own.keySet().removeIf((partition) -> !hasSeen(partition.topic()));
 			if (!own.isEmpty()) {
 				only().onCommit(own);
 			}

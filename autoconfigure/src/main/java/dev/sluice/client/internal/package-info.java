@@ -1,6 +1,7 @@
 /**
  * How instances reach a client that only takes class names. Not API: the types are public
- * for Kafka, which creates the bridges by name, and for Sluice's other packages.
+ * for Kafka, which creates the forwarding classes by name, and for Sluice's other
+ * packages.
  */
 @NullMarked
 package dev.sluice.client.internal;
