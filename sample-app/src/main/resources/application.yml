@@ -26,6 +26,8 @@ sluice:
       topic: ${billing.prefix}invoices
       type: com.example.billing.Invoice
       transactional: true
+  networks:
+    booking: { schedule: "${billing.schedule}", require: exactly-once }
   streams:
     analytics:
       input-topic: ${billing.prefix}orders

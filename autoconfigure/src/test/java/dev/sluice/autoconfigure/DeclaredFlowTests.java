@@ -5,10 +5,10 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.SocketTimeoutException;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -16,6 +16,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.autoconfigure.Apps.Refund;
 import dev.sluice.autoconfigure.Apps.Sale;
 import dev.sluice.client.ClusterTagSerde;
+import dev.sluice.client.KafkaConsumerBuilder;
 import dev.sluice.client.Probe;
 import dev.sluice.flow.Delivery;
 import dev.sluice.flow.MemoryDestination;
@@ -23,6 +24,7 @@ import dev.sluice.flow.Run;
 import dev.sluice.flow.RunListener;
 import dev.sluice.flow.RunResult;
 import dev.sluice.flow.RunStatus;
+import dev.sluice.flow.SluiceRuntime;
 import dev.sluice.kafka.KafkaDestination;
 import dev.sluice.kafka.KafkaSource;
 import dev.sluice.testing.TestCluster;
@@ -34,6 +36,8 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.jackson.autoconfigure.JacksonAutoConfiguration;
@@ -44,6 +48,7 @@ import org.springframework.kafka.support.serializer.ErrorHandlingDeserializer;
 import org.springframework.kafka.support.serializer.JacksonJsonDeserializer;
 
 import static dev.sluice.autoconfigure.Apps.app;
+import static dev.sluice.testing.TestCluster.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -199,18 +204,30 @@ class DeclaredFlowTests {
 
 	@Test
 	void settingsApplyFromTheClusterToTheCallOnTheBuilder() {
-		List<Object> seen = new ArrayList<>();
+		AtomicReference<KafkaConsumerBuilder<?, ?>> seen = new AtomicReference<>();
 		this.app
 			.withBean(KafkaConsumerBuilderCustomizer.class,
-					() -> (builder) -> builder.withProperties(Map.of("c", "customizer", "d", "customizer")))
-			.withPropertyValues("spring.kafka.client-id=shop", "spring.kafka.properties.a=cluster",
-					"spring.kafka.properties.b=cluster", "sluice.sources.sales.properties.b=source",
-					"sluice.sources.sales.properties.c=source")
+					() -> (builder) -> builder
+						.withProperties(Map.of("c", "customizer", "d", "customizer", "e", "customizer")))
+			.withPropertyValues("spring.kafka.client-id=shop", "spring.kafka.properties.max.poll.records=7",
+					"spring.kafka.properties.a=cluster", "spring.kafka.properties.b=cluster",
+					"sluice.sources.sales.properties.b=source", "sluice.sources.sales.properties.c=source")
 			.run((context) -> context.getBean(Job.class).source().toBuilder().builderContext((builder) -> {
 				builder.withProperty("d", "call");
-				Stream.of("a", "b", "c", "d", "client.id").map(builder.properties()::get).forEach(seen::add);
-			}).build().linkTo(new MemoryDestination<>()).execute());
-		assertThat(seen).containsExactly("cluster", "source", "customizer", "call", "shop-sales");
+				seen.set(builder);
+			}).config(Map.of("e", "config")).build().linkTo(new MemoryDestination<>()).execute());
+		assertThat(
+				Stream.of("max.poll.records", "a", "b", "c", "d", "e", "client.id").map(seen.get().properties()::get))
+			.containsExactly("7", "cluster", "source", "customizer", "call", "config", "shop-sales");
+	}
+
+	@ParameterizedTest
+	@ValueSource(booleans = { true, false })
+	void theDirectCodecCanBeTurnedOff(boolean direct) {
+		this.app.withPropertyValues("sluice.json.direct-codec=" + direct).run((context) -> {
+			byte[] json = context.getBean(SluiceRuntime.class).mapping().codec(Witness.class).write(new Witness(false));
+			assertThat(text(json)).isEqualTo("{\"byJackson\":" + !direct + "}");
+		});
 	}
 
 	@Test
@@ -317,6 +334,16 @@ class DeclaredFlowTests {
 		@Bean
 		Partitioner otherPartitioner() {
 			return new RoundRobinPartitioner();
+		}
+
+	}
+
+	record Witness(boolean byJackson) {
+
+		@Override
+		public boolean byJackson() {
+			return StackWalker.getInstance()
+				.walk((frames) -> frames.anyMatch((frame) -> frame.getClassName().contains("databind.ser.")));
 		}
 
 	}

@@ -1,6 +1,7 @@
 package dev.sluice.autoconfigure;
 
 import java.io.File;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.predicate.RuntimeHintsPredicates;
 import org.springframework.boot.SpringApplicationAotProcessor;
+import org.springframework.core.io.ClassPathResource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -84,6 +86,28 @@ class PackagingTests {
 		assertThat(classes.resolve("META-INF/native-image/sample/copy/reachability-metadata.json")).content()
 			.contains(ROW, ForwardingMetricsReporter.class.getName(), SourceProperties.class.getName(),
 					StreamProperties.class.getName());
+	}
+
+	@Test
+	void anApplicationStartsWhenThePrivateFieldsOfSpringKafkaHaveMoved() throws Exception {
+		// Asking for other names has the effect of a spring-kafka that renamed its
+		// fields.
+		String file = SpringKafkaField.class.getName().replace('.', '/') + ".class";
+		String code = new ClassPathResource(file).getContentAsString(StandardCharsets.ISO_8859_1);
+		Path changed = this.folder.resolve("changed").resolve(file);
+		Files.createDirectories(changed.getParent());
+		Files.writeString(changed,
+				code.replace("configs", "movedTo")
+					.replace("DeserializerSupplier", "DeserializerMovedOut")
+					.replace("producerInterceptor", "movedOutInterceptor"),
+				StandardCharsets.ISO_8859_1);
+		String out = this.kafka.topic(1);
+
+		String log = run(this.folder.resolve("changed") + File.pathSeparator + CLASS_PATH, MAIN, settings(out));
+
+		assertThat(log).contains("cannot read KafkaAdmin.movedTo", "cannot read DefaultKafkaConsumerFactory.key",
+				"cannot read KafkaTemplate.");
+		assertThat(this.kafka.values(out)).containsExactly("{\"grams\":7}");
 	}
 
 	@Test

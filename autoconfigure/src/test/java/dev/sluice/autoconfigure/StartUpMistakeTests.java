@@ -3,19 +3,19 @@ package dev.sluice.autoconfigure;
 import java.util.List;
 import java.util.Map;
 
+import dev.sluice.client.ClusterTagSerde;
+import dev.sluice.client.Stamp;
+import dev.sluice.kafka.KafkaSource;
 import org.apache.kafka.common.serialization.LongDeserializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.kafka.security.jaas.KafkaJaasLoginModuleInitializer;
-
-import dev.sluice.client.ClusterTagSerde;
-import dev.sluice.client.Stamp;
-import dev.sluice.kafka.KafkaSource;
 
 import static dev.sluice.autoconfigure.Apps.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -42,6 +42,7 @@ class StartUpMistakeTests {
 									sluice.sources.more.topic=a                        | sluice.sources.more.group-id is missing
 									sluice.destinations.more.transactional=true        | sluice.destinations.more.topic is missing
 									sluice.clusters.c.cluster-id=x                     | sluice.clusters.c.bootstrap-servers is missing
+									sluice.schema-registry.pasword=hunter2             | Did you mean sluice.schema-registry.password?
 									sluice.sources.in.limit=0                          | sluice.sources.in.limit is not valid
 									sluice.destinations.out.topic=a b                  | sluice.destinations.out.topic is not valid
 									sluice.sources.in.cluster=nowhere                  | 'in' uses the cluster 'nowhere'

@@ -1,5 +1,6 @@
 package com.example.billing;
 
+import dev.sluice.flow.Delivery;
 import dev.sluice.flow.Destination;
 import dev.sluice.flow.ErrorPolicy;
 import dev.sluice.flow.Network;
@@ -18,7 +19,8 @@ public class Billing {
 	private final Network network;
 
 	Billing(Source<Order> orders, Destination<Invoice> invoices, ExchangeRates rates) {
-		this.network = invoicing(orders, invoices, rates).onError(ErrorPolicy.deadLetter());
+		this.network = invoicing(orders, invoices, rates).onError(ErrorPolicy.deadLetter())
+			.require(Delivery.EXACTLY_ONCE);
 	}
 
 	static Network invoicing(Source<Order> orders, Destination<Invoice> invoices, ExchangeRates rates) {
@@ -32,7 +34,7 @@ public class Billing {
 		return this.network.execute();
 	}
 
-	/** Tries the dead letters again, once their cause is mended. */
+	/** Tries the dead letters again, once their cause is fixed. */
 	public RunResult replay() {
 		return this.network.replay();
 	}

@@ -1,5 +1,10 @@
 package com.example.billing;
 
+import dev.sluice.flow.ErrorPolicy;
+import dev.sluice.flow.Network;
+import dev.sluice.jdbc.JdbcDestination;
+import dev.sluice.kafka.KafkaSource;
+
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -14,6 +19,19 @@ public class BillingApplication {
 
 	public static void main(String[] args) {
 		SpringApplication.run(BillingApplication.class, args);
+	}
+
+	/**
+	 * Books invoices in the database, when {@code sluice.networks.booking} says so. Rows
+	 * and offsets commit together, so a plain insert is enough. A second invoice for one
+	 * order breaks the primary key and becomes a dead letter.
+	 */
+	@Bean
+	Network booking(KafkaSource<Invoice> issuedInvoices, JdbcDestination.Builder<Invoice> table) {
+		return issuedInvoices
+			.linkTo(table.sql("insert into invoices (order_id, customer, euros) values (:orderId, :customer, :euros)")
+				.build())
+			.onError(ErrorPolicy.deadLetter());
 	}
 
 	@Bean

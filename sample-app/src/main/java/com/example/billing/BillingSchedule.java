@@ -10,11 +10,8 @@ class BillingSchedule {
 
 	private final Billing billing;
 
-	private final Ledger ledger;
-
-	BillingSchedule(Billing billing, Ledger ledger) {
+	BillingSchedule(Billing billing) {
 		this.billing = billing;
-		this.ledger = ledger;
 	}
 
 	@Scheduled(cron = "${billing.schedule}")
@@ -22,7 +19,6 @@ class BillingSchedule {
 		RunResult result;
 		do {
 			result = this.billing.billNext();
-			this.ledger.bookNewInvoices();
 		}
 		while (result.read() > 0 && result.remaining() > 0);
 	}

@@ -1,6 +1,6 @@
 /**
  * Metrics, observations, health, the actuator endpoint, progress logs and events. All of
- * them follow runs from outside, and add nothing to the way of a record.
+ * them follow runs from outside, and add no work to a record.
  */
 @NullMarked
 package dev.sluice.autoconfigure.operations;

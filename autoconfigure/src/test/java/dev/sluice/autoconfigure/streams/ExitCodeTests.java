@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 import dev.sluice.autoconfigure.SluiceAutoConfiguration;
 import dev.sluice.testing.ChildJvm;
@@ -13,8 +14,13 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+import org.springframework.boot.ExitCodeEvent;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
+import org.springframework.boot.context.event.ApplicationStartedEvent;
+import org.springframework.context.event.ContextRefreshedEvent;
+import org.springframework.context.event.EventListener;
 
 import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -58,6 +64,7 @@ class ExitCodeTests {
 		eventually().until(() -> output().contains("main has returned"));
 		cluster.write(in, List.of("1", "{"));
 		assertThat(exitCode()).as(output()).isOne();
+		assertThat(output()).contains("real work", "closed with exit code 1");
 		assertThat(cluster.values(out)).containsExactly("1");
 	}
 
@@ -71,14 +78,42 @@ class ExitCodeTests {
 		Files.writeString(cases.resolve("bad"), "[Input]\n1\n[Expected]\n2");
 		start(nobody, "in", "out", "--sluice.simulate=" + cases.getParent());
 		assertThat(exitCode()).isOne();
-		assertThat(output()).contains("1 passed, 0 failed", "$: expected 2 but was 1", "1 passed, 1 failed")
-			.doesNotContain("Exception", "main has returned");
+		assertThat(output())
+			.contains("1 passed, 0 failed", "$: expected 2 but was 1", "1 passed, 1 failed", "closed with exit code 1")
+			.doesNotContain("Exception", "main has returned", "real work");
 	}
 
-	private void start(String brokers, String in, String out, String more) {
-		this.process = ChildJvm.start(ChildJvm.ownClassPath(), ChildJvm.LIGHT, this.folder.resolve("output"),
-				App.class.getName(), "--spring.kafka.bootstrap-servers=" + brokers, "--spring.application.name=" + in,
-				"--sluice.streams.copy.input-topic=" + in, "--sluice.streams.copy.output-topic=" + out, more);
+	@Test
+	void theProcessorPropertiesOfTheWorkingDirectoryApplyOnlyWithATemplate() throws Exception {
+		TestCluster cluster = TestCluster.shared();
+		String in = cluster.topic(1);
+		String out = cluster.topic(1);
+		cluster.write(in, List.of("1"));
+		Files.writeString(this.folder.resolve("processor.properties"), "group.id=" + in + "-file");
+		Files.writeString(this.folder.resolve("template.yaml"),
+				"streams: [{input_topic: %s, output_topic: %s, processors: [{generator: copy_input}]}]".formatted(out,
+						cluster.topic(1)));
+
+		start(cluster.bootstrapServers(), in, out, "--sluice.stream-defaults.mode=once");
+		assertThat(exitCode()).as(output()).isZero();
+		assertThat(cluster.lag(in + "-copy", in)).isZero();
+		assertThat(cluster.committed(in + "-file")).isEmpty();
+
+		start(cluster.bootstrapServers(), in, out, "--sluice.stream-defaults.mode=once",
+				"--sluice.streams.copy.auto-start=false",
+				"--sluice.template=file:" + this.folder.resolve("template.yaml"));
+		assertThat(exitCode()).as(output()).isZero();
+		assertThat(cluster.lag(in + "-file", out)).isZero();
+	}
+
+	private void start(String brokers, String in, String out, String... more) {
+		Stream<String> settings = Stream.of("--spring.kafka.bootstrap-servers=" + brokers,
+				"--spring.application.name=" + in, "--sluice.streams.copy.input-topic=" + in,
+				"--sluice.streams.copy.output-topic=" + out);
+		this.process = ChildJvm.start(ChildJvm.ownClassPath(),
+				Stream.concat(ChildJvm.LIGHT.stream(), Stream.of("-Duser.dir=" + this.folder)).toList(),
+				this.folder.resolve("output"), App.class.getName(),
+				Stream.concat(settings, Stream.of(more)).toArray(String[]::new));
 	}
 
 	private int exitCode() throws InterruptedException, IOException {
@@ -96,6 +131,16 @@ class ExitCodeTests {
 		public static void main(String[] args) {
 			SpringApplication.run(App.class, args);
 			System.out.println("main has returned");
+		}
+
+		@EventListener({ ContextRefreshedEvent.class, ApplicationStartedEvent.class, ApplicationReadyEvent.class })
+		void started() {
+			System.out.println("real work");
+		}
+
+		@EventListener
+		void exits(ExitCodeEvent event) {
+			System.out.println("closed with exit code " + event.getExitCode());
 		}
 
 	}
