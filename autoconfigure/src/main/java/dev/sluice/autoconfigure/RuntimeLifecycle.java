@@ -1,6 +1,7 @@
 package dev.sluice.autoconfigure;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 
 import dev.sluice.flow.SluiceRuntime;
@@ -94,7 +95,7 @@ final class RuntimeLifecycle implements BeanFactoryInitializer<ListableBeanFacto
 	 */
 	private void lookUpBeans() {
 		try {
-			this.lazyBeans.forEach(Supplier::get);
+			this.lazyBeans.forEach((bean) -> Objects.requireNonNull(bean.get()));
 		}
 		catch (BeansException ex) {
 			logger.debug("A run that starts from now on will fail for this reason", ex);

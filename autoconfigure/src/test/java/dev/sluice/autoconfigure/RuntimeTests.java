@@ -112,7 +112,7 @@ class RuntimeTests {
 		Supplier<SluiceRuntime> ofPoolThread = () -> {
 			ForkJoinPool pool = new ForkJoinPool(1);
 			try {
-				return TestCluster.get(CompletableFuture.supplyAsync(SluiceRuntime::current, pool::execute));
+				return TestCluster.get(CompletableFuture.supplyAsync(SluiceRuntime::current, pool));
 			}
 			finally {
 				pool.shutdown();

@@ -16,7 +16,8 @@ import org.springframework.boot.test.context.SpringBootTest;
  * The stream of application.yml, with its own processor and no other bean of the
  * application, so that nothing looks for a broker.
  */
-@SpringBootTest(classes = SizeClass.class, properties = "sluice.stream-defaults.auto-start=false")
+@SpringBootTest(classes = SizeClass.class,
+		properties = { "billing.schedule=-", "sluice.stream-defaults.auto-start=false" })
 @EnableAutoConfiguration
 class AnalyticsSimulationTests {
 

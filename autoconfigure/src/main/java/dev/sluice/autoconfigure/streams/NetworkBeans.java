@@ -3,6 +3,7 @@ package dev.sluice.autoconfigure.streams;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 import dev.sluice.autoconfigure.SluiceConfigurationException;
 import dev.sluice.autoconfigure.internal.RelaxedNames;
@@ -24,10 +25,10 @@ final class NetworkBeans {
 			SluiceRuntime runtime) {
 		List<ManagedNetwork> networks = new ArrayList<>();
 		RelaxedNames.withoutAliases(entries).forEach((key, entry) -> {
-			String prefix = RunOptions.prefix("sluice.networks", key);
-			String name = beanName(key, prefix, beans);
-			networks.add(new ManagedNetwork(name, () -> beans.getBean(name, Network.class),
-					new RunOptions(prefix, entry, entry.schedule(), null), runtime));
+			RunOptions options = new RunOptions(RunOptions.prefix("sluice.networks", key), entry, entry.schedule(),
+					null);
+			beanName(key, options, beans).ifPresent((name) -> networks
+				.add(new ManagedNetwork(name, () -> beans.getBean(name, Network.class), options, runtime)));
 		});
 		return networks;
 	}
@@ -36,7 +37,7 @@ final class NetworkBeans {
 	 * The entry {@code paid-orders}, or an environment variable, finds
 	 * {@code paidOrders}.
 	 */
-	private static String beanName(String key, String prefix, ListableBeanFactory beans) {
+	private static Optional<String> beanName(String key, RunOptions options, ListableBeanFactory beans) {
 		List<String> known = List.of(beans.getBeanNamesForType(Network.class));
 		List<String> matching = known.contains(key) ? List.of(key)
 				: known.stream()
@@ -44,10 +45,15 @@ final class NetworkBeans {
 							|| List.of(beans.getAliases(name)).contains(key))
 					.toList();
 		if (matching.size() == 1) {
-			return matching.get(0);
+			return Optional.of(matching.get(0));
+		}
+		// A test or a profile may leave the bean out, but a typing mistake would leave it
+		// running.
+		if (!options.autoStart() && RelaxedNames.closest(RelaxedNames.bare(key), known, 2).isEmpty()) {
+			return Optional.empty();
 		}
 		throw new SluiceConfigurationException(
-				"%s names the bean '%s', but there is no Network of that name.".formatted(prefix, key),
+				"%s names the bean '%s', but there is no Network of that name.".formatted(options.prefix(), key),
 				RelaxedNames.closest(RelaxedNames.bare(key), known, Integer.MAX_VALUE)
 					.map((nearest) -> "Did you mean '" + nearest + "'? The Network beans are " + known + ".")
 					.orElse("Define a @Bean method of that name that returns a Network."));

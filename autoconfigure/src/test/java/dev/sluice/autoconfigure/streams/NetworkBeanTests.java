@@ -112,6 +112,12 @@ class NetworkBeanTests {
 	}
 
 	@Test
+	void anEntryThatIsTurnedOffNeedsNoBean() {
+		StreamApps.with(this.folder, "sluice.networks.export.schedule: '-'")
+			.run((context) -> assertThat(context.getBean(Streams.class).names()).isEmpty());
+	}
+
+	@Test
 	void retriesAddToThePolicyThatTheBeanHas() {
 		AtomicInteger calls = new AtomicInteger();
 		app("mode: once, retries: 2, retry-back-off: 1ms", () -> numbers(2, (row) -> {
@@ -138,16 +144,17 @@ class NetworkBeanTests {
 	@ParameterizedTest
 	@CsvSource(delimiter = '|', quoteCharacter = '`',
 			textBlock = """
-					payed-order: {mode: once}                          | Did you mean 'paidOrders'?
+							payed-order: {mode: once}                          | Did you mean 'paidOrders'?
+							payed-orders: {auto-start: false}                  | Did you mean 'paidOrders'?
 					paid-orders: {mod: once}                           | Did you mean sluice.networks.paid-orders.mode?
-					paid-orders: {schedule: '0 2 * * *'}               | sluice.networks.paid-orders.schedule is not valid
-					paid-orders: {schedule: '0 0 0 30 2 *'}            | that time never comes
-					paid-orders: {mode: once, schedule: '@daily'}      | has both a mode and a schedule
-					paid-orders: {max-bad-in-a-row: 0}                 | sluice.networks.paid-orders.max-bad-in-a-row is not valid
-					paid-orders: {retries: -1}                         | sluice.networks.paid-orders.retries is not valid
-					paid-orders: {blame.outage: java.lang.String}      | java.lang.String is not an exception
-					paid-orders: {blame: {run: java.lang.Error, record: java.lang.Error}} | is in two of its lists
-					""")
+							paid-orders: {schedule: '0 2 * * *'}               | sluice.networks.paid-orders.schedule is not valid
+							paid-orders: {schedule: '0 0 0 30 2 *'}            | that time never comes
+							paid-orders: {mode: once, schedule: '@daily'}      | has both a mode and a schedule
+							paid-orders: {max-bad-in-a-row: 0}                 | sluice.networks.paid-orders.max-bad-in-a-row is not valid
+							paid-orders: {retries: -1}                         | sluice.networks.paid-orders.retries is not valid
+							paid-orders: {blame.outage: java.lang.String}      | java.lang.String is not an exception
+							paid-orders: {blame: {run: java.lang.Error, record: java.lang.Error}} | is in two of its lists
+							""")
 	void aMistakeStopsStartUpBeforeAnythingRuns(String yaml, String words) {
 		StreamApps.with(this.folder, "sluice.networks: {" + yaml + "}")
 			.withBean("paidOrders", Network.class, () -> numbers(1, (row) -> row))
@@ -168,7 +175,7 @@ class NetworkBeanTests {
 	}
 
 	private Network numbers(int count, UnaryOperator<Integer> step) {
-		return MemorySource.of(IntStream.range(0, count).boxed().toList()).map(step::apply).linkTo(this.written);
+		return MemorySource.of(IntStream.range(0, count).boxed().toList()).map(step).linkTo(this.written);
 	}
 
 	private static Run run(ApplicationContext context) {
