@@ -27,6 +27,7 @@ import dev.sluice.flow.RunStatus;
 import dev.sluice.flow.SluiceRuntime;
 import dev.sluice.kafka.KafkaDestination;
 import dev.sluice.kafka.KafkaSource;
+import dev.sluice.serde.JsonCodec;
 import dev.sluice.testing.TestCluster;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.Partitioner;
@@ -225,8 +226,9 @@ class DeclaredFlowTests {
 	@ValueSource(booleans = { true, false })
 	void theDirectCodecCanBeTurnedOff(boolean direct) {
 		this.app.withPropertyValues("sluice.json.direct-codec=" + direct).run((context) -> {
-			byte[] json = context.getBean(SluiceRuntime.class).mapping().codec(Witness.class).write(new Witness(false));
-			assertThat(text(json)).isEqualTo("{\"byJackson\":" + !direct + "}");
+			JsonCodec<Witness> codec = context.getBean(SluiceRuntime.class).mapping().codec(Witness.class);
+			assertThat(Stream.generate(() -> text(codec.write(new Witness(false)))).limit(100)).last()
+				.isEqualTo("{\"byJackson\":" + !direct + "}");
 		});
 	}
 
