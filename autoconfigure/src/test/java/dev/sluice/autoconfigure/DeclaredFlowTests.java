@@ -223,12 +223,14 @@ class DeclaredFlowTests {
 	}
 
 	@ParameterizedTest
+	@Execution(ExecutionMode.SAME_THREAD)
 	@ValueSource(booleans = { true, false })
 	void theDirectCodecCanBeTurnedOff(boolean direct) {
 		this.app.withPropertyValues("sluice.json.direct-codec=" + direct).run((context) -> {
 			JsonCodec<Witness> codec = context.getBean(SluiceRuntime.class).mapping().codec(Witness.class);
-			assertThat(Stream.generate(() -> text(codec.write(new Witness(false)))).limit(100)).last()
-				.isEqualTo("{\"byJackson\":" + !direct + "}");
+			Witness.callers.clear();
+			assertThat(Stream.generate(() -> text(codec.write(new Witness(1)))).limit(3)).containsOnly("{\"id\":1}");
+			assertThat(Witness.callers).last().matches((byJackson) -> byJackson != direct);
 		});
 	}
 
@@ -340,12 +342,16 @@ class DeclaredFlowTests {
 
 	}
 
-	record Witness(boolean byJackson) {
+	/** Notes for each call of its getter whether Jackson made it. */
+	record Witness(int id) {
+
+		static final List<Boolean> callers = new CopyOnWriteArrayList<>();
 
 		@Override
-		public boolean byJackson() {
-			return StackWalker.getInstance()
-				.walk((frames) -> frames.anyMatch((frame) -> frame.getClassName().contains("databind.ser.")));
+		public int id() {
+			callers.add(StackWalker.getInstance()
+				.walk((frames) -> frames.anyMatch((frame) -> frame.getClassName().contains("databind.ser."))));
+			return this.id;
 		}
 
 	}

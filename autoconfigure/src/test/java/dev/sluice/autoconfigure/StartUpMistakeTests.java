@@ -43,6 +43,8 @@ class StartUpMistakeTests {
 									sluice.destinations.more.transactional=true        | sluice.destinations.more.topic is missing
 									sluice.clusters.c.cluster-id=x                     | sluice.clusters.c.bootstrap-servers is missing
 									sluice.schema-registry.pasword=hunter2             | Did you mean sluice.schema-registry.password?
+									sluice.schema-registry.url.user=hunter2            | sluice.schema-registry.url takes a list
+									sluice.sources.in.properties=ssl.key.password:hunter2 | has a single value, but takes keys
 									sluice.sources.in.limit=0                          | sluice.sources.in.limit is not valid
 									sluice.destinations.out.topic=a b                  | sluice.destinations.out.topic is not valid
 									sluice.sources.in.cluster=nowhere                  | 'in' uses the cluster 'nowhere'

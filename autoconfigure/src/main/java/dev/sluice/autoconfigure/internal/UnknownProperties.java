@@ -20,6 +20,7 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
@@ -69,32 +70,48 @@ public final class UnknownProperties {
 				names.stream()
 					.filter(ROOT::isAncestorOf)
 					.filter(included)
-					.forEach((name) -> check(name, 1, ResolvableType.forClass(type)));
+					.forEach((name) -> check(name, hasValue(source, name), 1, ResolvableType.forClass(type)));
 			}
 		}
 	}
 
-	private static void check(ConfigurationPropertyName name, int index, ResolvableType type) {
+	// An empty map in YAML is a property with an empty value.
+	private static boolean hasValue(ConfigurationPropertySource source, ConfigurationPropertyName name) {
+		ConfigurationProperty property = source.getConfigurationProperty(name);
+		return property != null && !property.getValue().toString().isEmpty();
+	}
+
+	private static void check(ConfigurationPropertyName name, boolean hasValue, int index, ResolvableType type) {
 		Class<?> owner = type.toClass();
-		if (index == name.getNumberOfElements() || owner == List.class) {
+		if (index == name.getNumberOfElements()) {
+			if (hasValue && (owner == Map.class || owner.isRecord())) {
+				throw new SluiceConfigurationException("The property " + name + " has a single value, but takes keys.",
+						"Write each setting as a key of its own below it.");
+			}
+			return;
+		}
+		if (owner == List.class) {
+			if (!name.getElement(index, ConfigurationPropertyName.Form.UNIFORM).matches("\\d+")) {
+				throw unknown(name, name.chop(index) + " takes a list.");
+			}
 			return;
 		}
 		if (owner != Map.class) {
-			checkKey(name, index, owner);
+			checkKey(name, hasValue, index, owner);
 		}
 		else if (type.getGeneric(1).toClass().isRecord()) {
-			check(name, index + 1, type.getGeneric(1));
+			check(name, hasValue, index + 1, type.getGeneric(1));
 		}
 		else {
 			checkKafkaSetting(name, index);
 		}
 	}
 
-	private static void checkKey(ConfigurationPropertyName name, int index, Class<?> owner) {
+	private static void checkKey(ConfigurationPropertyName name, boolean hasValue, int index, Class<?> owner) {
 		String key = name.getElement(index, ConfigurationPropertyName.Form.UNIFORM);
 		// Boot's own report on an unknown property would print the value.
 		if (owner == SluiceProperties.class && key.equals("schemaregistry")) {
-			check(name, index + 1, ResolvableType.forClass(SchemaRegistryProperties.class));
+			check(name, hasValue, index + 1, ResolvableType.forClass(SchemaRegistryProperties.class));
 			return;
 		}
 		List<String> known = new ArrayList<>((owner == SluiceProperties.class) ? BOUND_ELSEWHERE : List.of());
@@ -103,7 +120,7 @@ public final class UnknownProperties {
 		}
 		for (RecordComponent component : owner.isRecord() ? owner.getRecordComponents() : new RecordComponent[0]) {
 			if (RelaxedNames.bare(component.getName()).equals(key)) {
-				check(name, index + 1, ResolvableType.forType(component.getGenericType()));
+				check(name, hasValue, index + 1, ResolvableType.forType(component.getGenericType()));
 				return;
 			}
 			known.add(DataObjectPropertyName.toDashedForm(component.getName()));
