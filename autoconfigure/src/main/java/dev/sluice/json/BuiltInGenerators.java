@@ -87,8 +87,8 @@ final class BuiltInGenerators {
 	}
 
 	private static Processor removeField(ProcessorSetup setup) {
-		// Every path names a value as it was before this processor, so higher indexes go
-		// first.
+		// Every path names a value as it was before this processor, so
+		// higher indexes go first.
 		List<OutputField> fields = editedPaths(setup).sorted(JsonPath::compareHigherIndexFirst)
 			.map((path) -> setup.removes(path.text()))
 			.toList();
@@ -137,8 +137,8 @@ final class BuiltInGenerators {
 		};
 	}
 
-	// A value that is no longer than the kept part would be shown whole, so none of it is
-	// kept.
+	// A value that is no longer than the kept part would be shown whole,
+	// so none of it is kept.
 	private static String last(@Nullable String text, int count) {
 		return (text == null || text.codePointCount(0, text.length()) <= count) ? ""
 				: text.substring(text.offsetByCodePoints(text.length(), -count));

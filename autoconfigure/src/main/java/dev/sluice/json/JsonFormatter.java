@@ -50,8 +50,8 @@ final class JsonFormatter {
 		return this.out.append(this.text, copied, i).toString();
 	}
 
-	// The search resumes where a candidate fails, not at its start, to keep the time
-	// linear.
+	// The search resumes where a candidate fails, not at its start, to
+	// keep the time linear.
 	private int candidate(int start) {
 		int mark = this.out.length();
 		this.depth = 0;

@@ -36,8 +36,7 @@ final class PathValue {
 	private int piecesUsed;
 
 	// A child is present while its stamp equals its parent's generation, so opening a
-	// value
-	// forgets all of its children at once.
+	// value forgets all of its children at once.
 	private long generation = 1;
 
 	private long stamp;

@@ -106,8 +106,8 @@ final class RecordEditor {
 		PathValue inputValue = this.input;
 		for (int i = 0; i < field.positions.length; i++) {
 			if (!value.isOpen() && this.buffer.bytes[value.start] == 'n') {
-				// A number as large as in $.codes.200404 is meant as a key, not as an
-				// index.
+				// A number as large as in $.codes.200404 is meant as a
+				// key, not as an index.
 				value.open(
 						field.kinds[i] == Kind.KEY || value.children[field.positions[i]].path.index > MAX_PADDED_INDEX);
 			}

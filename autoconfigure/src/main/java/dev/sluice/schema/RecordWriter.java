@@ -25,8 +25,8 @@ final class RecordWriter<T> {
 
 	private final BoundedCache<CacheKey, Binding<T>> bindings = new BoundedCache<>();
 
-	// Saves the cache look-up for nearly every row. A race is harmless: bindings are
-	// immutable.
+	// Saves the cache look-up for nearly every row. A race is harmless:
+	// bindings are immutable.
 	private @Nullable Binding<T> last;
 
 	RecordWriter(WriterSchemaResolver<T> schemas, SubjectResolver subjects) {
@@ -68,8 +68,8 @@ final class RecordWriter<T> {
 			throw new InvalidConfigurationException(
 					"The schema id is set to go in a header, and the serializer was called without headers");
 		}
-		// The headers of a record that is sent again are read-only, and already have the
-		// id.
+		// The headers of a record that is sent again are read-only, and
+		// already have the id.
 		Header present = headers.lastHeader(this.headerName);
 		if (present == null || !Arrays.equals(present.value(), id)) {
 			headers.remove(this.headerName).add(this.headerName, id.clone());

@@ -157,8 +157,8 @@ final class RegistryApi {
 				return new RegisteredSchema(id, guid(response), text(json).inContextOf(request.subject()),
 						ContractRules.of(json));
 			}
-			// A registry may add rules to a new schema, and still respond with its id
-			// alone.
+			// A registry may add rules to a new schema, and still
+			// respond with its id alone.
 			boolean complete = json.has("schema") || json.hasNonNull("ruleSet");
 			return new RegisteredSchema(id, guid(response), sent,
 					complete ? ContractRules.of(json) : rulesOfNewSchema(id, request.subject()));

@@ -31,8 +31,8 @@ final class RegistryLogin {
 	}
 
 	static RegistryLogin bearer(String token) {
-		// A token read from a file ends in a line break. The JDK's own check would quote
-		// an invalid token.
+		// A token read from a file ends in a line break. The JDK's own check would
+		// quote an invalid token.
 		String stripped = token.strip();
 		if (!stripped.matches("\\p{Graph}+")) {
 			throw new ConfigException("The schema registry's bearer token is empty, or holds a space or a character "

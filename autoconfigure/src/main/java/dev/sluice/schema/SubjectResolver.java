@@ -42,8 +42,8 @@ record SubjectResolver(RegistryClient registry, Naming naming, boolean key, @Nul
 		};
 	}
 
-	// A failure must not fall back to the wildcard, which could match another cluster's
-	// subject.
+	// A failure must not fall back to the wildcard, which could match
+	// another cluster's subject.
 	private String clusterId() {
 		if (this.naming.clusterId() != null) {
 			return this.naming.clusterId();

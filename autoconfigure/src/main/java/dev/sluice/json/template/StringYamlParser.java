@@ -29,8 +29,7 @@ final class StringYamlParser {
 	private static final String HOW_TO_FIX = "Use plain spaces, not tabs or no-break spaces, and put paths and patterns in single quotes";
 
 	// Each node is converted once, so aliases cannot multiply the work. An empty value
-	// marks
-	// a node whose conversion has not finished.
+	// marks a node whose conversion has not finished.
 	private final IdentityHashMap<Node, Optional<Object>> converted = new IdentityHashMap<>();
 
 	private StringYamlParser() {

@@ -44,8 +44,8 @@ final class ClassSchemaGenerator {
 	static String generate(Type type, String title, JsonMapping mapping) {
 		SchemaGeneratorConfigBuilder config = new SchemaGeneratorConfigBuilder(SchemaVersion.DRAFT_7,
 				new OptionPreset(Option.SCHEMA_VERSION_INDICATOR, Option.PLAIN_DEFINITION_KEYS));
-		// A definition starts empty and is filled in afterwards, so that it can refer to
-		// itself.
+		// A definition starts empty and is filled in afterwards, so that it
+		// can refer to itself.
 		config.forTypesInGeneral()
 			.withCustomDefinitionProvider((each, context) -> new CustomDefinition(JsonNodeFactory.instance.objectNode(),
 					CustomDefinition.DefinitionType.STANDARD, CustomDefinition.AttributeInclusion.NO))
@@ -76,8 +76,7 @@ final class ClassSchemaGenerator {
 		else if (shape.type().equals("object")) {
 			addProperties(schema, type, shape);
 			// Adding a property is a compatible change only for a closed schema. It must
-			// stay open
-			// where a subclass with more properties can appear.
+			// stay open where a subclass with more properties can appear.
 			if (!shape.open()
 					&& (Modifier.isFinal(type.getErasedType().getModifiers()) || (root && type.isConcrete()))) {
 				schema.put("additionalProperties", false);
@@ -89,8 +88,8 @@ final class ClassSchemaGenerator {
 	private void addProperties(ObjectNode schema, ResolvedType type, JsonShape shape) {
 		ResolvedTypeWithMembers members = this.context.getTypeContext().resolveWithMembers(type);
 		ObjectNode properties = schema.putObject("properties");
-		// Reflection lists getters in no fixed order, and another order is another
-		// schema.
+		// Reflection lists getters in no fixed order, and another
+		// order is another schema.
 		shape.properties().stream().sorted(Comparator.comparing(JsonShape.Property::name)).forEach((property) -> {
 			properties.set(property.name(),
 					memberSchema(Stream

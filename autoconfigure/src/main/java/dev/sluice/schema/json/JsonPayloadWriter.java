@@ -83,8 +83,8 @@ public final class JsonPayloadWriter<T> implements PayloadWriter<T> {
 		};
 	}
 
-	// The subclasses of an abstract type share its schema, unless each has its own
-	// subject.
+	// The subclasses of an abstract type share its schema, unless each
+	// has its own subject.
 	private Type describedType(Class<?> rowClass, boolean subjectPerClass) {
 		boolean shared = Modifier.isAbstract(raw(this.declaredType).getModifiers()) && !subjectPerClass;
 		if (shared || this.declaredType instanceof ParameterizedType) {

@@ -37,8 +37,7 @@ final class ReferenceLoader extends SchemaLoader {
 		if (META_SCHEMA.matcher(wanted).matches()) {
 			return super.getSchemaResource(iri);
 		}
-		// A relative name arrives resolved against the $id of the schema that uses
-		// it.
+		// A relative name arrives resolved against the $id of the schema that uses it.
 		return this.references.entrySet()
 			.stream()
 			.filter((reference) -> isResolvedFrom(wanted, reference.getKey()))

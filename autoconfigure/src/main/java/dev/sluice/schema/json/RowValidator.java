@@ -148,8 +148,7 @@ final class RowValidator {
 	}
 
 	// The validator expands 1e999999999 into gigabytes of digits, and compares 1e64 with
-	// the
-	// bounds of an integer as a long, which overflows.
+	// the bounds of an integer as a long, which overflows.
 	private static JsonNode withSafeNumbers(JsonNode node) {
 		if (node instanceof ObjectNode object) {
 			object.properties().forEach((property) -> property.setValue(withSafeNumbers(property.getValue())));
@@ -172,8 +171,8 @@ final class RowValidator {
 	}
 
 	private static String describe(List<Error> errors, Predicate<String> mayBeShown) {
-		// Of the alternatives in an anyOf, the one with the deepest error is most likely
-		// the intended one.
+		// Of the alternatives in an anyOf, the one with the deepest error is most
+		// likely the intended one.
 		Error error = errors.stream()
 			.max(Comparator.comparingInt((Error each) -> each.getInstanceLocation().getNameCount())
 				.thenComparing((each) -> !"type".equals(each.getKeyword())))
