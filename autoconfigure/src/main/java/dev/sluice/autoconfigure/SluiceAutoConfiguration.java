@@ -41,7 +41,7 @@ public final class SluiceAutoConfiguration {
 	@Lazy
 	@ConditionalOnMissingBean
 	JsonMapping sluiceJsonMapping(ConfigurableListableBeanFactory beanFactory, SluiceProperties properties) {
-		JsonMapping mapping = ApplicationMapper.find(new PluginBeans(beanFactory), beanFactory.getBeanClassLoader());
+		JsonMapping mapping = ApplicationMapper.find(beanFactory);
 		return properties.json().directCodec() ? mapping : mapping.withoutDirectCodec();
 	}
 

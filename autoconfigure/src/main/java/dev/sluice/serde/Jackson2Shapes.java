@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Jackson2Shapes extends JsonFormatVisitorWrapper.Base {
 
-	private final ShapeNotes notes = new ShapeNotes();
+	private final ShapeBuilder shape = new ShapeBuilder();
 
 	private Jackson2Shapes(SerializerProvider context) {
 		super(context);
@@ -40,9 +40,9 @@ final class Jackson2Shapes extends JsonFormatVisitorWrapper.Base {
 			if (!serializer.usesObjectId()) {
 				serializer.acceptJsonFormatVisitor(visitor, type);
 			}
-			visitor.notes.open = visitor.notes.bean && context.getConfig().introspect(type).findAnyGetter() != null;
+			visitor.shape.open = visitor.shape.bean && context.getConfig().introspect(type).findAnyGetter() != null;
 			TypeSerializer typeIds = context.findTypeSerializer(type);
-			return visitor.notes.shape(described, serializer, (typeIds != null) ? typeIds.getTypeInclusion() : null);
+			return visitor.shape.build(described, serializer, (typeIds != null) ? typeIds.getTypeInclusion() : null);
 		}
 		catch (JsonMappingException ex) {
 			throw new JsonException(ex.getOriginalMessage(), true);
@@ -51,36 +51,36 @@ final class Jackson2Shapes extends JsonFormatVisitorWrapper.Base {
 
 	@Override
 	public JsonObjectFormatVisitor expectObjectFormat(JavaType type) {
-		this.notes.bean = true;
+		this.shape.bean = true;
 		return new JsonObjectFormatVisitor.Base(getProvider()) {
 
 			@Override
 			public void property(BeanProperty property) {
-				note(property, true);
+				add(property, true);
 			}
 
 			@Override
 			public void optionalProperty(BeanProperty property) {
-				note(property, false);
+				add(property, false);
 			}
 
 		};
 	}
 
-	private void note(BeanProperty property, boolean required) {
+	private void add(BeanProperty property, boolean required) {
 		boolean plain = property.getMember() != null && property.getAnnotation(JsonSerialize.class) == null;
-		this.notes.property(property.getName(), plain ? property.getMember().getMember() : null, required,
+		this.shape.property(property.getName(), plain ? property.getMember().getMember() : null, required,
 				(annotation) -> property.getAnnotation(annotation) != null);
 	}
 
 	@Override
 	public JsonStringFormatVisitor expectStringFormat(JavaType type) {
-		this.notes.type = "string";
+		this.shape.type = "string";
 		return new JsonStringFormatVisitor.Base() {
 
 			@Override
 			public void enumTypes(Set<String> values) {
-				Jackson2Shapes.this.notes.values.addAll(values);
+				Jackson2Shapes.this.shape.values.addAll(values);
 			}
 
 		};
@@ -88,31 +88,31 @@ final class Jackson2Shapes extends JsonFormatVisitorWrapper.Base {
 
 	@Override
 	public @Nullable JsonMapFormatVisitor expectMapFormat(JavaType type) {
-		this.notes.type = "object";
+		this.shape.type = "object";
 		return null;
 	}
 
 	@Override
 	public @Nullable JsonArrayFormatVisitor expectArrayFormat(JavaType type) {
-		this.notes.type = "array";
+		this.shape.type = "array";
 		return null;
 	}
 
 	@Override
 	public @Nullable JsonNumberFormatVisitor expectNumberFormat(JavaType type) {
-		this.notes.type = "number";
+		this.shape.type = "number";
 		return null;
 	}
 
 	@Override
 	public @Nullable JsonIntegerFormatVisitor expectIntegerFormat(JavaType type) {
-		this.notes.type = "integer";
+		this.shape.type = "integer";
 		return null;
 	}
 
 	@Override
 	public @Nullable JsonBooleanFormatVisitor expectBooleanFormat(JavaType type) {
-		this.notes.type = "boolean";
+		this.shape.type = "boolean";
 		return null;
 	}
 

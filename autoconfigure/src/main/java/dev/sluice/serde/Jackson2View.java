@@ -1,27 +1,23 @@
 package dev.sluice.serde;
 
+import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.databind.DeserializationConfig;
-import com.fasterxml.jackson.databind.DeserializationContext;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonDeserializer;
-import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.cfg.CoercionAction;
+import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
 import com.fasterxml.jackson.databind.deser.BeanDeserializer;
 import com.fasterxml.jackson.databind.deser.CreatorProperty;
-import com.fasterxml.jackson.databind.deser.DefaultDeserializationContext;
+import com.fasterxml.jackson.databind.deser.Deserializers;
 import com.fasterxml.jackson.databind.deser.SettableBeanProperty;
 import com.fasterxml.jackson.databind.deser.ValueInstantiator;
 import com.fasterxml.jackson.databind.deser.impl.FieldProperty;
@@ -29,86 +25,86 @@ import com.fasterxml.jackson.databind.deser.impl.MethodProperty;
 import com.fasterxml.jackson.databind.deser.std.StdValueInstantiator;
 import com.fasterxml.jackson.databind.introspect.AnnotatedWithParams;
 import com.fasterxml.jackson.databind.ser.BeanPropertyWriter;
+import com.fasterxml.jackson.databind.ser.BeanSerializer;
 import com.fasterxml.jackson.databind.ser.PropertyWriter;
+import com.fasterxml.jackson.databind.ser.Serializers;
+import com.fasterxml.jackson.databind.type.LogicalType;
+import com.fasterxml.jackson.datatype.jsr310.deser.InstantDeserializer;
+import com.fasterxml.jackson.datatype.jsr310.deser.LocalDateDeserializer;
+import com.fasterxml.jackson.datatype.jsr310.deser.LocalDateTimeDeserializer;
+import com.fasterxml.jackson.datatype.jsr310.ser.InstantSerializer;
+import com.fasterxml.jackson.datatype.jsr310.ser.LocalDateSerializer;
+import com.fasterxml.jackson.datatype.jsr310.ser.LocalDateTimeSerializer;
+import com.fasterxml.jackson.datatype.jsr310.ser.OffsetDateTimeSerializer;
+import dev.sluice.serde.internal.MapperSettings;
 import dev.sluice.serde.internal.MapperView;
-import dev.sluice.serde.internal.PlainClasses;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shows how a Jackson 2 mapper reads and writes types.
+ * Reports how a Jackson 2 mapper treats each class.
  */
-record Jackson2View(ObjectMapper mapper, Function<Type, JsonCodec<Object>> codecs) implements MapperView {
+record Jackson2View(ObjectMapper mapper, Jackson2Settings config,
+		Function<Type, JsonCodec<Object>> codecs) implements MapperView {
 
 	@Override
-	public long longestText() {
-		DeserializationConfig config = this.mapper.getDeserializationConfig();
-		StreamReadConstraints limits = this.mapper.getFactory().streamReadConstraints();
-		boolean standard = Stream
-			.of(DeserializationFeature.UNWRAP_ROOT_VALUE, DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES,
-					DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
-			.noneMatch(config::isEnabled) && !this.mapper.isEnabled(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-				&& config.getProblemHandlers() == null && config.getActiveView() == null
-				&& config.getDefaultTyper(null) == null
-				&& PlainClasses.areStandard(config.getAnnotationIntrospector().allIntrospectors())
-				&& limits.getMaxNestingDepth() >= JsonMapping.MAX_DEPTH && !limits.hasMaxDocumentLength()
-				&& !limits.hasMaxTokenCount();
-		return standard ? limits.getMaxStringLength() : 0;
+	public MapperSettings settings() throws IOException {
+		return this.config.describe();
 	}
 
 	@Override
-	public boolean skipsUnknown() {
-		return !this.mapper.isEnabled(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-				&& !this.mapper.isEnabled(DeserializationFeature.FAIL_ON_IGNORED_PROPERTIES);
+	public boolean hasOverride(Class<?> type) {
+		return this.config.reading().findMixInClassFor(type) != null
+				|| this.config.reading().findConfigOverride(type) != null;
 	}
 
 	@Override
-	public boolean leavesKeysAlone() {
-		JavaType keys = this.mapper.constructType(String.class);
-		try {
-			return this.mapper.getSerializationConfig().findConfigOverride(Map.class) == null
-					&& !this.mapper.isEnabled(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
-					&& PlainClasses.isJacksons(reading().findKeyDeserializer(keys, null).getClass())
-					&& PlainClasses.isJacksons(
-							this.mapper.getSerializerProviderInstance().findKeySerializer(keys, null).getClass());
+	public List<Object> moduleDeserializers(Class<?> type) throws IOException {
+		List<Object> found = new ArrayList<>();
+		for (Deserializers module : this.config.deserializers().deserializers()) {
+			Optional
+				.ofNullable(module.findBeanDeserializer(this.mapper.constructType(type), this.config.reading(), null))
+				.ifPresent(found::add);
 		}
-		catch (JsonMappingException ex) {
-			throw new IllegalArgumentException(ex);
-		}
+		return found;
 	}
 
 	@Override
-	public boolean hasMixIn(Class<?> type) {
-		return this.mapper.findMixInClassFor(type) != null;
+	public List<Object> moduleSerializers(Class<?> type) {
+		List<Object> found = new ArrayList<>();
+		for (Serializers module : this.config.serializers().serializers()) {
+			Optional.ofNullable(module.findSerializer(this.config.writing(), this.mapper.constructType(type), null))
+				.ifPresent(found::add);
+		}
+		return found;
 	}
 
 	@Override
-	public Class<?> deserializerOf(Type type) {
-		return find(type).getClass();
-	}
-
-	private JsonDeserializer<?> find(Type type) {
-		try {
-			return reading().findRootValueDeserializer(this.mapper.constructType(type));
-		}
-		catch (JsonMappingException ex) {
-			throw new IllegalArgumentException(ex);
-		}
-	}
-
-	private DeserializationContext reading() {
-		return ((DefaultDeserializationContext) this.mapper.getDeserializationContext())
-			.createDummyInstance(this.mapper.getDeserializationConfig());
+	public Set<Object> defaultTimeHandlers() {
+		return Set.of(InstantDeserializer.INSTANT, InstantDeserializer.OFFSET_DATE_TIME, LocalDateDeserializer.INSTANCE,
+				LocalDateTimeDeserializer.INSTANCE, InstantSerializer.INSTANCE, OffsetDateTimeSerializer.INSTANCE,
+				LocalDateSerializer.INSTANCE, LocalDateTimeSerializer.INSTANCE);
 	}
 
 	@Override
-	public @Nullable Layout layoutOf(Class<?> type) {
-		BeanDeserializer bean = (BeanDeserializer) find(type);
-		ValueInstantiator maker = bean.getValueInstantiator();
-		AnnotatedWithParams creator = maker.canCreateFromObjectWith() ? maker.getWithArgsCreator()
-				: maker.getDefaultCreator();
-		if (maker.getClass() != StdValueInstantiator.class || maker.canCreateUsingDelegate() || bean.isCaseInsensitive()
-				|| creator == null || !(creator.getMember() instanceof Constructor<?> constructor)
-				|| constructor.getDeclaringClass() != type) {
+	public boolean convertsNumbers(Class<?> type, boolean integer) {
+		return this.config.reading()
+			.findCoercionAction(integer ? LogicalType.Integer : LogicalType.Float, type,
+					integer ? CoercionInputShape.Float : CoercionInputShape.Integer) == CoercionAction.TryConvert;
+	}
+
+	@Override
+	public @Nullable Creation creationOf(Class<?> type) throws IOException {
+		JsonDeserializer<?> deserializer = this.config.readingContext()
+			.findRootValueDeserializer(this.mapper.constructType(type));
+		if (!(deserializer instanceof BeanDeserializer bean) || bean.getClass() != BeanDeserializer.class) {
+			return null;
+		}
+		ValueInstantiator instantiator = bean.getValueInstantiator();
+		AnnotatedWithParams creator = instantiator.canCreateFromObjectWith() ? instantiator.getWithArgsCreator()
+				: instantiator.getDefaultCreator();
+		if (instantiator.getClass() != StdValueInstantiator.class || instantiator.canCreateUsingDelegate()
+				|| instantiator.canCreateUsingArrayDelegate() || creator == null
+				|| !(creator.getMember() instanceof Constructor<?> constructor)) {
 			return null;
 		}
 		List<Property> properties = new ArrayList<>();
@@ -120,38 +116,26 @@ record Jackson2View(ObjectMapper mapper, Function<Type, JsonCodec<Object>> codec
 				return null;
 			}
 			properties.add(new Property(property.getName(), property.getMember().getMember(),
-					parameter ? property.getCreatorIndex() : -1, property.getValueDeserializer().getClass()));
+					parameter ? property.getCreatorIndex() : -1));
 		}
-		return new Layout(constructor, properties);
+		return new Creation(constructor, properties);
 	}
 
 	@Override
-	public Class<?> serializerOf(Type type) {
-		return findSerializer(type).getClass();
-	}
-
-	private JsonSerializer<?> findSerializer(Type type) {
-		try {
-			return this.mapper.getSerializerProviderInstance()
-				.findPrimaryPropertySerializer(this.mapper.constructType(type), null);
+	public @Nullable List<Getter> gettersOf(Class<?> type) throws IOException {
+		JsonSerializer<?> serializer = this.mapper.getSerializerProviderInstance()
+			.findPrimaryPropertySerializer(this.mapper.constructType(type), null);
+		if (serializer.getClass() != BeanSerializer.class) {
+			return null;
 		}
-		catch (JsonMappingException ex) {
-			throw new IllegalArgumentException(ex);
-		}
-	}
-
-	@Override
-	public @Nullable List<Getter> gettersOf(Class<?> type) {
 		List<Getter> getters = new ArrayList<>();
-		for (PropertyWriter property : (Iterable<PropertyWriter>) findSerializer(type)::properties) {
-			if (!(property instanceof BeanPropertyWriter writer) || writer.getClass() != BeanPropertyWriter.class
-					|| !PlainClasses.omitsOnlyNull(this.mapper.getSerializationConfig()
-						.getDefaultInclusion(type, writer.getType().getRawClass(),
-								this.mapper.getSerializationConfig().getDefaultPropertyInclusion()))) {
+		for (PropertyWriter property : (Iterable<PropertyWriter>) serializer::properties) {
+			if (!(property instanceof BeanPropertyWriter writer) || writer.getClass() != BeanPropertyWriter.class) {
 				return null;
 			}
 			getters.add(new Getter(writer.getName(), writer.getMember().getMember(), writer.willSuppressNulls(),
-					writer.hasSerializer() ? writer.getSerializer().getClass() : null));
+					new OpenWriter(writer).omittedValue(),
+					writer.findPropertyInclusion(this.config.writing(), Map.class).getContentInclusion()));
 		}
 		return getters;
 	}
@@ -159,6 +143,19 @@ record Jackson2View(ObjectMapper mapper, Function<Type, JsonCodec<Object>> codec
 	@Override
 	public JsonCodec<Object> codecOf(Type type) {
 		return this.codecs.apply(type);
+	}
+
+	/** A copy that shows a value for which Jackson has no public getter. */
+	private static final class OpenWriter extends BeanPropertyWriter {
+
+		OpenWriter(BeanPropertyWriter original) {
+			super(original);
+		}
+
+		@Nullable Object omittedValue() {
+			return this._suppressableValue;
+		}
+
 	}
 
 }

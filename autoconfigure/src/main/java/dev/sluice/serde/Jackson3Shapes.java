@@ -24,7 +24,7 @@ import tools.jackson.databind.jsontype.TypeSerializer;
  */
 final class Jackson3Shapes extends JsonFormatVisitorWrapper.Base {
 
-	private final ShapeNotes notes = new ShapeNotes();
+	private final ShapeBuilder shape = new ShapeBuilder();
 
 	private Jackson3Shapes() {
 	}
@@ -37,45 +37,45 @@ final class Jackson3Shapes extends JsonFormatVisitorWrapper.Base {
 		SerializationContext context = visitor.getContext();
 		ValueSerializer<Object> serializer = context.findRootValueSerializer(type);
 		if (serializer.usesObjectId()) {
-			return ShapeNotes.UNKNOWN;
+			return ShapeBuilder.UNKNOWN;
 		}
-		visitor.notes.open = visitor.notes.bean && context.introspectBeanDescription(type).findAnyGetter() != null;
+		visitor.shape.open = visitor.shape.bean && context.introspectBeanDescription(type).findAnyGetter() != null;
 		TypeSerializer typeIds = context.findTypeSerializer(type);
-		return visitor.notes.shape(described, serializer, (typeIds != null) ? typeIds.getTypeInclusion() : null);
+		return visitor.shape.build(described, serializer, (typeIds != null) ? typeIds.getTypeInclusion() : null);
 	}
 
 	@Override
 	public JsonObjectFormatVisitor expectObjectFormat(JavaType type) {
-		this.notes.bean = true;
+		this.shape.bean = true;
 		return new JsonObjectFormatVisitor.Base(getContext()) {
 
 			@Override
 			public void property(BeanProperty property) {
-				note(property, true);
+				add(property, true);
 			}
 
 			@Override
 			public void optionalProperty(BeanProperty property) {
-				note(property, false);
+				add(property, false);
 			}
 
 		};
 	}
 
-	private void note(BeanProperty property, boolean required) {
+	private void add(BeanProperty property, boolean required) {
 		boolean plain = property.getMember() != null && property.getAnnotation(JsonSerialize.class) == null;
-		this.notes.property(property.getName(), plain ? property.getMember().getMember() : null, required,
+		this.shape.property(property.getName(), plain ? property.getMember().getMember() : null, required,
 				(annotation) -> property.getAnnotation(annotation) != null);
 	}
 
 	@Override
 	public JsonStringFormatVisitor expectStringFormat(JavaType type) {
-		this.notes.type = "string";
+		this.shape.type = "string";
 		return new JsonStringFormatVisitor.Base() {
 
 			@Override
 			public void enumTypes(Set<String> values) {
-				Jackson3Shapes.this.notes.values.addAll(values);
+				Jackson3Shapes.this.shape.values.addAll(values);
 			}
 
 		};
@@ -83,31 +83,31 @@ final class Jackson3Shapes extends JsonFormatVisitorWrapper.Base {
 
 	@Override
 	public @Nullable JsonMapFormatVisitor expectMapFormat(JavaType type) {
-		this.notes.type = "object";
+		this.shape.type = "object";
 		return null;
 	}
 
 	@Override
 	public @Nullable JsonArrayFormatVisitor expectArrayFormat(JavaType type) {
-		this.notes.type = "array";
+		this.shape.type = "array";
 		return null;
 	}
 
 	@Override
 	public @Nullable JsonNumberFormatVisitor expectNumberFormat(JavaType type) {
-		this.notes.type = "number";
+		this.shape.type = "number";
 		return null;
 	}
 
 	@Override
 	public @Nullable JsonIntegerFormatVisitor expectIntegerFormat(JavaType type) {
-		this.notes.type = "integer";
+		this.shape.type = "integer";
 		return null;
 	}
 
 	@Override
 	public @Nullable JsonBooleanFormatVisitor expectBooleanFormat(JavaType type) {
-		this.notes.type = "boolean";
+		this.shape.type = "boolean";
 		return null;
 	}
 

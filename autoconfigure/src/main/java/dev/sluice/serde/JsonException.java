@@ -35,7 +35,8 @@ public class JsonException extends RuntimeException {
 	}
 
 	/**
-	 * Adds a hint if the bytes that could not be read are in Schema Registry's wire format.
+	 * Adds a hint if the bytes that could not be read are in Schema Registry's wire
+	 * format.
 	 */
 	JsonException explainingSchemaId(byte[] bytes, int offset, int length) {
 		String message = String.valueOf(getMessage());
@@ -44,7 +45,8 @@ public class JsonException extends RuntimeException {
 	}
 
 	/**
-	 * Words a place in a JSON value for a message.
+	 * Formats the path to a JSON value for a message. The caller must replace the names
+	 * that are data, such as the keys of a map, with {@code *}.
 	 * @param steps the names and indexes that lead there
 	 * @return a path such as {@code $.lines[1].price}
 	 */
@@ -56,7 +58,7 @@ public class JsonException extends RuntimeException {
 		return path.toString();
 	}
 
-	// A map's keys are data: one that does not look like a field name stays out.
+	// Whatever the caller passes, a message gets no long or unprintable name.
 	private static String printable(String name) {
 		return FIELD_NAME.matcher(name).matches() ? name : "*";
 	}

@@ -2,6 +2,7 @@ package dev.sluice.serde;
 
 import java.lang.reflect.Type;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -16,11 +17,16 @@ import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import com.fasterxml.jackson.module.paramnames.ParameterNamesModule;
+import dev.sluice.serde.internal.DirectCodec;
+import dev.sluice.serde.internal.MapperView;
 
 /**
  * The mapper that turns typed rows into JSON and back: Sluice's default, or an
  * application's own, of Jackson 2 or (through {@link Jackson3Mapping}) Jackson 3.
- * {@link JsonNode} rows always use the default.
+ * {@link JsonNode} rows, of either Jackson, always use the default.
+ * <p>
+ * The mapper itself is not changed, but reading is more exact than it would be: a
+ * fraction is not cut to an integer, and a time keeps its offset.
  */
 public abstract class JsonMapping {
 
@@ -29,10 +35,10 @@ public abstract class JsonMapping {
 
 	private final Map<Type, JsonCodec<?>> codecs = new ConcurrentHashMap<>();
 
-	final boolean direct;
+	final MappingOptions options;
 
-	JsonMapping(boolean direct) {
-		this.direct = direct;
+	JsonMapping(MappingOptions options) {
+		this.options = options;
 	}
 
 	/**
@@ -44,7 +50,7 @@ public abstract class JsonMapping {
 	}
 
 	public static JsonMapping of(ObjectMapper mapper) {
-		return new Jackson2Mapping(mapper, true);
+		return new Jackson2Mapping(mapper, MappingOptions.DEFAULTS);
 	}
 
 	/**
@@ -52,7 +58,27 @@ public abstract class JsonMapping {
 	 * of type {@link JsonNode}. The results are the same, and take longer.
 	 * @return a mapping with the same mapper
 	 */
-	public abstract JsonMapping withoutDirectCodec();
+	public final JsonMapping withoutDirectCodec() {
+		return with(new MappingOptions(false, this.options.truncatesFractions(), this.options.adjustsTimeZones()));
+	}
+
+	/**
+	 * Follows the mapper's {@code ACCEPT_FLOAT_AS_INT}, under which {@code 7.9} is read
+	 * into an integer as {@code 7}.
+	 * @return a mapping with the same mapper
+	 */
+	public final JsonMapping withTruncatedFractions() {
+		return with(new MappingOptions(this.options.directCodec(), true, this.options.adjustsTimeZones()));
+	}
+
+	/**
+	 * Follows the mapper's {@code ADJUST_DATES_TO_CONTEXT_TIME_ZONE}, under which a time
+	 * that is read loses its offset to the mapper's time zone.
+	 * @return a mapping with the same mapper
+	 */
+	public final JsonMapping withAdjustedTimeZones() {
+		return with(new MappingOptions(this.options.directCodec(), this.options.truncatesFractions(), true));
+	}
 
 	public final <T> JsonCodec<T> codec(Class<T> type) {
 		return codecFor(type);
@@ -66,10 +92,32 @@ public abstract class JsonMapping {
 	 */
 	@SuppressWarnings("unchecked") // Each codec is kept under its type.
 	public final <T> JsonCodec<T> codecFor(Type type) {
-		boolean tree = type instanceof Class<?> raw && JsonNode.class.isAssignableFrom(raw);
-		JsonMapping owner = !tree ? this : this.direct ? standard() : Standard.WITHOUT_DIRECT_CODEC;
-		JsonCodec<?> known = owner.codecs.get(type);
-		return (JsonCodec<T>) ((known != null) ? known : owner.codecs.computeIfAbsent(type, owner::create));
+		JsonCodec<?> known = this.codecs.get(type);
+		if (known == null) {
+			// Creating a codec can run a static initializer that asks for another, which
+			// computeIfAbsent forbids.
+			JsonCodec<?> created = create(type);
+			known = Objects.requireNonNullElse(this.codecs.putIfAbsent(type, created), created);
+		}
+		return (JsonCodec<T>) known;
+	}
+
+	private JsonCodec<?> create(Type type) {
+		if (type instanceof Class<?> raw && isJackson3Tree(raw)) {
+			return new Jackson3TreeCodec(codec(JsonNode.class), raw);
+		}
+		JsonMapping trees = this.options.directCodec() ? standard() : Standard.WITHOUT_DIRECT_CODEC;
+		if (type instanceof Class<?> raw && JsonNode.class.isAssignableFrom(raw) && this != trees) {
+			return trees.codecFor(type);
+		}
+		MapperView view = view();
+		return this.options.directCodec() ? DirectCodec.around(type, view) : view.codecOf(type);
+	}
+
+	/** Goes by the name, because Jackson 3 may not be on the class path. */
+	static boolean isJackson3Tree(Class<?> type) {
+		String name = type.getName();
+		return name.startsWith("tools.jackson.databind.") && name.endsWith("Node");
 	}
 
 	/**
@@ -79,7 +127,9 @@ public abstract class JsonMapping {
 	 */
 	public abstract JsonShape shapeOf(Class<?> type);
 
-	abstract <T> JsonCodec<T> create(Type type);
+	abstract JsonMapping with(MappingOptions options);
+
+	abstract MapperView view();
 
 	private static final class Standard {
 
@@ -93,7 +143,7 @@ public abstract class JsonMapping {
 						new SimpleModule().addDeserializer(JsonNode.class, new ExactTreeDeserializer()))
 				.disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS,
 						SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS, SerializationFeature.FAIL_ON_EMPTY_BEANS)
-				.disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES, DeserializationFeature.ACCEPT_FLOAT_AS_INT,
+				.disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
 						DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
 				.enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
 				.enable(StreamReadFeature.USE_FAST_BIG_NUMBER_PARSER)

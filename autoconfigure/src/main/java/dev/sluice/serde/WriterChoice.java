@@ -6,7 +6,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-import dev.sluice.serde.internal.PlainClasses;
+import dev.sluice.serde.internal.KnownClasses;
 
 /**
  * Picks the Jackson writer for a value. One that is bound to a type knows a generic
@@ -34,7 +34,7 @@ final class WriterChoice<W> {
 	W of(Object value) {
 		Class<?> type = value.getClass();
 		// The JDK's containers add no fields, and are read back as the declared type.
-		if (type == this.declared || PlainClasses.isTheJdks(type)) {
+		if (type == this.declared || KnownClasses.isJdkClass(type)) {
 			return this.usual;
 		}
 		W writer = this.known.get(type);

@@ -3,6 +3,7 @@ package dev.sluice.serde.internal;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
@@ -10,219 +11,199 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
-import dev.sluice.serde.JsonCodec;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads objects into a class, through its constructor or through its setters and fields.
- * One early object is taken as a sample, and members that come in its order are read by
- * straight code.
+ * It notes the order of the members in one early object. Members that come in that order
+ * are then read by {@link UnrolledCalls}, and all others by a loop.
  */
-final class BeanReader extends ValueReader {
+final class BeanReader implements ValueReader {
 
+	/** Marks an argument that was read as {@code null}, and is not merely missing. */
 	private static final Object NULL = new Object();
 
-	/** Until it is compiled, straight code takes far more of the stack than the loop. */
-	private static final int UNROLLED_DEPTH = 20;
+	/** Until they are compiled, unrolled calls take far more stack than the loop. */
+	private static final int MAX_UNROLLED_DEPTH = 20;
 
-	private static final int UNROLLED_MEMBERS = 64;
+	private static final int MAX_UNROLLED_MEMBERS = 64;
 
 	private final MethodHandle constructor;
 
-	private final int parameters;
+	/** What each of the constructor's parameters gets if it is null or missing. */
+	private final @Nullable Object[] nullArguments;
 
 	private final boolean skipsUnknown;
 
-	private final Map<String, Slot> byName = new HashMap<>();
+	private final Map<String, Link> byName = new HashMap<>();
 
-	/** Stands before the first name that is out of order. */
-	private final Slot start = new Slot(Member.unknown(""));
+	/** Leads to the first member that the loop reads. It also skips unknown members. */
+	private final Link start = new Link(Member.unknown(EncodedName.ofProperty("")));
 
-	/** Threads may see it late: until then they read all by the loop. */
-	private @Nullable MethodHandle inOrder;
+	// The next three fields are hints, which threads change without synchronization.
 
-	/** Small runs would not repay the unrolling. Threads may miscount. */
-	private int untilSample = 200;
+	private @Nullable MethodHandle inUsualOrder;
 
-	/**
-	 * How many more unknown names are remembered. Threads may miscount: it is only a
-	 * bound.
-	 */
-	private int unknownRoom = 1000;
+	/** Small runs would not repay the cost of unrolling. */
+	private int objectsUntilUnrolling = 200;
 
-	BeanReader(JsonCodec<Object> mapper, Constructor<?> constructor, boolean skipsUnknown)
-			throws IllegalAccessException {
-		super(mapper, false);
+	private int unknownNamesLeft = 1000;
+
+	BeanReader(Constructor<?> constructor, boolean skipsUnknown) throws IllegalAccessException {
 		constructor.setAccessible(true);
-		this.parameters = constructor.getParameterCount();
+		this.nullArguments = new Object[constructor.getParameterCount()];
 		this.constructor = MethodHandles.lookup()
 			.unreflectConstructor(constructor)
 			.asFixedArity()
-			.asSpreader(Object[].class, this.parameters)
+			.asSpreader(Object[].class, constructor.getParameterCount())
 			.asType(MethodType.methodType(Object.class, Object[].class));
 		this.skipsUnknown = skipsUnknown;
 	}
 
-	/**
-	 * Adds a property. It comes after construction, because a class may contain itself.
-	 */
-	void add(MapperView.Property property, ValueReader values) throws IllegalAccessException {
-		Member member = new Member(Name.of(property.name()), values, property.index(), setterOf(property));
-		this.byName.put(property.name(), new Slot(member));
+	/** Properties are added after construction, because a class may contain itself. */
+	void add(MapperView.Property property, ValueReader values, @Nullable Object nullValue)
+			throws IllegalAccessException {
+		boolean parameter = property.index() >= 0;
+		if (parameter) {
+			this.nullArguments[property.index()] = nullValue;
+		}
+		this.byName.put(property.name(), new Link(new Member(EncodedName.ofProperty(property.name()), values,
+				parameter ? NULL : nullValue, property.index(), parameter ? null : setterOf(property))));
 	}
 
-	private static @Nullable MethodHandle setterOf(MapperView.Property property) throws IllegalAccessException {
-		MethodType type = MethodType.methodType(void.class, Object.class, Object.class);
-		if (property.member() instanceof Method method) {
-			method.setAccessible(true);
-			return MethodHandles.lookup().unreflect(method).asFixedArity().asType(type);
-		}
-		if (property.member() instanceof Field field) {
-			field.setAccessible(true);
-			return MethodHandles.lookup().unreflectSetter(field).asType(type);
-		}
-		return null;
+	private static MethodHandle setterOf(MapperView.Property property) throws IllegalAccessException {
+		((AccessibleObject) property.member()).setAccessible(true);
+		MethodHandle setter = (property.member() instanceof Field field) ? MethodHandles.lookup().unreflectSetter(field)
+				: MethodHandles.lookup().unreflect((Method) property.member()).asFixedArity();
+		return setter.asType(MethodType.methodType(void.class, Object.class, Object.class));
 	}
 
 	@Override
-	@Nullable Object read(Text text) {
-		if (text.bytes[text.at] != '{') {
-			return super.read(text);
-		}
+	public Object read(JsonInput in) {
 		try {
-			return readObject(text);
+			return readObject(in);
 		}
 		catch (RuntimeException | Error ex) {
 			throw ex;
 		}
 		catch (Throwable ex) {
-			throw leftToTheMapper();
+			throw NeedsMapperException.unusualValue();
 		}
 	}
 
-	private Object readObject(Text text) throws Throwable {
-		@Nullable Object[] arguments = new Object[this.parameters];
-		Object target = (this.parameters == 0) ? (Object) this.constructor.invokeExact(arguments) : arguments;
-		text.inObject = text.enter('}');
-		MethodHandle usual = this.inOrder;
-		if (usual != null && text.depth <= UNROLLED_DEPTH) {
-			usual.invokeExact((Object) text, target);
+	private Object readObject(JsonInput in) throws Throwable {
+		boolean hasMembers = in.enter('{', '}');
+		@Nullable Object[] arguments = new Object[this.nullArguments.length];
+		Object target = (arguments.length == 0) ? (Object) this.constructor.invokeExact(arguments) : arguments;
+		in.inObject = hasMembers;
+		MethodHandle usual = this.inUsualOrder;
+		if (usual != null && in.depth <= MAX_UNROLLED_DEPTH) {
+			usual.invokeExact((Object) in, target);
 		}
-		if (text.inObject) {
-			readRest(text, target);
+		if (in.inObject) {
+			readRest(in, target);
 		}
-		if (this.parameters == 0) {
+		if (arguments.length == 0) {
 			return target;
 		}
-		for (Object argument : arguments) {
-			if (argument == null || argument == NULL) {
-				complete(arguments);
-				break;
+		for (int i = 0; i < arguments.length; i++) {
+			if (arguments[i] == null || arguments[i] == NULL) {
+				arguments[i] = this.nullArguments[i];
 			}
 		}
 		return (Object) this.constructor.invokeExact(arguments);
 	}
 
-	private void readRest(Text text, Object target) throws Throwable {
-		List<Member> sample = (this.untilSample > 0 && --this.untilSample == 0) ? new ArrayList<>() : null;
-		Slot slot = this.start;
+	private void readRest(JsonInput in, Object target) throws Throwable {
+		List<Member> order = (this.objectsUntilUnrolling > 0 && --this.objectsUntilUnrolling == 0) ? new ArrayList<>()
+				: null;
+		Link link = this.start;
 		do {
-			slot = next(slot, text);
-			slot.member.readValue(text, target);
-			if (sample != null && sample.size() < UNROLLED_MEMBERS) {
-				sample.add(slot.member);
+			link = readName(link, in);
+			link.member.readValue(in, target);
+			if (order != null && link != this.start && order.size() < MAX_UNROLLED_MEMBERS) {
+				order.add(link.member);
 			}
 		}
-		while (text.next('}'));
-		if (sample != null) {
-			this.inOrder = Unrolled.of(sample);
+		while (in.next('}'));
+		if (order != null) {
+			this.inUsualOrder = UnrolledCalls.of(order);
 		}
 	}
 
-	private void complete(@Nullable Object[] arguments) {
-		for (Slot slot : this.byName.values()) {
-			int index = slot.member.index();
-			if (arguments[index] == null) {
-				arguments[index] = Objects.requireNonNull(slot.member.values()).absent();
+	/** Reads a name and its colon. It is usually the one that came next last time. */
+	private Link readName(Link previous, JsonInput in) {
+		Link link = previous.next;
+		if (link != null && in.skipName(link.member.name())) {
+			return link;
+		}
+		String name = in.readName();
+		link = this.byName.get(name);
+		if (link == null) {
+			if (!this.skipsUnknown) {
+				throw NeedsMapperException.unusualValue();
 			}
-			else if (arguments[index] == NULL) {
-				arguments[index] = null;
+			EncodedName encoded = (this.unknownNamesLeft > 0) ? EncodedName.of(name) : null;
+			if (encoded == null) {
+				return this.start;
 			}
+			this.unknownNamesLeft--;
+			link = new Link(Member.unknown(encoded));
 		}
-	}
-
-	/** Reads a name and its colon. Mostly it is the one that came next last time. */
-	private Slot next(Slot previous, Text text) {
-		Slot slot = previous.follower;
-		if (slot != null && text.pass(slot.member.name())) {
-			return slot;
-		}
-		String name = TextReader.name(text);
-		slot = this.byName.get(name);
-		if (slot == null && !this.skipsUnknown) {
-			throw leftToTheMapper();
-		}
-		text.at = JsonSyntax.colon(text.bytes, text.at);
-		if (slot == null && (this.unknownRoom <= 0 || name.length() > 100)) {
-			return this.start;
-		}
-		if (slot == null) {
-			this.unknownRoom--;
-			slot = new Slot(Member.unknown(name));
-		}
-		previous.follower = slot;
-		return slot;
+		previous.next = link;
+		return link;
 	}
 
 	/**
-	 * A name, and where its value goes: nowhere, if it has no reader. The target is the
-	 * bean if there is a setter, and else the constructor's arguments.
+	 * A name, and where its value goes. The target is the bean if there is a setter, and
+	 * otherwise the array of the constructor's arguments. An unknown name has no reader.
 	 */
-	private record Member(Name name, @Nullable ValueReader values, int index,
-			@Nullable MethodHandle setter) implements Unrolled.Part<Text, Object> {
+	private record Member(EncodedName name, @Nullable ValueReader values, @Nullable Object nullValue, int index,
+			@Nullable MethodHandle setter) implements UnrolledCalls.Call<JsonInput, Object> {
 
-		static Member unknown(String name) {
-			return new Member(Name.of(name), null, -1, null);
+		static Member unknown(EncodedName name) {
+			return new Member(name, null, null, -1, null);
 		}
 
 		/** Reads the member if it comes next. */
 		@Override
-		public void run(Text text, Object target) throws Throwable {
-			if (text.inObject && text.pass(this.name)) {
-				readValue(text, target);
-				text.inObject = text.next('}');
+		public void run(JsonInput in, Object target) throws Throwable {
+			if (in.inObject && in.skipName(this.name)) {
+				readValue(in, target);
+				in.inObject = in.next('}');
 			}
 		}
 
-		void readValue(Text text, Object target) throws Throwable {
+		void readValue(JsonInput in, Object target) throws Throwable {
 			if (this.values == null) {
-				text.at = JsonSyntax.value(text.bytes, text.at, text.depth);
+				in.skipValue();
 				return;
 			}
-			Object value = this.values.read(text);
+			Object value = in.skipNull() ? this.nullValue : this.values.read(in);
 			if (this.setter != null) {
 				this.setter.invokeExact(target, value);
 				return;
 			}
 			@Nullable Object[] arguments = (Object[]) target;
 			if (arguments[this.index] != null) {
-				throw leftToTheMapper();
+				// The name occurs twice.
+				throw NeedsMapperException.unusualValue();
 			}
-			arguments[this.index] = (value != null) ? value : NULL;
+			arguments[this.index] = value;
 		}
 
 	}
 
-	private static final class Slot {
+	/** A member, and the one that followed it last time. */
+	private static final class Link {
 
 		final Member member;
 
-		/** A guess that threads may overwrite at will: all else here is final. */
-		@Nullable Slot follower;
+		/** A hint. A thread that sees it also sees its member, which is final. */
+		@Nullable Link next;
 
-		Slot(Member member) {
+		Link(Member member) {
 			this.member = member;
 		}
 

@@ -1,7 +1,6 @@
 package dev.sluice.serde.internal;
 
 import java.lang.invoke.MethodHandle;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -11,51 +10,25 @@ final class BeanWriter implements ValueWriter {
 
 	private final Class<?> type;
 
-	private final OfMapper otherwise;
+	private MethodHandle properties = UnrolledCalls.of(List.of());
 
-	private final List<Property> properties = new ArrayList<>();
-
-	private MethodHandle all = Unrolled.of(List.of());
-
-	BeanWriter(Class<?> type, OfMapper otherwise) {
+	BeanWriter(Class<?> type) {
 		this.type = type;
-		this.otherwise = otherwise;
 	}
 
-	/**
-	 * Adds the properties. They come after construction, because a class may contain
-	 * itself.
-	 */
-	void add(List<Property> added) {
-		this.properties.addAll(added);
-		this.all = Unrolled.of(this.properties);
-	}
-
-	/** Each call of the mapper has a price of its own, so only a few may be needed. */
-	boolean beatsTheMapper() {
-		return 4 * this.properties.stream()
-			.filter((property) -> property.place().values() instanceof OfMapper)
-			.count() <= this.properties.size();
+	/** They are set after construction, because a class may contain itself. */
+	void setProperties(List<PropertyWriter> properties) {
+		this.properties = UnrolledCalls.of(properties);
 	}
 
 	@Override
-	public void write(Object bean, Draft draft) throws Throwable {
+	public void write(Object bean, JsonOutputBuffer out) throws Throwable {
 		if (bean.getClass() != this.type) {
-			this.otherwise.write(bean, draft);
-			return;
+			throw NeedsMapperException.unusualValue();
 		}
-		draft.open('{');
-		this.all.invokeExact(bean, (Object) draft);
-		draft.close('}');
-	}
-
-	record Property(MethodHandle getter, Place place) implements Unrolled.Part<Object, Draft> {
-
-		@Override
-		public void run(Object bean, Draft draft) throws Throwable {
-			this.place.write((Object) this.getter.invokeExact(bean), draft);
-		}
-
+		out.open('{');
+		this.properties.invokeExact(bean, (Object) out);
+		out.close('}');
 	}
 
 }

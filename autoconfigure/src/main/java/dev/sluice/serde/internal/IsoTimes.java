@@ -5,26 +5,15 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
-import java.util.List;
-import java.util.stream.IntStream;
 
 import org.jspecify.annotations.Nullable;
 
 /**
- * Times as ISO 8601 writes them, with seconds, in the years 1000 to 9999. All else gives
- * {@code null}. The JDK's formatters take longer for one time than all the rest of a
- * record takes.
+ * Parses and prints ISO 8601 times that have seconds, in the years 1000 to 9999. For any
+ * other, the methods give {@code null} or throw. The JDK's formatters take longer for one
+ * time than the codec takes for the rest of a record.
  */
 final class IsoTimes {
-
-	/** In the next year's first week, in summer, and before there were time zones. */
-	static final List<String> DATES = List.of("2024-12-30", "2026-07-04", "1769-01-02");
-
-	private static final List<String> TIMES = List.of("23:59:58.1", "00:00:00", "03:04:05", "12:30:00.12",
-			"13:14:15.120", "13:14:15.123", "13:14:15.0001", "13:14:15.12345", "13:14:15.123456", "13:14:15.1234567",
-			"13:14:15.12345678", "13:14:15.123456789");
-
-	static final List<String> ZONED = samples("Z", "+05:30", "-08:00", "+00:00");
 
 	private static final String DATE = "0000-00-00";
 
@@ -41,21 +30,20 @@ final class IsoTimes {
 	private IsoTimes() {
 	}
 
-	static List<String> samples(String... offsets) {
-		return IntStream.range(0, TIMES.size())
-			.mapToObj((i) -> DATES.get(i % DATES.size()) + "T" + TIMES.get(i) + offsets[i % offsets.length])
-			.toList();
-	}
-
-	static @Nullable LocalDate date(String text) {
+	static @Nullable LocalDate parseDate(String text) {
 		return (text.length() == DATE.length() && startsLike(DATE, text)) ? dateOf(text) : null;
 	}
 
-	static @Nullable LocalDateTime local(String text) {
+	static @Nullable LocalDateTime parseLocal(String text) {
 		return local(text, text.length());
 	}
 
-	static @Nullable OffsetDateTime zoned(String text) {
+	static @Nullable Instant parseInstant(String text) {
+		OffsetDateTime time = parseWithOffset(text);
+		return (time != null) ? time.toInstant() : null;
+	}
+
+	static @Nullable OffsetDateTime parseWithOffset(String text) {
 		boolean utc = text.endsWith("Z");
 		int end = text.length() - (utc ? 1 : OFFSET.length());
 		LocalDateTime local = local(text, end);
@@ -123,7 +111,7 @@ final class IsoTimes {
 				: null;
 	}
 
-	/** The fraction loses its last zeros, so many at a time. */
+	/** Drops the fraction's trailing zeros in groups of the given size. */
 	private static @Nullable String print(LocalDateTime time, int zeros, String offset) {
 		if (!hasFourDigits(time.toLocalDate())) {
 			return null;

@@ -9,15 +9,15 @@ import java.util.HexFormat;
 import dev.sluice.serde.JsonMapping;
 
 /**
- * Checks JSON against RFC 8259, byte by byte, and makes no tokens.
+ * Checks JSON against RFC 8259, byte by byte, without creating tokens.
  * <p>
  * Each method takes the position of a token's first byte and returns the position after
  * its last. None looks for the text's end: it must be followed by a zero byte, which is
- * valid nowhere, and a word to spare.
+ * valid nowhere, and by eight more bytes.
  */
 public final class JsonSyntax {
 
-	/** The letters that may follow a backslash, but for {@code u}. */
+	/** The letters that may follow a backslash, except {@code u}. */
 	public static final String ESCAPES = "\"\\/bfnrt";
 
 	/** What each of those letters stands for. */
@@ -167,7 +167,7 @@ public final class JsonSyntax {
 		throw new Malformed("the text is not UTF-8", i);
 	}
 
-	private static int number(byte[] b, int start) {
+	static int number(byte[] b, int start) {
 		int i = (b[start] == '-') ? start + 1 : start;
 		i = (b[i] == '0') ? i + 1 : digits(b, i);
 		if (b[i] == '.') {
@@ -179,7 +179,7 @@ public final class JsonSyntax {
 		return i;
 	}
 
-	/** Passes one digit or more, eight at a time. */
+	/** Skips one or more digits, eight at a time. */
 	private static int digits(byte[] b, int start) {
 		for (int i = start;; i += Long.BYTES) {
 			long values = word(b, i) ^ ('0' * ONES);
@@ -194,7 +194,7 @@ public final class JsonSyntax {
 		}
 	}
 
-	private static int literal(byte[] b, int i) {
+	static int literal(byte[] b, int i) {
 		long word = word(b, i);
 		if ((int) word == TRUE || (int) word == NULL) {
 			return i + 4;
@@ -253,7 +253,7 @@ public final class JsonSyntax {
 	}
 
 	/**
-	 * The text is not JSON. It has no stack trace, because every caller words it anew.
+	 * The text is not JSON. It has no stack trace, because every caller throws its own.
 	 */
 	public static final class Malformed extends RuntimeException {
 

@@ -1,57 +1,84 @@
 package dev.sluice.serde.internal;
 
+import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Member;
 import java.lang.reflect.Type;
 import java.util.List;
+import java.util.Set;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sluice.serde.JsonCodec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a mapper of either Jackson has decided about how to read and write types.
+ * Reports how a Jackson 2 or Jackson 3 mapper is configured. It judges nothing:
+ * {@link KnownSettings} and {@link KnownClasses} do that for both.
  */
 public interface MapperView {
 
-	/**
-	 * Says how far the mapper's own settings let {@link DirectCodec} stand in for it.
-	 * @return the size of the longest text that meets none of its limits, or zero if it
-	 * has a setting that changes how any object is read
-	 */
-	long longestText();
+	MapperSettings settings() throws IOException;
 
 	/**
-	 * Says what becomes of a name that is no property's.
-	 * @return whether its value is simply passed over
-	 */
-	boolean skipsUnknown();
-
-	/**
-	 * Says what becomes of a map's keys, if they are strings.
-	 * @return false if any may be changed, left out or sorted
-	 */
-	boolean leavesKeysAlone();
-
-	boolean hasMixIn(Class<?> type);
-
-	Class<?> deserializerOf(Type type);
-
-	/**
-	 * Describes a class that the mapper reads with its bean deserializer.
+	 * Tells whether the mapper has a mix-in or a config override for exactly this class.
 	 * @param type the class
-	 * @return its layout, or {@code null} if any part of it is customized
+	 * @return whether it has either
 	 */
-	@Nullable Layout layoutOf(Class<?> type);
-
-	Class<?> serializerOf(Type type);
+	boolean hasOverride(Class<?> type);
 
 	/**
-	 * Describes a class that the mapper writes with its bean serializer.
+	 * Finds the deserializers that modules have registered for a class.
 	 * @param type the class
-	 * @return its properties in order, or {@code null} if any is customized
+	 * @return the deserializers
+	 * @throws IOException if a module fails
 	 */
-	@Nullable List<Getter> gettersOf(Class<?> type);
+	List<Object> moduleDeserializers(Class<?> type) throws IOException;
 
+	/**
+	 * Finds the serializers that modules have registered for a class.
+	 * @param type the class
+	 * @return the serializers
+	 */
+	List<Object> moduleSerializers(Class<?> type);
+
+	/**
+	 * Gives Jackson's own serializers and deserializers of {@code java.time} classes.
+	 * @return the shared instances, which have no format of their own
+	 */
+	Set<Object> defaultTimeHandlers();
+
+	/**
+	 * Tells whether the mapper reads {@code 1.0} into an integer class, or {@code 1} into
+	 * a class for fractions.
+	 * @param type the class
+	 * @param integer whether it holds integers
+	 * @return whether the mapper converts the other kind of number
+	 */
+	boolean convertsNumbers(Class<?> type, boolean integer);
+
+	/**
+	 * Describes how the mapper creates objects of a class.
+	 * @param type the class
+	 * @return the description, or {@code null} unless Jackson's bean deserializer reads
+	 * it with a constructor, setters and fields alone
+	 * @throws IOException if the mapper cannot read the class
+	 */
+	@Nullable Creation creationOf(Class<?> type) throws IOException;
+
+	/**
+	 * Describes the properties that the mapper writes for a class.
+	 * @param type the class
+	 * @return the properties in order, or {@code null} unless Jackson's bean serializer
+	 * writes it with getters and fields alone
+	 * @throws IOException if the mapper cannot write the class
+	 */
+	@Nullable List<Getter> gettersOf(Class<?> type) throws IOException;
+
+	/**
+	 * Gives the codec that calls the mapper itself.
+	 * @param type the type to read and write
+	 * @return the codec
+	 */
 	JsonCodec<Object> codecOf(Type type);
 
 	/**
@@ -60,31 +87,33 @@ public interface MapperView {
 	 * @param name its name in JSON
 	 * @param member its getter or field
 	 * @param omitsNull whether it is left out when it is null
-	 * @param serializer what the mapper writes it with, if that is fixed
+	 * @param omittedValue another value that is left out, or {@code NON_EMPTY} for every
+	 * empty value
+	 * @param mapEntries which entries of a map in this property are written
 	 */
-	record Getter(String name, Member member, boolean omitsNull, @Nullable Class<?> serializer) {
+	record Getter(String name, Member member, boolean omitsNull, @Nullable Object omittedValue,
+			JsonInclude.Include mapEntries) {
 
 	}
 
 	/**
-	 * How an object is made.
+	 * How an object is created and filled.
 	 *
-	 * @param constructor takes all properties, or none
-	 * @param properties its properties
+	 * @param constructor the constructor that the mapper calls
+	 * @param properties the properties that it reads
 	 */
-	record Layout(Constructor<?> constructor, List<Property> properties) {
+	record Creation(Constructor<?> constructor, List<Property> properties) {
 
 	}
 
 	/**
-	 * One property.
+	 * One property that is read.
 	 *
 	 * @param name its name in JSON
 	 * @param member its setter or field, or else the constructor
-	 * @param index its place among the constructor's parameters, or -1
-	 * @param deserializer what the mapper reads it with
+	 * @param index its position among the constructor's parameters, or -1
 	 */
-	record Property(String name, Member member, int index, Class<?> deserializer) {
+	record Property(String name, Member member, int index) {
 
 	}
 

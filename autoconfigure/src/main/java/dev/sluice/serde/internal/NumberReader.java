@@ -1,7 +1,7 @@
 package dev.sluice.serde.internal;
 
 import java.math.BigDecimal;
-import java.nio.charset.StandardCharsets;
+import java.math.BigInteger;
 import java.util.stream.LongStream;
 
 import com.fasterxml.jackson.core.io.NumberInput;
@@ -9,46 +9,29 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.LongNode;
-import dev.sluice.serde.JsonCodec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads numbers of up to 18 digits that have no exponent and fit their type exactly, and
- * any usual fraction into a double or a float.
+ * Reads numbers. Those of up to 18 digits without an exponent need no string.
+ *
+ * @param kind what the numbers become
+ * @param converts whether the mapper reads {@code 1.0} into an integer, or {@code 1} into
+ * a type for fractions
  */
-final class NumberReader extends ValueReader {
+record NumberReader(Kind kind, boolean converts) implements ValueReader {
 
-	private static final int MOST_DIGITS = 18;
+	private static final int MAX_DIGITS = 18;
 
-	/**
-	 * With no more digits, both sides of the division are exact, and so is its rounding.
-	 */
-	private static final int MOST_DOUBLE_DIGITS = 15;
+	/** Up to here both sides of a division are exact, so it rounds correctly. */
+	private static final int MAX_DOUBLE_DIGITS = 15;
 
-	private static final int LONGEST_FRACTION = 32;
-
-	private static final double[] POWERS = LongStream.iterate(1, (power) -> power * 10)
-		.limit(MOST_DOUBLE_DIGITS + 1)
-		.asDoubleStream()
-		.toArray();
-
-	private final Kind kind;
-
-	/** A mapper can be told not to take a whole number for a fraction. */
-	private final boolean takesWhole;
-
-	NumberReader(JsonCodec<Object> mapper, boolean primitive, Kind kind) {
-		super(mapper, primitive);
-		this.kind = kind;
-		this.takesWhole = probe("7").filter((seven) -> seven instanceof Number number && number.intValue() == 7)
-			.isPresent();
-	}
+	private static final long[] POWERS = LongStream.iterate(1, (power) -> power * 10).limit(MAX_DIGITS + 1).toArray();
 
 	@Override
-	@Nullable Object read(Text text) {
-		byte[] b = text.bytes;
-		boolean negative = b[text.at] == '-';
-		int first = negative ? text.at + 1 : text.at;
+	public Object read(JsonInput in) {
+		byte[] b = in.bytes;
+		boolean negative = b[in.at] == '-';
+		int first = negative ? in.at + 1 : in.at;
 		int i = first;
 		long value = 0;
 		while (isDigit(b[i])) {
@@ -61,49 +44,73 @@ final class NumberReader extends ValueReader {
 				value = value * 10 + (b[i++] - '0');
 			}
 		}
-		boolean common = whole > 0 && whole + scale <= MOST_DIGITS && (whole == 1 || b[first] != '0')
+		boolean simple = whole > 0 && whole + scale <= MAX_DIGITS && (whole == 1 || b[first] != '0')
 				&& (b[i] | 0x20) != 'e' && !(negative && value == 0);
-		Object number = common ? convert(negative ? -value : value, scale, whole + scale) : null;
+		Object number = simple ? convert(negative ? -value : value, scale, whole + scale) : null;
 		if (number == null) {
-			return (scale > 0 && (this.kind == Kind.DOUBLE || this.kind == Kind.FLOAT)) ? rounded(text)
-					: super.read(text);
+			return parse(in.readNumber());
 		}
-		text.at = i;
+		in.at = i;
 		return number;
 	}
 
-	private @Nullable Object rounded(Text text) {
-		int end = JsonSyntax.value(text.bytes, text.at, text.depth);
-		if (end - text.at > LONGEST_FRACTION) {
-			return super.read(text);
+	private @Nullable Object convert(long unscaled, int scale, int digits) {
+		// The JIT compiler folds comparisons of a constant, but not a switch on one.
+		if (this.kind.isInteger()) {
+			return (scale == 0) ? integer(unscaled)
+					: (this.converts && unscaled % POWERS[scale] == 0) ? integer(unscaled / POWERS[scale]) : null;
 		}
-		String digits = new String(text.bytes, text.at, end - text.at, StandardCharsets.ISO_8859_1);
-		text.at = end;
+		if (scale == 0 && !this.converts) {
+			return null;
+		}
+		if (this.kind == Kind.DECIMAL) {
+			return BigDecimal.valueOf(unscaled, scale);
+		}
+		if (this.kind == Kind.NODE) {
+			return node(unscaled, scale);
+		}
 		if (this.kind == Kind.FLOAT) {
-			return NumberInput.parseFloat(digits, true);
+			return (scale == 0) ? Float.valueOf((float) unscaled) : null;
 		}
-		return NumberInput.parseDouble(digits, true);
+		return (scale == 0 || digits <= MAX_DOUBLE_DIGITS) ? Double.valueOf(unscaled / (double) POWERS[scale]) : null;
 	}
 
-	private @Nullable Object convert(long value, int scale, int digits) {
-		return switch (this.kind) {
-			case INT -> (scale == 0 && value == (int) value) ? Integer.valueOf((int) value) : null;
-			case LONG -> (scale == 0) ? Long.valueOf(value) : null;
-			case DECIMAL -> (scale > 0 || this.takesWhole) ? BigDecimal.valueOf(value, scale) : null;
-			case DOUBLE -> (digits <= MOST_DOUBLE_DIGITS && (scale > 0 || this.takesWhole))
-					? Double.valueOf(value / POWERS[scale]) : null;
-			case FLOAT -> (scale == 0 && this.takesWhole) ? Float.valueOf((float) value) : null;
-			case NODE -> node(value, scale);
-		};
+	private Object integer(long value) {
+		if (this.kind == Kind.LONG) {
+			return value;
+		}
+		return Math.toIntExact(value);
 	}
 
-	private static @Nullable JsonNode node(long value, int scale) {
+	private static @Nullable JsonNode node(long unscaled, int scale) {
 		if (scale == 0) {
-			return (value == (int) value) ? IntNode.valueOf((int) value) : LongNode.valueOf(value);
+			return (unscaled == (int) unscaled) ? IntNode.valueOf((int) unscaled) : LongNode.valueOf(unscaled);
 		}
 		// Below a millionth, a BigDecimal would be written with an exponent.
-		return (scale <= 6 || Math.abs(value) >= (long) POWERS[scale - 6])
-				? DecimalNode.valueOf(BigDecimal.valueOf(value, scale)) : null;
+		return (scale <= 6 || Math.abs(unscaled) >= POWERS[scale - 6])
+				? DecimalNode.valueOf(BigDecimal.valueOf(unscaled, scale)) : null;
+	}
+
+	private Object parse(String text) {
+		boolean integer = text.indexOf('.') < 0 && text.indexOf('e') < 0 && text.indexOf('E') < 0;
+		if (this.kind.isInteger()) {
+			return integer(Long.parseLong(text));
+		}
+		if (this.kind == Kind.NODE) {
+			return integer ? ExactNumbers.integer(new BigInteger(text), text)
+					: ExactNumbers.fraction(new BigDecimal(text), text);
+		}
+		if (this.kind == Kind.DECIMAL && (!integer || this.converts)) {
+			return new BigDecimal(text);
+		}
+		if (this.kind != Kind.DECIMAL && !integer) {
+			Number number = (this.kind == Kind.FLOAT) ? (Number) NumberInput.parseFloat(text, true)
+					: (Number) NumberInput.parseDouble(text, true);
+			if (Double.isFinite(number.doubleValue())) {
+				return number;
+			}
+		}
+		throw NeedsMapperException.unusualValue();
 	}
 
 	private static boolean isDigit(byte character) {
@@ -112,7 +119,18 @@ final class NumberReader extends ValueReader {
 
 	enum Kind {
 
-		INT, LONG, DECIMAL, DOUBLE, FLOAT, NODE
+		INT(Integer.class), LONG(Long.class), DECIMAL(BigDecimal.class), DOUBLE(Double.class), FLOAT(Float.class),
+		NODE(JsonNode.class);
+
+		final Class<?> type;
+
+		Kind(Class<?> type) {
+			this.type = type;
+		}
+
+		boolean isInteger() {
+			return this == INT || this == LONG;
+		}
 
 	}
 

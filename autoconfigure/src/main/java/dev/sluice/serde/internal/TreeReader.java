@@ -2,7 +2,6 @@ package dev.sluice.serde.internal;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -11,54 +10,42 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.sluice.serde.JsonCodec;
 import dev.sluice.serde.JsonMapping;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads dynamic rows, as the default mapper does.
+ * Reads {@link JsonNode} rows as Sluice's default mapper does.
  */
-final class TreeReader extends ValueReader {
+final class TreeReader implements ValueReader {
 
-	private static final int LONGEST_KEPT_NAME = 100;
-
-	private final NumberReader numbers;
+	private static final NumberReader NUMBERS = new NumberReader(NumberReader.Kind.NODE, true);
 
 	/**
-	 * Names that were read, so that a map need not hash them again. Threads may overwrite
-	 * them at will.
+	 * A cache of names, whose strings already know their hash codes. Threads overwrite it
+	 * without synchronization.
 	 */
-	private final @Nullable Name[] names = new Name[1 << 12];
+	private final @Nullable EncodedName[] names = new EncodedName[1 << 12];
 
-	/** How many members objects have at each depth: a guess, kept in the same way. */
+	/** How many members objects have at each depth: a hint, shared in the same way. */
 	private final int[] sizes = new int[JsonMapping.MAX_DEPTH + 1];
 
-	TreeReader(JsonCodec<Object> mapper) {
-		super(mapper, false);
-		this.numbers = new NumberReader(mapper, false, NumberReader.Kind.NODE);
-	}
-
 	@Override
-	JsonNode read(Text text) {
-		byte first = text.bytes[text.at];
-		return switch (first) {
-			case '{' -> object(text);
-			case '[' -> array(text);
-			case '"' -> TextNode.valueOf(TextReader.string(text));
-			case 't', 'f', 'n' -> {
-				text.at = JsonSyntax.value(text.bytes, text.at, text.depth);
-				yield (first == 'n') ? NullNode.getInstance() : BooleanNode.valueOf(first == 't');
-			}
-			default -> (JsonNode) Objects.requireNonNull(this.numbers.read(text));
+	public JsonNode read(JsonInput in) {
+		return switch (in.bytes[in.at]) {
+			case '{' -> object(in);
+			case '[' -> array(in);
+			case '"' -> TextNode.valueOf(in.readString());
+			case 't', 'f', 'n' -> in.skipNull() ? NullNode.getInstance() : BooleanNode.valueOf(in.readBoolean());
+			default -> (JsonNode) NUMBERS.read(in);
 		};
 	}
 
-	private JsonNode object(Text text) {
-		int depth = text.depth;
+	private JsonNode object(JsonInput in) {
+		int depth = in.depth;
 		int expected = this.sizes[depth];
 		Map<String, JsonNode> members = new LinkedHashMap<>(expected + expected / 3 + 1);
-		for (boolean more = text.enter('}'); more; more = text.next('}')) {
-			members.put(name(text), read(text));
+		for (boolean more = in.enter('{', '}'); more; more = in.next('}')) {
+			members.put(name(in), read(in));
 		}
 		if (members.size() > expected || members.size() < expected / 2) {
 			this.sizes[depth] = members.size();
@@ -66,40 +53,40 @@ final class TreeReader extends ValueReader {
 		return new ObjectNode(JsonNodeFactory.instance, members);
 	}
 
-	private JsonNode array(Text text) {
+	private JsonNode array(JsonInput in) {
 		ArrayNode array = JsonNodeFactory.instance.arrayNode();
-		for (boolean more = text.enter(']'); more; more = text.next(']')) {
-			array.add(read(text));
+		for (boolean more = in.enter('[', ']'); more; more = in.next(']')) {
+			array.add(read(in));
 		}
 		return array;
 	}
 
 	/** Reads a name and its colon. */
-	private String name(Text text) {
-		byte[] b = text.bytes;
-		int start = text.at;
+	private String name(JsonInput in) {
+		byte[] b = in.bytes;
+		int start = in.at;
 		int end = JsonSyntax.plain(b, JsonSyntax.quote(b, start));
-		int place = placeOf(b, start, end);
-		Name known = this.names[place];
-		if (known != null && text.pass(known)) {
+		int index = hashOf(b, start, end);
+		EncodedName known = this.names[index];
+		if (known != null && in.skipName(known)) {
 			return known.text();
 		}
-		// Among a few hundred names, some share a place.
-		Name other = this.names[place ^ 1];
-		if (other != null && text.pass(other)) {
+		// Among a few hundred names, some share an index.
+		EncodedName other = this.names[index ^ 1];
+		if (other != null && in.skipName(other)) {
 			return other.text();
 		}
-		String name = TextReader.name(text);
-		if (name.length() <= LONGEST_KEPT_NAME) {
-			this.names[place ^ 1] = (known != null) ? known : other;
-			this.names[place] = Name.of(name);
+		String name = in.readName();
+		EncodedName encoded = EncodedName.of(name);
+		if (encoded != null) {
+			this.names[index ^ 1] = (known != null) ? known : other;
+			this.names[index] = encoded;
 		}
-		text.at = JsonSyntax.colon(b, text.at);
 		return name;
 	}
 
-	// From the first and the last eight bytes, and none of what follows the name.
-	private int placeOf(byte[] b, int start, int end) {
+	// Hashes the first and the last eight bytes of the name, and nothing after it.
+	private int hashOf(byte[] b, int start, int end) {
 		long head = JsonSyntax.word(b, start);
 		long mixed = (end - start < Long.BYTES) ? head << (Byte.SIZE * (Long.BYTES - (end - start)))
 				: head + 31 * JsonSyntax.word(b, end - Long.BYTES);

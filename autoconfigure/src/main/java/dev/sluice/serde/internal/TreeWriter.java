@@ -4,8 +4,10 @@ import java.util.Map;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.BigIntegerNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.DecimalNode;
+import com.fasterxml.jackson.databind.node.DoubleNode;
 import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.NullNode;
@@ -13,55 +15,58 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 
 /**
- * Writes dynamic rows, as the default mapper does.
- *
- * @param texts writes names and strings
- * @param otherwise writes the nodes of other classes
+ * Writes {@link JsonNode} rows as Sluice's default mapper does.
  */
-record TreeWriter(TextWriter texts, OfMapper otherwise) implements ValueWriter {
+final class TreeWriter implements ValueWriter {
 
 	@Override
-	public void write(Object value, Draft draft) {
+	public void write(Object value, JsonOutputBuffer out) {
 		JsonNode node = (JsonNode) value;
 		Class<?> type = node.getClass();
 		if (type == ObjectNode.class) {
-			object((ObjectNode) node, draft);
+			object((ObjectNode) node, out);
 		}
 		else if (type == ArrayNode.class) {
-			array((ArrayNode) node, draft);
+			array((ArrayNode) node, out);
 		}
 		else if (type == TextNode.class) {
-			this.texts.write(node.textValue(), draft);
+			out.addString(node.textValue(), true);
 		}
 		else if (type == IntNode.class || type == LongNode.class) {
-			draft.addWhole(node.longValue());
+			out.addInteger(node.longValue());
 		}
-		else if (type == BooleanNode.class || type == NullNode.class) {
-			draft.addLiteral(node.asText());
+		else if (type == DecimalNode.class) {
+			out.addDecimal(node.decimalValue());
 		}
-		else if (type != DecimalNode.class || !draft.addDecimal(node.decimalValue())) {
-			this.otherwise.write(node, draft);
+		else if (type == BooleanNode.class || type == NullNode.class || type == BigIntegerNode.class) {
+			out.addLiteral(node.asText());
+		}
+		else if (type == DoubleNode.class && Double.isFinite(node.doubleValue())) {
+			out.addLiteral(Double.toString(node.doubleValue()));
+		}
+		else {
+			throw NeedsMapperException.unusualValue();
 		}
 	}
 
-	private void object(ObjectNode object, Draft draft) {
-		draft.open('{');
+	private void object(ObjectNode object, JsonOutputBuffer out) {
+		out.open('{');
 		for (Map.Entry<String, JsonNode> member : object.properties()) {
-			this.texts.write(member.getKey(), draft);
-			draft.endName();
-			write(member.getValue(), draft);
-			draft.endMember();
+			out.addString(member.getKey(), true);
+			out.endName();
+			write(member.getValue(), out);
+			out.endMember();
 		}
-		draft.close('}');
+		out.close('}');
 	}
 
-	private void array(ArrayNode array, Draft draft) {
-		draft.open('[');
+	private void array(ArrayNode array, JsonOutputBuffer out) {
+		out.open('[');
 		for (int i = 0; i < array.size(); i++) {
-			write(array.get(i), draft);
-			draft.endMember();
+			write(array.get(i), out);
+			out.endMember();
 		}
-		draft.close(']');
+		out.close(']');
 	}
 
 }

@@ -1,78 +1,82 @@
 package dev.sluice.serde.internal;
 
-import java.nio.charset.StandardCharsets;
-import java.util.Optional;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
-import dev.sluice.serde.JsonCodec;
-import dev.sluice.serde.JsonException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads values of one type through the mapper. Subclasses read the commonest form of
- * their type themselves.
+ * Reads the usual forms of one type. For any other form it throws a
+ * {@link RuntimeException}, and the mapper reads the whole record.
  */
-class ValueReader {
+interface ValueReader {
 
-	private final JsonCodec<Object> mapper;
+	/** Reads the next value, unless it is {@code null}, and moves past it. */
+	Object read(JsonInput in);
 
-	/** What {@code null} is read as, if that is the same whenever it is read. */
-	private final @Nullable Object nullValue;
+	record OfString() implements ValueReader {
 
-	private final boolean hasNullValue;
-
-	ValueReader(JsonCodec<Object> mapper, boolean primitive) {
-		this.mapper = mapper;
-		Object value = null;
-		boolean known;
-		try {
-			value = mapper.read("null".getBytes(StandardCharsets.UTF_8));
-			known = value == null || primitive;
+		@Override
+		public Object read(JsonInput in) {
+			return in.readString();
 		}
-		catch (JsonException ex) {
-			known = false;
-		}
-		this.nullValue = value;
-		this.hasNullValue = known;
+
 	}
 
-	/** Gives what the mapper makes of a text, if anything. */
-	final Optional<Object> probe(String json) {
-		try {
-			return Optional.ofNullable(this.mapper.read(json.getBytes(StandardCharsets.UTF_8)));
+	record OfBoolean() implements ValueReader {
+
+		@Override
+		public Object read(JsonInput in) {
+			return in.readBoolean();
 		}
-		catch (JsonException ex) {
-			return Optional.empty();
-		}
+
 	}
 
-	/** Reads the value at the text's position, and moves past it. */
-	@Nullable Object read(Text text) {
-		int start = text.at;
-		text.at = JsonSyntax.value(text.bytes, start, text.depth);
-		return (this.hasNullValue && text.bytes[start] == 'n') ? this.nullValue
-				: this.mapper.read(text.bytes, start, text.at - start);
-	}
+	/**
+	 * Reads ids, times and enum constants from strings.
+	 *
+	 * @param parse gives {@code null} for a string that is not in the usual form
+	 */
+	record OfParsed(Function<String, @Nullable Object> parse) implements ValueReader {
 
-	/** Reads an element of a collection, or a value of a map. */
-	final Object readElement(Text text) {
-		Object element = (text.bytes[text.at] != 'n') ? read(text) : null;
-		if (element == null) {
-			// A mapper can be told to skip or refuse these.
-			throw leftToTheMapper();
+		@Override
+		public Object read(JsonInput in) {
+			Object value = this.parse.apply(in.readString());
+			if (value == null) {
+				throw NeedsMapperException.unusualValue();
+			}
+			return value;
 		}
-		return element;
+
 	}
 
-	/** Gives what a constructor gets for a property that the text lacks. */
-	final @Nullable Object absent() {
-		if (!this.hasNullValue) {
-			throw leftToTheMapper();
+	record OfCollection(Supplier<Collection<@Nullable Object>> empty, ValueReader elements) implements ValueReader {
+
+		@Override
+		public Object read(JsonInput in) {
+			Collection<@Nullable Object> collection = this.empty.get();
+			for (boolean more = in.enter('[', ']'); more; more = in.next(']')) {
+				collection.add(in.skipNull() ? null : this.elements.read(in));
+			}
+			return collection;
 		}
-		return this.nullValue;
+
 	}
 
-	static RuntimeException leftToTheMapper() {
-		return new JsonSyntax.Malformed("left to the mapper", -1);
+	record OfMap(ValueReader values) implements ValueReader {
+
+		@Override
+		public Object read(JsonInput in) {
+			Map<String, @Nullable Object> map = new LinkedHashMap<>();
+			for (boolean more = in.enter('{', '}'); more; more = in.next('}')) {
+				map.put(in.readName(), in.skipNull() ? null : this.values.read(in));
+			}
+			return map;
+		}
+
 	}
 
 }

@@ -1,5 +1,9 @@
 package dev.sluice.serde.internal;
 
+import java.io.IOException;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Type;
@@ -10,149 +14,160 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
 
 import com.fasterxml.jackson.databind.type.TypeFactory;
 import dev.sluice.serde.JsonCodec;
+import dev.sluice.serde.JsonException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses each type's reader by the deserializer that the mapper has for it.
+ * Builds the readers for a class and for every type in it, or throws
+ * {@link NeedsMapperException} at the first that is not on the list.
  */
 final class ValueReaders {
 
-	private static final Map<Class<?>, Supplier<Collection<Object>>> COLLECTIONS = Map.of(ArrayList.class,
+	private static final Map<Class<?>, Supplier<Collection<@Nullable Object>>> COLLECTIONS = Map.of(ArrayList.class,
 			ArrayList::new, HashSet.class, HashSet::new, LinkedHashSet.class, LinkedHashSet::new);
 
 	private final MapperView mapper;
 
-	private final Map<Type, ValueReader> known = new HashMap<>();
+	private final MapperSettings settings;
 
-	ValueReaders(MapperView mapper) {
+	private final Map<Class<?>, ValueReader> beans = new HashMap<>();
+
+	ValueReaders(MapperView mapper, MapperSettings settings) {
 		this.mapper = mapper;
+		this.settings = settings;
 	}
 
-	ValueReader of(Type type) {
-		ValueReader reader = this.known.get(type);
-		if (reader == null) {
-			reader = create(type);
-			this.known.put(type, reader);
+	private ValueReader of(Type type) throws IOException, IllegalAccessException {
+		Type elements = KnownClasses.elementOfCollection(type);
+		if (elements != null) {
+			ValueReader reader = of(elements);
+			return new ValueReader.OfCollection(
+					Objects.requireNonNull(COLLECTIONS.get(containerClass(type, "[]", COLLECTIONS.keySet()))), reader);
+		}
+		Type values = KnownClasses.valueOfMap(type);
+		if (values != null) {
+			ValueReader reader = of(values);
+			containerClass(type, "{}", Set.of(LinkedHashMap.class));
+			return new ValueReader.OfMap(reader);
+		}
+		if (type instanceof Class<?> raw) {
+			return KnownClasses.mayBeBean(raw) ? bean(raw) : scalar(raw);
+		}
+		throw KnownClasses.unknown(type);
+	}
+
+	private void check(Class<?> type) throws IOException {
+		KnownClasses.check(type, this.mapper, this.mapper::moduleDeserializers);
+	}
+
+	/** Asks the mapper which class it creates for an interface such as {@code List}. */
+	private Class<?> containerClass(Type type, String empty, Set<Class<?>> known) throws IOException {
+		check(TypeFactory.rawClass(type));
+		Class<?> created = Objects
+			.requireNonNull(this.mapper.codecOf(type).read(empty.getBytes(StandardCharsets.UTF_8)))
+			.getClass();
+		if (!known.contains(created)) {
+			throw KnownClasses.unknown(created);
+		}
+		check(created);
+		return created;
+	}
+
+	private ValueReader scalar(Class<?> type) throws IOException {
+		check(type);
+		Class<?> wrapper = MethodType.methodType(type).wrap().returnType();
+		if (wrapper == String.class) {
+			return new ValueReader.OfString();
+		}
+		if (wrapper == Boolean.class) {
+			return new ValueReader.OfBoolean();
+		}
+		for (NumberReader.Kind kind : NumberReader.Kind.values()) {
+			if (kind.type == wrapper) {
+				return new NumberReader(kind, this.mapper.convertsNumbers(type, kind.isInteger())
+						&& this.mapper.convertsNumbers(wrapper, kind.isInteger()));
+			}
+		}
+		return new ValueReader.OfParsed(
+				type.isEnum() ? constantsOf(type)::get : StringFormat.forReading(type, this.settings).parse());
+	}
+
+	/** Asks the mapper which constant each of the likely texts stands for. */
+	private Map<String, Object> constantsOf(Class<?> type) {
+		JsonCodec<Object> codec = this.mapper.codecOf(type);
+		JsonCodec<Object> strings = this.mapper.codecOf(String.class);
+		Map<String, Object> constants = new HashMap<>();
+		for (Object constant : type.getEnumConstants()) {
+			String name = ((Enum<?>) constant).name();
+			String written = Objects.toString(strings.read(codec.write(constant)));
+			for (String text : new HashSet<>(List.of(written, name, name.toLowerCase(Locale.ROOT)))) {
+				constants.compute(text, (key, old) -> readOrNull(codec, strings.write(key)));
+			}
+		}
+		return constants;
+	}
+
+	private static @Nullable Object readOrNull(JsonCodec<Object> codec, byte[] json) {
+		try {
+			return codec.read(json);
+		}
+		catch (JsonException ex) {
+			return null;
+		}
+	}
+
+	ValueReader bean(Class<?> type) throws IOException, IllegalAccessException {
+		ValueReader known = this.beans.get(type);
+		if (known != null) {
+			return known;
+		}
+		check(type);
+		MapperView.Creation creation = this.mapper.creationOf(type);
+		if (creation == null || creation.constructor().getDeclaringClass() != type || !takesAllOrNone(creation)) {
+			throw new NeedsMapperException(
+					type.getName() + " is not filled by its constructor alone, or by setters " + "and fields alone");
+		}
+		BeanReader reader = new BeanReader(creation.constructor(),
+				!this.settings.isEnabled("FAIL_ON_UNKNOWN_PROPERTIES")
+						&& !this.settings.isEnabled("FAIL_ON_IGNORED_PROPERTIES"));
+		this.beans.put(type, reader);
+		for (MapperView.Property property : creation.properties()) {
+			Type propertyType = typeOf(property, creation.constructor());
+			reader.add(property, of(propertyType), nullValueOf(TypeFactory.rawClass(propertyType)));
 		}
 		return reader;
 	}
 
-	private ValueReader create(Type type) {
-		JsonCodec<Object> codec = this.mapper.codecOf(type);
-		boolean primitive = type instanceof Class<?> raw && raw.isPrimitive();
-		Class<?> deserializer = this.mapper.deserializerOf(type);
-		if (!PlainClasses.isJacksons(deserializer)) {
-			// It may look at what surrounds its value.
-			throw new IllegalArgumentException(type + " has a deserializer of its own");
-		}
-		ValueReader reader = switch (deserializer.getSimpleName()) {
-			case "StringDeserializer" -> new TextReader(codec, false);
-			case "EnumDeserializer" -> new TextReader(codec, true);
-			case "IntegerDeserializer" -> new NumberReader(codec, primitive, NumberReader.Kind.INT);
-			case "LongDeserializer" -> new NumberReader(codec, primitive, NumberReader.Kind.LONG);
-			case "BigDecimalDeserializer" -> new NumberReader(codec, false, NumberReader.Kind.DECIMAL);
-			case "DoubleDeserializer" -> new NumberReader(codec, primitive, NumberReader.Kind.DOUBLE);
-			case "FloatDeserializer" -> new NumberReader(codec, primitive, NumberReader.Kind.FLOAT);
-			case "BooleanDeserializer" -> booleans(codec, primitive);
-			case "CollectionDeserializer", "StringCollectionDeserializer" -> collection(type, codec);
-			case "MapDeserializer" -> map(type, codec);
-			case "BeanDeserializer" -> (type instanceof Class<?> raw) ? bean(raw, codec) : null;
-			default -> spelled(type, codec);
-		};
-		return (reader != null) ? reader : new ValueReader(codec, primitive);
+	private static boolean takesAllOrNone(MapperView.Creation creation) {
+		int parameters = creation.constructor().getParameterCount();
+		long taken = creation.properties().stream().filter((property) -> property.index() >= 0).count();
+		return taken == parameters && (parameters == 0 || creation.properties().size() == parameters);
 	}
 
-	private static ValueReader booleans(JsonCodec<Object> codec, boolean primitive) {
-		return new ValueReader(codec, primitive) {
-
-			@Override
-			@Nullable Object read(Text text) {
-				byte first = text.bytes[text.at];
-				if (first != 't' && first != 'f') {
-					return super.read(text);
-				}
-				text.at = JsonSyntax.value(text.bytes, text.at, text.depth);
-				return first == 't';
-			}
-
-		};
-	}
-
-	private @Nullable ValueReader collection(Type type, JsonCodec<Object> codec) {
-		Type elementType = PlainClasses.elementOfCollection(type);
-		ValueReader elements = (elementType != null) ? direct(elementType) : null;
-		Supplier<Collection<Object>> empty = (elements != null) ? COLLECTIONS.get(classOf("[]", codec)) : null;
-		return (elements != null && empty != null) ? new CollectionReader(codec, empty, elements) : null;
-	}
-
-	private @Nullable ValueReader map(Type type, JsonCodec<Object> codec) {
-		Type valueType = PlainClasses.valueOfMap(type, this.mapper);
-		ValueReader values = (valueType != null) ? direct(valueType) : null;
-		return (values != null && classOf("{}", codec) == LinkedHashMap.class) ? new MapReader(codec, values) : null;
-	}
-
-	/** One call of the mapper for a whole container is quicker than one an element. */
-	private @Nullable ValueReader direct(Type elementType) {
-		ValueReader reader = of(elementType);
-		return (reader.getClass() != ValueReader.class) ? reader : null;
-	}
-
-	private static Class<?> classOf(String json, JsonCodec<Object> codec) {
-		return Objects.requireNonNull(codec.read(json.getBytes(StandardCharsets.UTF_8))).getClass();
-	}
-
-	private static @Nullable ValueReader spelled(Type type, JsonCodec<Object> codec) {
-		return Spelling.of(TypeFactory.rawClass(type))
-			.stream()
-			.map((spelling) -> new SpelledReader(codec, spelling))
-			.filter(SpelledReader::agreesWithTheMapper)
-			.findFirst()
-			.orElse(null);
-	}
-
-	private @Nullable ValueReader bean(Class<?> type, JsonCodec<Object> codec) {
-		MapperView.Layout layout = PlainClasses.isPlain(type, this.mapper) ? this.mapper.layoutOf(type) : null;
-		if (layout == null || !isUniform(layout)) {
-			return null;
-		}
-		try {
-			BeanReader reader = new BeanReader(codec, layout.constructor(), this.mapper.skipsUnknown());
-			this.known.put(type, reader);
-			for (MapperView.Property property : layout.properties()) {
-				reader.add(property, of(typeOf(property, layout)));
-			}
-			return reader;
-		}
-		catch (IllegalAccessException ex) {
-			throw new IllegalArgumentException(ex);
-		}
-	}
-
-	/**
-	 * Whether the constructor takes all properties or none, each read as its type is
-	 * elsewhere.
-	 */
-	private boolean isUniform(MapperView.Layout layout) {
-		int parameters = layout.constructor().getParameterCount();
-		long taken = layout.properties().stream().filter((property) -> property.index() >= 0).count();
-		return taken == parameters && (parameters == 0 || layout.properties().size() == parameters) && layout
-			.properties()
-			.stream()
-			.allMatch((property) -> property.deserializer() == this.mapper.deserializerOf(typeOf(property, layout)));
-	}
-
-	private static Type typeOf(MapperView.Property property, MapperView.Layout layout) {
+	private static Type typeOf(MapperView.Property property, Constructor<?> constructor) {
 		if (property.member() instanceof Field field) {
 			return field.getGenericType();
 		}
 		return (property.member() instanceof Method setter) ? setter.getGenericParameterTypes()[0]
-				: layout.constructor().getParameters()[property.index()].getParameterizedType();
+				: constructor.getParameters()[property.index()].getParameterizedType();
+	}
+
+	/**
+	 * Gives the value of a property that is null or missing. A primitive that gets
+	 * {@code null} makes the constructor or setter call fail, so the mapper decides.
+	 */
+	private @Nullable Object nullValueOf(Class<?> type) {
+		return (type.isPrimitive() && !this.settings.isEnabled("FAIL_ON_NULL_FOR_PRIMITIVES"))
+				? Array.get(Array.newInstance(type, 1), 0) : null;
 	}
 
 }

@@ -1,159 +1,221 @@
 package dev.sluice.serde.internal;
 
 import java.math.BigDecimal;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
+import java.util.UUID;
+import java.util.function.Predicate;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
-import dev.sluice.serde.JsonCodec;
 
 /**
- * Writes values of one declared type, never {@code null}: the commonest forms itself, and
- * all else through the mapper.
+ * Writes the usual values of one declared type. For any other value, such as one of a
+ * subclass, it throws, and the mapper writes the whole record.
  */
 interface ValueWriter {
 
-	void write(Object value, Draft draft) throws Throwable;
+	void write(Object value, JsonOutputBuffer out) throws Throwable;
+
+	/** Tells whether {@code NON_EMPTY} leaves the value out. */
+	default boolean isEmpty(Object value) {
+		return false;
+	}
 
 	/**
-	 * Each class is a new case, as some are written otherwise alone than in their place.
+	 * Writes strings.
+	 *
+	 * @param combinesSurrogates whether an emoji is written as UTF-8, not as two escapes
 	 */
-	record OfMapper(JsonCodec<Object> mapper, Set<Class<?>> confirmed) implements ValueWriter {
+	record OfString(boolean combinesSurrogates) implements ValueWriter {
 
-		OfMapper(JsonCodec<Object> mapper) {
-			this(mapper, ConcurrentHashMap.newKeySet());
+		@Override
+		public void write(Object value, JsonOutputBuffer out) {
+			out.addString((String) value, this.combinesSurrogates);
 		}
 
 		@Override
-		public void write(Object value, Draft draft) {
-			if (!this.confirmed.contains(value.getClass())) {
-				draft.addNovelty(() -> this.confirmed.add(value.getClass()));
-			}
-			draft.add(this.mapper.write(value));
+		public boolean isEmpty(Object value) {
+			return ((String) value).isEmpty();
 		}
 
-		boolean agreesWith(ValueWriter other, List<?> samples) {
-			try {
-				for (Object sample : samples) {
-					Draft draft = new Draft(new byte[0]);
-					other.write(sample, draft);
-					if (!Arrays.equals(draft.toBytes(), this.mapper.write(sample))) {
-						return false;
-					}
+	}
+
+	record OfFormatted(StringFormat format) implements ValueWriter {
+
+		private static final UUID NIL = new UUID(0, 0);
+
+		@Override
+		public void write(Object value, JsonOutputBuffer out) {
+			String text = this.format.print().apply(value);
+			if (text == null) {
+				throw NeedsMapperException.unusualValue();
+			}
+			out.addString(text, false);
+		}
+
+		@Override
+		public boolean isEmpty(Object value) {
+			return NIL.equals(this.format.type().cast(value));
+		}
+
+	}
+
+	record OfBoolean() implements ValueWriter {
+
+		@Override
+		public void write(Object value, JsonOutputBuffer out) {
+			out.addLiteral((Boolean) value ? "true" : "false");
+		}
+
+	}
+
+	/** Writes an {@code Integer} or a {@code Long}. */
+	record OfInteger(Class<? extends Number> type) implements ValueWriter {
+
+		@Override
+		public void write(Object value, JsonOutputBuffer out) {
+			out.addInteger(this.type.cast(value).longValue());
+		}
+
+	}
+
+	/**
+	 * Writes a {@code Double} or a {@code Float}.
+	 *
+	 * @param type which of the two
+	 * @param shortest whether Jackson's own algorithm prints them, not the JDK's
+	 */
+	record OfFloatingPoint(Class<? extends Number> type, boolean shortest) implements ValueWriter {
+
+		@Override
+		public void write(Object value, JsonOutputBuffer out) {
+			double number = this.type.cast(value).doubleValue();
+			if (!Double.isFinite(number)) {
+				throw NeedsMapperException.unusualValue();
+			}
+			out.addLiteral((value instanceof Float) ? NumberOutput.toString((float) number, this.shortest)
+					: NumberOutput.toString(number, this.shortest));
+		}
+
+	}
+
+	/**
+	 * Writes a {@code BigDecimal}.
+	 *
+	 * @param plain whether the mapper never writes an exponent
+	 */
+	record OfDecimal(boolean plain) implements ValueWriter {
+
+		@Override
+		public void write(Object value, JsonOutputBuffer out) {
+			BigDecimal number = (BigDecimal) value;
+			if (number.getClass() != BigDecimal.class || (this.plain && !JsonOutputBuffer.isShortAndPlain(number))) {
+				throw NeedsMapperException.unusualValue();
+			}
+			out.addDecimal(number);
+		}
+
+	}
+
+	/**
+	 * Writes enum constants.
+	 *
+	 * @param type the enum
+	 * @param texts what the mapper writes for each constant, by ordinal
+	 */
+	record OfEnum(Class<?> type, List<byte[]> texts) implements ValueWriter {
+
+		@Override
+		public void write(Object value, JsonOutputBuffer out) {
+			out.add(this.texts.get(((Enum<?>) this.type.cast(value)).ordinal()));
+		}
+
+	}
+
+	/**
+	 * Writes collections.
+	 *
+	 * @param known tells the classes of collections that are on the list
+	 * @param elements writes their elements
+	 */
+	record OfCollection(Predicate<Class<?>> known, ValueWriter elements) implements ValueWriter {
+
+		@Override
+		public void write(Object value, JsonOutputBuffer out) throws Throwable {
+			out.open('[');
+			for (Object element : (Collection<?>) checked(value, this.known)) {
+				if (element == null) {
+					out.addNull();
 				}
-				return true;
+				else {
+					this.elements.write(element, out);
+				}
+				out.endMember();
 			}
-			catch (Throwable ex) {
-				return false;
-			}
+			out.close(']');
 		}
 
-		/** Gives the first writer that agrees with the mapper, or else this one. */
-		ValueWriter orFirstAlike(Stream<ValueWriter> others, List<?> samples) {
-			return others.filter((other) -> agreesWith(other, samples)).findFirst().orElse(this);
+		@Override
+		public boolean isEmpty(Object value) {
+			return ((Collection<?>) checked(value, this.known)).isEmpty();
 		}
 
 	}
 
-	record OfSpelled(Spelling spelling, OfMapper otherwise) implements ValueWriter {
+	/**
+	 * Writes maps whose keys are strings.
+	 *
+	 * @param known tells the classes of maps that are on the list
+	 * @param keys writes their keys
+	 * @param omission which entries are left out
+	 * @param values writes their values
+	 */
+	record OfMap(Predicate<Class<?>> known, ValueWriter keys, Omission omission,
+			ValueWriter values) implements ValueWriter {
 
 		@Override
-		public void write(Object value, Draft draft) {
-			String text = this.spelling.print().apply(value);
-			if (text == null || !draft.addPlainString(text)) {
-				this.otherwise.write(value, draft);
+		public void write(Object map, JsonOutputBuffer out) throws Throwable {
+			out.open('{');
+			for (Map.Entry<?, ?> entry : ((Map<?, ?>) checked(map, this.known)).entrySet()) {
+				Object value = entry.getValue();
+				if (!this.omission.omits(value, this.values)) {
+					this.keys.write(entry.getKey(), out);
+					out.endName();
+					if (value == null) {
+						out.addNull();
+					}
+					else {
+						this.values.write(value, out);
+					}
+					out.endMember();
+				}
 			}
+			out.close('}');
+		}
+
+		@Override
+		public boolean isEmpty(Object value) {
+			Map<?, ?> map = (Map<?, ?>) checked(value, this.known);
+			for (Object entryValue : map.values()) {
+				if (!this.omission.omits(entryValue, this.values)) {
+					return false;
+				}
+			}
+			if (!map.isEmpty()) {
+				// Jackson's versions differ on a map whose entries are all left out.
+				throw NeedsMapperException.unusualValue();
+			}
+			return true;
 		}
 
 	}
 
-	/** For doubles and floats, which Jackson can print in two ways. */
-	record OfFloating(boolean shortest, OfMapper otherwise) implements ValueWriter {
-
-		@Override
-		public void write(Object value, Draft draft) {
-			double number = ((Number) value).doubleValue();
-			if (Double.isFinite(number)) {
-				draft.addLiteral((value instanceof Float) ? NumberOutput.toString((float) number, this.shortest)
-						: NumberOutput.toString(number, this.shortest));
-			}
-			else {
-				this.otherwise.write(value, draft);
-			}
+	private static Object checked(Object container, Predicate<Class<?>> known) {
+		if (!known.test(container.getClass())) {
+			throw NeedsMapperException.unusualValue();
 		}
-
-	}
-
-	record OfWhole() implements ValueWriter {
-
-		@Override
-		public void write(Object value, Draft draft) {
-			draft.addWhole(((Number) value).longValue());
-		}
-
-	}
-
-	record OfDecimal(OfMapper otherwise) implements ValueWriter {
-
-		@Override
-		public void write(Object value, Draft draft) {
-			if (!draft.addDecimal((BigDecimal) value)) {
-				this.otherwise.write(value, draft);
-			}
-		}
-
-	}
-
-	/** For types with few values, each of which the mapper writes once. */
-	record OfConstant(JsonCodec<Object> mapper, Map<Object, byte[]> texts) implements ValueWriter {
-
-		@Override
-		public void write(Object value, Draft draft) {
-			byte[] text = this.texts.get(value);
-			draft.add((text != null) ? text : this.texts.computeIfAbsent(value, this.mapper::write));
-		}
-
-	}
-
-	record OfCollection(Place element, OfMapper otherwise) implements ValueWriter {
-
-		@Override
-		public void write(Object collection, Draft draft) throws Throwable {
-			if (!PlainClasses.isTheJdks(collection.getClass())) {
-				this.otherwise.write(collection, draft);
-				return;
-			}
-			draft.open('[');
-			for (Object value : (Collection<?>) collection) {
-				this.element.write(value, draft);
-			}
-			draft.close(']');
-		}
-
-	}
-
-	record OfMap(ValueWriter keys, Place value, OfMapper otherwise) implements ValueWriter {
-
-		@Override
-		public void write(Object map, Draft draft) throws Throwable {
-			if (!PlainClasses.isTheJdks(map.getClass())) {
-				this.otherwise.write(map, draft);
-				return;
-			}
-			draft.open('{');
-			for (Map.Entry<?, ?> entry : ((Map<?, ?>) map).entrySet()) {
-				this.keys.write(entry.getKey(), draft);
-				draft.endName();
-				this.value.write(entry.getValue(), draft);
-			}
-			draft.close('}');
-		}
-
+		return container;
 	}
 
 }

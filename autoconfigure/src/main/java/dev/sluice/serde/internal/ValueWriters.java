@@ -1,5 +1,6 @@
 package dev.sluice.serde.internal;
 
+import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -13,116 +14,140 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.type.TypeFactory;
-import org.jspecify.annotations.Nullable;
+import dev.sluice.serde.JsonCodec;
 
 /**
- * Chooses each type's writer by the serializer that the mapper has for it.
+ * Builds the writers for a class and for every type in it, or throws
+ * {@link NeedsMapperException} at the first that is not on the list.
  */
 final class ValueWriters {
 
 	private final MapperView mapper;
 
-	private final Map<Type, ValueWriter> known = new HashMap<>();
+	private final MapperSettings settings;
 
-	ValueWriters(MapperView mapper) {
+	private final Map<Class<?>, ValueWriter> beans = new HashMap<>();
+
+	/** The class of a collection or map is known only when one is written. */
+	private final Map<Class<?>, Boolean> containers = new ConcurrentHashMap<>();
+
+	ValueWriters(MapperView mapper, MapperSettings settings) {
 		this.mapper = mapper;
+		this.settings = settings;
 	}
 
-	ValueWriter of(Type type) throws IllegalAccessException {
-		ValueWriter writer = this.known.get(type);
-		if (writer == null) {
-			writer = create(type);
-			this.known.put(type, writer);
+	private ValueWriter of(Type type, JsonInclude.Include mapEntries) throws IOException, IllegalAccessException {
+		if (type instanceof Class<?> raw) {
+			return KnownClasses.mayBeBean(raw) ? bean(raw) : scalar(raw);
 		}
-		return writer;
-	}
-
-	private ValueWriter create(Type type) throws IllegalAccessException {
-		Class<?> serializer = this.mapper.serializerOf(type);
-		if (!PlainClasses.isJacksons(serializer)) {
-			// It may look at what surrounds its value.
-			throw new IllegalArgumentException(type + " has a serializer of its own");
+		Type elements = KnownClasses.elementOfCollection(type);
+		if (elements != null) {
+			check(TypeFactory.rawClass(type));
+			return new ValueWriter.OfCollection(this::isKnownContainer, of(elements, mapEntries));
 		}
-		Class<?> raw = TypeFactory.rawClass(type);
-		ValueWriter.OfMapper otherwise = new ValueWriter.OfMapper(this.mapper.codecOf(type));
-		return switch (serializer.getSimpleName()) {
-			case "StringSerializer" -> new TextWriter(otherwise);
-			case "IntegerSerializer", "LongSerializer" -> new ValueWriter.OfWhole();
-			// Before Java 19, the JDK's own way needs more digits for these.
-			case "DoubleSerializer" -> floating(List.of(Double.valueOf("2e23")), otherwise);
-			case "FloatSerializer" -> floating(List.of((float) Integer.MAX_VALUE), otherwise);
-			case "NumberSerializer" -> (raw == BigDecimal.class) ? new ValueWriter.OfDecimal(otherwise) : otherwise;
-			case "EnumSerializer", "BooleanSerializer" ->
-				new ValueWriter.OfConstant(otherwise.mapper(), new ConcurrentHashMap<>());
-			case "IndexedListSerializer", "IndexedStringListSerializer", "CollectionSerializer",
-					"StringCollectionSerializer" ->
-				collection(type, otherwise);
-			case "MapSerializer" -> map(type, otherwise);
-			case "BeanSerializer", "UnrolledBeanSerializer" -> bean(type, raw, otherwise);
-			default -> spelled(raw, otherwise);
-		};
+		Type values = KnownClasses.valueOfMap(type);
+		if (values == null) {
+			throw KnownClasses.unknown(type);
+		}
+		if (this.settings.isEnabled("ORDER_MAP_ENTRIES_BY_KEYS")) {
+			throw new NeedsMapperException("the mapper sorts maps");
+		}
+		check(Map.class);
+		return new ValueWriter.OfMap(this::isKnownContainer, scalar(String.class),
+				Omission.ofMapEntries(mapEntries, values), of(values, mapEntries));
 	}
 
-	private static ValueWriter floating(List<?> samples, ValueWriter.OfMapper otherwise) {
-		return otherwise.orFirstAlike(
-				Stream.of(true, false).map((shortest) -> new ValueWriter.OfFloating(shortest, otherwise)), samples);
+	private void check(Class<?> type) throws IOException {
+		KnownClasses.check(type, this.mapper, this.mapper::moduleSerializers);
 	}
 
-	private static ValueWriter spelled(Class<?> type, ValueWriter.OfMapper otherwise) {
-		return Spelling.of(type)
-			.stream()
-			.findFirst()
-			.map((spelling) -> otherwise.orFirstAlike(Stream.of(new ValueWriter.OfSpelled(spelling, otherwise)),
-					spelling.samples().stream().map(spelling.parse()).toList()))
-			.orElse(otherwise);
+	private boolean isKnownContainer(Class<?> type) {
+		Boolean known = this.containers.get(type);
+		return (known != null) ? known : this.containers.computeIfAbsent(type, this::isPlainJdkClass);
 	}
 
-	private ValueWriter collection(Type type, ValueWriter.OfMapper otherwise) throws IllegalAccessException {
-		Place elements = direct(PlainClasses.elementOfCollection(type));
-		return (elements != null) ? new ValueWriter.OfCollection(elements, otherwise) : otherwise;
+	private boolean isPlainJdkClass(Class<?> type) {
+		try {
+			check(type);
+			return KnownClasses.isJdkClass(type);
+		}
+		catch (IOException | NeedsMapperException ex) {
+			return false;
+		}
 	}
 
-	private ValueWriter map(Type type, ValueWriter.OfMapper otherwise) throws IllegalAccessException {
-		Place values = direct(PlainClasses.valueOfMap(type, this.mapper));
-		return (values != null && of(String.class) instanceof TextWriter keys)
-				? new ValueWriter.OfMap(keys, values, otherwise) : otherwise;
+	private ValueWriter scalar(Class<?> type) throws IOException {
+		check(type);
+		Class<?> wrapper = MethodType.methodType(type).wrap().returnType();
+		if (wrapper == String.class) {
+			return new ValueWriter.OfString(this.settings.isEnabled("COMBINE_UNICODE_SURROGATES_IN_UTF8"));
+		}
+		if (wrapper == Boolean.class) {
+			return new ValueWriter.OfBoolean();
+		}
+		if (wrapper == Integer.class || wrapper == Long.class) {
+			return new ValueWriter.OfInteger(wrapper.asSubclass(Number.class));
+		}
+		if (wrapper == Double.class || wrapper == Float.class) {
+			return new ValueWriter.OfFloatingPoint(wrapper.asSubclass(Number.class),
+					this.settings.isEnabled("USE_FAST_DOUBLE_WRITER"));
+		}
+		if (wrapper == BigDecimal.class) {
+			return new ValueWriter.OfDecimal(this.settings.isEnabled("WRITE_BIGDECIMAL_AS_PLAIN"));
+		}
+		return type.isEnum() ? constantsOf(type)
+				: new ValueWriter.OfFormatted(StringFormat.forWriting(type, this.settings));
 	}
 
-	/** One call of the mapper for a whole container is quicker than one an element. */
-	private @Nullable Place direct(@Nullable Type elementType) throws IllegalAccessException {
-		ValueWriter writer = (elementType != null) ? of(elementType) : null;
-		return (writer == null || writer instanceof ValueWriter.OfMapper) ? null : new Place(null, false, writer);
+	private ValueWriter constantsOf(Class<?> type) throws IOException {
+		JsonCodec<Object> codec = this.mapper.codecOf(type);
+		List<byte[]> texts = new ArrayList<>();
+		for (Object constant : type.getEnumConstants()) {
+			if (constant.getClass() != type) {
+				check(constant.getClass());
+			}
+			texts.add(codec.write(constant));
+		}
+		return new ValueWriter.OfEnum(type, List.copyOf(texts));
 	}
 
-	private ValueWriter bean(Type type, Class<?> raw, ValueWriter.OfMapper otherwise) throws IllegalAccessException {
-		List<MapperView.Getter> getters = PlainClasses.isPlain(raw, this.mapper) ? this.mapper.gettersOf(raw) : null;
+	ValueWriter bean(Class<?> type) throws IOException, IllegalAccessException {
+		ValueWriter known = this.beans.get(type);
+		if (known != null) {
+			return known;
+		}
+		check(type);
+		List<MapperView.Getter> getters = this.mapper.gettersOf(type);
 		if (getters == null) {
-			return otherwise;
+			throw KnownClasses.unknown(type);
 		}
-		BeanWriter writer = new BeanWriter(raw, otherwise);
-		this.known.put(type, writer);
-		List<BeanWriter.Property> properties = new ArrayList<>();
+		BeanWriter writer = new BeanWriter(type);
+		this.beans.put(type, writer);
+		FieldGetters fieldGetters = new FieldGetters(type);
+		List<PropertyWriter> properties = new ArrayList<>();
 		for (MapperView.Getter getter : getters) {
+			if (getter.member() instanceof Method method && !fieldGetters.contains(method)) {
+				throw new NeedsMapperException(
+						type.getName() + "." + method.getName() + "() does more than return a field");
+			}
 			properties.add(propertyOf(getter));
 		}
-		writer.add(properties);
+		writer.setProperties(properties);
 		return writer;
 	}
 
-	private BeanWriter.Property propertyOf(MapperView.Getter getter) throws IllegalAccessException {
+	private PropertyWriter propertyOf(MapperView.Getter getter) throws IOException, IllegalAccessException {
 		((AccessibleObject) getter.member()).setAccessible(true);
 		MethodHandle handle = (getter.member() instanceof Field field) ? MethodHandles.lookup().unreflectGetter(field)
 				: MethodHandles.lookup().unreflect((Method) getter.member());
 		Type type = (getter.member() instanceof Field field) ? field.getGenericType()
 				: ((Method) getter.member()).getGenericReturnType();
-		if (getter.serializer() != null && getter.serializer() != this.mapper.serializerOf(type)) {
-			throw new IllegalArgumentException(getter.name() + " has a serializer of its own");
-		}
-		return new BeanWriter.Property(handle.asType(MethodType.methodType(Object.class, Object.class)),
-				new Place(Name.of(getter.name()), getter.omitsNull(), of(type)));
+		return new PropertyWriter(EncodedName.ofProperty(getter.name()),
+				handle.asType(MethodType.methodType(Object.class, Object.class)), Omission.ofProperty(getter),
+				of(type, getter.mapEntries()));
 	}
 
 }

@@ -1,5 +1,5 @@
 /**
- * Reading JSON straight from its bytes. Not a stable API.
+ * The direct codec, which reads and writes JSON without a mapper. Not a stable API.
  */
 @NullMarked
 package dev.sluice.serde.internal;

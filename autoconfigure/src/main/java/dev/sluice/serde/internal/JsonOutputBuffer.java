@@ -2,40 +2,35 @@ package dev.sluice.serde.internal;
 
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
+import java.util.HexFormat;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-import org.jspecify.annotations.Nullable;
-
 /**
- * JSON that is being written. Every member is followed by a comma, and closing takes the
- * last one back.
+ * Collects the bytes of one record's JSON. Every member is followed by a comma, and a
+ * closing bracket replaces the last one.
  */
-final class Draft {
+final class JsonOutputBuffer {
 
-	private static final int MOST_DEPTH = 100;
+	/** Deeper records, and cyclic ones, go to the mapper. */
+	static final int MAX_DEPTH = 100;
 
-	private static final int MOST_DIGITS = 18;
+	private static final int MAX_DIGITS = 18;
 
 	/** With more places, a small BigDecimal may be written with an exponent. */
-	private static final int MOST_PLACES = 6;
+	private static final int MAX_PLACES = 6;
 
-	private static final long[] POWERS = LongStream.iterate(1, (power) -> power * 10).limit(MOST_DIGITS + 1).toArray();
+	private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
-	/** A look-up is quicker than four comparisons. */
+	private static final long[] POWERS = LongStream.iterate(1, (power) -> power * 10).limit(MAX_DIGITS + 1).toArray();
+
+	/** The characters that are copied as they are. A look-up beats four comparisons. */
 	private static final boolean[] PLAIN = new boolean[256];
 
 	static {
-		IntStream.range(0, PLAIN.length).forEach((c) -> PLAIN[c] = isPlain(c));
+		IntStream.range(0, PLAIN.length).forEach((c) -> PLAIN[c] = c >= ' ' && c <= 0x7F && c != '"' && c != '\\');
 	}
-
-	/**
-	 * What to note once the mapper has confirmed this text, because it holds a new case.
-	 */
-	@Nullable List<Runnable> novelties;
 
 	private byte[] bytes;
 
@@ -43,13 +38,13 @@ final class Draft {
 
 	private int depth;
 
-	Draft(byte[] room) {
-		this.bytes = room;
+	JsonOutputBuffer(byte[] buffer) {
+		this.bytes = buffer;
 	}
 
 	void open(char bracket) {
-		if (++this.depth > MOST_DEPTH) {
-			throw ValueReader.leftToTheMapper();
+		if (++this.depth > MAX_DEPTH) {
+			throw NeedsMapperException.unusualValue();
 		}
 		add(bracket);
 	}
@@ -77,7 +72,7 @@ final class Draft {
 		this.size += more.length;
 	}
 
-	void add(Name name) {
+	void add(EncodedName name) {
 		name.copyTo(reserve(name.length() + 2 * Long.BYTES), this.size);
 		this.size += name.length();
 	}
@@ -90,8 +85,18 @@ final class Draft {
 		}
 	}
 
-	/** Adds a string that is ASCII and needs no escape, and else nothing. */
-	boolean addPlainString(String text) {
+	void addNull() {
+		addLiteral("null");
+	}
+
+	void addString(String text, boolean combinesSurrogates) {
+		if (!addPlainString(text)) {
+			addAnyString(text, combinesSurrogates);
+		}
+	}
+
+	/** Adds a string if it is ASCII and needs no escape. */
+	private boolean addPlainString(String text) {
 		int length = text.length();
 		byte[] into = reserve(length + 2);
 		int content = this.size + 1;
@@ -108,17 +113,14 @@ final class Draft {
 		return true;
 	}
 
-	/**
-	 * Adds a string, unless it has half a surrogate pair or a rare control character.
-	 * Encoding it first and escaping it then would be slower than the mapper.
-	 */
-	boolean addString(String text) {
+	/** Encodes and escapes in one pass, because two would be slower than the mapper. */
+	private void addAnyString(String text, boolean combinesSurrogates) {
 		byte[] into = reserve(Math.multiplyExact(text.length() + 1, 3));
 		int at = this.size;
 		into[at++] = '"';
 		for (int i = 0; i < text.length(); i++) {
 			char c = text.charAt(i);
-			if (c < 0x80 && (PLAIN[c] || c == 0x7F)) {
+			if (c < 0x80 && PLAIN[c]) {
 				into[at++] = (byte) c;
 			}
 			else if (c < 0x80 && JsonSyntax.ESCAPED.indexOf(c) >= 0) {
@@ -134,26 +136,27 @@ final class Draft {
 				into[at++] = (byte) (0x80 | (c >> 6 & 0x3F));
 				into[at++] = (byte) (0x80 | (c & 0x3F));
 			}
+			else if (c < 0x80 || !combinesSurrogates) {
+				this.size = at;
+				addLiteral("\\u" + HEX.toHexDigits(c));
+				into = reserve(3 * (text.length() - i));
+				at = this.size;
+			}
 			else if (Character.isSupplementaryCodePoint(text.codePointAt(i))) {
 				System.arraycopy(text.substring(i, i + 2).getBytes(StandardCharsets.UTF_8), 0, into, at, 4);
 				at += 4;
 				i++;
 			}
 			else {
-				return false;
+				throw NeedsMapperException.unusualValue();
 			}
 		}
 		into[at++] = '"';
 		this.size = at;
-		return true;
 	}
 
-	static boolean isPlain(int c) {
-		return c >= ' ' && c <= '~' && c != '"' && c != '\\';
-	}
-
-	void addWhole(long number) {
-		if (number > -POWERS[MOST_DIGITS] && number < POWERS[MOST_DIGITS]) {
+	void addInteger(long number) {
+		if (number > -POWERS[MAX_DIGITS] && number < POWERS[MAX_DIGITS]) {
 			addNumber(number, 0);
 		}
 		else {
@@ -161,24 +164,24 @@ final class Draft {
 		}
 	}
 
-	/** Adds a number that is written without an exponent, and else nothing. */
-	boolean addDecimal(BigDecimal number) {
-		int scale = number.scale();
-		if (number.getClass() == BigDecimal.class && scale >= 0 && scale <= MOST_PLACES
-				&& number.precision() <= MOST_DIGITS) {
-			addNumber(number.scaleByPowerOfTen(scale).longValue(), scale);
-			return true;
+	/** Adds what the number's {@code toString()} gives. */
+	void addDecimal(BigDecimal number) {
+		if (isShortAndPlain(number)) {
+			addNumber(number.scaleByPowerOfTen(number.scale()).longValue(), number.scale());
 		}
-		String text = number.toString();
-		boolean plain = text.indexOf('E') < 0 && text.indexOf('e') < 0;
-		if (plain) {
-			addLiteral(text);
+		else {
+			addLiteral(number.toString());
 		}
-		return plain;
+	}
+
+	/** Tells whether a number's digits fit a long, and it has no exponent. */
+	static boolean isShortAndPlain(BigDecimal number) {
+		return number.getClass() == BigDecimal.class && number.scale() >= 0 && number.scale() <= MAX_PLACES
+				&& number.precision() <= MAX_DIGITS;
 	}
 
 	private void addNumber(long unscaled, int scale) {
-		byte[] into = reserve(MOST_DIGITS + 2);
+		byte[] into = reserve(MAX_DIGITS + 2);
 		if (unscaled < 0) {
 			into[this.size++] = '-';
 		}
@@ -199,11 +202,6 @@ final class Draft {
 				rest = tens;
 			}
 		}
-	}
-
-	void addNovelty(Runnable confirm) {
-		this.novelties = (this.novelties != null) ? this.novelties : new ArrayList<>();
-		this.novelties.add(confirm);
 	}
 
 	byte[] toBytes() {

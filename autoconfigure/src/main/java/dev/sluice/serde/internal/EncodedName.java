@@ -3,9 +3,11 @@ package dev.sluice.serde.internal;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
+import org.jspecify.annotations.Nullable;
+
 /**
- * A name without escapes, which can be recognized with its quotes and colon a word at a
- * time.
+ * A member's name as UTF-8 with its quotes and colon, in words of eight bytes, so that it
+ * can be compared and copied quickly.
  *
  * @param text the name
  * @param length the length with the quotes and the colon
@@ -14,14 +16,34 @@ import java.util.Arrays;
  * @param words all words
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-record Name(String text, int length, long first, long second, long[] words) {
+record EncodedName(String text, int length, long first, long second, long[] words) {
 
-	static Name of(String text) {
+	private static final int MAX_LENGTH = 100;
+
+	static EncodedName ofProperty(String text) {
+		EncodedName name = of(text);
+		if (name == null) {
+			throw new NeedsMapperException("the property name " + text + " is long or needs escapes");
+		}
+		return name;
+	}
+
+	/** Gives {@code null} for a name that is long or that needs escapes. */
+	static @Nullable EncodedName of(String text) {
+		if (text.length() > MAX_LENGTH) {
+			return null;
+		}
+		for (int i = 0; i < text.length(); i++) {
+			char c = text.charAt(i);
+			if (c < ' ' || c == '"' || c == '\\' || Character.isSurrogate(c)) {
+				return null;
+			}
+		}
 		byte[] quoted = ("\"" + text + "\":").getBytes(StandardCharsets.UTF_8);
 		byte[] padded = Arrays.copyOf(quoted, quoted.length + 2 * Long.BYTES);
 		long[] words = new long[(quoted.length + 7) / 8];
 		Arrays.setAll(words, (word) -> JsonSyntax.word(padded, 8 * word));
-		return new Name(text, quoted.length, words[0], JsonSyntax.word(padded, Long.BYTES), words);
+		return new EncodedName(text, quoted.length, words[0], JsonSyntax.word(padded, Long.BYTES), words);
 	}
 
 	boolean isAt(byte[] bytes, int at) {

@@ -12,12 +12,14 @@ import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonIdentityInfo;
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.sluice.serde.internal.KnownClasses;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects what either Jackson says about a class, and keeps what can be believed.
+ * Builds a {@link JsonShape} from what either Jackson reports about a class, and drops
+ * the parts of that report which are known to be unreliable.
  */
-final class ShapeNotes {
+final class ShapeBuilder {
 
 	static final JsonShape UNKNOWN = new JsonShape(null, List.of(), List.of(), true);
 
@@ -39,11 +41,11 @@ final class ShapeNotes {
 	}
 
 	/** The type id is where the mapper puts the name of the class, if it writes one. */
-	JsonShape shape(Class<?> described, Object serializer, JsonTypeInfo.@Nullable As typeId) {
+	JsonShape build(Class<?> described, Object serializer, JsonTypeInfo.@Nullable As typeId) {
 		// An application's serializer inherits a description that need not be true, and
 		// that of a @JsonValue calls an enum's numbers strings.
 		String by = serializer.getClass().getName();
-		if (!by.matches("(com\\.fasterxml|tools)\\.jackson\\..*") || by.contains("JsonValueSerializer")) {
+		if (!KnownClasses.isJacksons(by) || by.contains("JsonValueSerializer")) {
 			return UNKNOWN;
 		}
 		if (this.bean) {

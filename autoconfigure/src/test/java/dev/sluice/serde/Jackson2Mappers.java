@@ -1,0 +1,318 @@
+package dev.sluice.serde;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TimeZone;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+import com.fasterxml.jackson.annotation.JsonAlias;
+import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.SerializableString;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.io.CharacterEscapes;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.core.util.JsonGeneratorDelegate;
+import com.fasterxml.jackson.databind.BeanDescription;
+import com.fasterxml.jackson.databind.BeanProperty;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.KeyDeserializer;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.SerializationConfig;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.cfg.CoercionAction;
+import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
+import com.fasterxml.jackson.databind.cfg.EnumFeature;
+import com.fasterxml.jackson.databind.introspect.Annotated;
+import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.BeanPropertyWriter;
+import com.fasterxml.jackson.databind.ser.BeanSerializerFactory;
+import com.fasterxml.jackson.databind.ser.BeanSerializerModifier;
+import com.fasterxml.jackson.databind.ser.ContextualSerializer;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import com.fasterxml.jackson.datatype.jsr310.deser.LocalDateTimeDeserializer;
+import com.fasterxml.jackson.datatype.jsr310.ser.LocalDateSerializer;
+import com.fasterxml.jackson.module.paramnames.ParameterNamesModule;
+
+/**
+ * Jackson 2 mappers as applications set them up.
+ */
+final class Jackson2Mappers {
+
+	private Jackson2Mappers() {
+	}
+
+	/** Those that must stay on the direct path. */
+	static Stream<TestMapper> usual() {
+		return Stream.concat(
+				Stream.of(mapper("as it comes", (builder) -> builder),
+						mapper("snake case",
+								(builder) -> builder.propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)),
+						mapper("with a module for another type",
+								module(new SimpleModule().addSerializer(Path.class, ToStringSerializer.instance)
+									.setMixInAnnotation(Path.class, Aliased.class)))),
+				Stream
+					.of(JsonInclude.Include.NON_NULL, JsonInclude.Include.NON_ABSENT, JsonInclude.Include.NON_EMPTY,
+							JsonInclude.Include.NON_DEFAULT)
+					.flatMap((rule) -> Stream.of(JsonInclude.Value.construct(rule, rule),
+							JsonInclude.Value.construct(rule, null)))
+					.map((rule) -> mapper(rule.toString(), (builder) -> builder.defaultPropertyInclusion(rule))));
+	}
+
+	/** One for each feature, with that feature changed. */
+	static Stream<TestMapper> withOneFeatureChanged() {
+		return Stream
+			.of(Stream.of(MapperFeature.values())
+				.map((feature) -> mapper(feature.name(),
+						(builder) -> builder.configure(feature, !feature.enabledByDefault()))),
+					Stream.of(SerializationFeature.values())
+						.map((feature) -> mapper(feature.name(),
+								(builder) -> builder.configure(feature, !feature.enabledByDefault()))),
+					Stream.of(DeserializationFeature.values())
+						.map((feature) -> mapper(feature.name(),
+								(builder) -> builder.configure(feature, !feature.enabledByDefault()))),
+					Stream.of(EnumFeature.values())
+						.map((feature) -> mapper(feature.name(),
+								(builder) -> builder.configure(feature, !feature.enabledByDefault()))),
+					Stream.of(StreamReadFeature.values())
+						.map((feature) -> mapper(feature.name(),
+								(builder) -> builder.configure(feature, !feature.enabledByDefault()))),
+					Stream.of(StreamWriteFeature.values())
+						.map((feature) -> mapper(feature.name(),
+								(builder) -> builder.configure(feature, !feature.enabledByDefault()))),
+					Stream.of(JsonReadFeature.values())
+						.map((feature) -> mapper(feature.name(),
+								(builder) -> builder.configure(feature, !feature.enabledByDefault()))),
+					Stream.of(JsonWriteFeature.values())
+						.map((feature) -> mapper(feature.name(),
+								(builder) -> builder.configure(feature, !feature.enabledByDefault()))))
+			.flatMap(Function.identity());
+	}
+
+	@SuppressWarnings("MisusedWeekYear") // A common slip, which shows only around New
+											// Year.
+	static Stream<TestMapper> customized() {
+		return Stream.of(
+				mapper("time zone", (builder) -> builder.defaultTimeZone(TimeZone.getTimeZone("Europe/London"))),
+				mapper("null handling",
+						(builder) -> builder.defaultSetterInfo(JsonSetter.Value.construct(Nulls.AS_EMPTY, Nulls.SKIP))),
+				mapper("content nulls",
+						(builder) -> builder.defaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.SKIP))),
+				mapper("merging", (builder) -> builder.defaultMergeable(true)),
+				mapper("list override",
+						(builder) -> builder.withConfigOverride(List.class,
+								(list) -> list.setSetterInfo(JsonSetter.Value.forContentNulls(Nulls.SKIP)))),
+				mapper("map override",
+						(builder) -> builder.withConfigOverride(Map.class,
+								(map) -> map.setIgnorals(JsonIgnoreProperties.Value.forIgnoredProperties("secret")))),
+				mapper("long override",
+						(builder) -> builder.withConfigOverride(Long.class,
+								(type) -> type.setFormat(JsonFormat.Value.forShape(JsonFormat.Shape.STRING)))),
+				mapper("no integers as fractions",
+						(builder) -> builder.withCoercionConfigDefaults(
+								(rules) -> rules.setCoercion(CoercionInputShape.Integer, CoercionAction.Fail))),
+				mapper("fractions as null",
+						(builder) -> builder.withCoercionConfig(Long.class,
+								(rules) -> rules.setCoercion(CoercionInputShape.Float, CoercionAction.AsNull))),
+				mapper("mix-in", (builder) -> builder.addMixIn(TestRows.Bean.class, Aliased.class)),
+				mapper("mix-in for all", (builder) -> builder.addMixIn(Object.class, Ignoring.class)),
+				mapper("introspector", (builder) -> builder.annotationIntrospector(new MaskingIntrospector())),
+				mapper("serializer factory",
+						(builder) -> builder.serializerFactory(
+								BeanSerializerFactory.instance.withSerializerModifier(new MaskingNulls()))),
+				mapper("modifier", module(new SimpleModule().setSerializerModifier(new MaskingNulls()))),
+				mapper("masking by property",
+						module(new SimpleModule().addSerializer(String.class, new MaskingByName()))),
+				mapper("serializer for one kind of set",
+						module(new SimpleModule().addSerializer(HashSet.class, ToStringSerializer.instance))),
+				mapper("serializer for numbers",
+						module(new SimpleModule().addSerializer(Number.class, ToStringSerializer.instance))),
+				mapper("trimming", module(new SimpleModule().addDeserializer(String.class, new Trimming()))),
+				mapper("keys",
+						module(new SimpleModule().addKeySerializer(String.class, new HiddenKeys())
+							.addKeyDeserializer(String.class, new OpenKeys()))),
+				mapper("linked sets",
+						module(new SimpleModule().addAbstractTypeMapping(Set.class, LinkedHashSet.class))),
+				mapper("date formats",
+						module(new SimpleModule()
+							.addSerializer(new LocalDateSerializer(DateTimeFormatter.ofPattern("YYYY-MM-dd")))
+							.addDeserializer(LocalDateTime.class,
+									new LocalDateTimeDeserializer(
+											DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm:ss"))))),
+				factory("escapes", (factory) -> factory.characterEscapes(new HtmlEscapes())),
+				factory("highest character", (factory) -> factory.highestNonEscapedChar(0xFF)),
+				factory("quotes", (factory) -> factory.quoteChar('\'')),
+				factory("slashes", (factory) -> factory.enable(JsonWriteFeature.ESCAPE_FORWARD_SLASHES)),
+				factory("decorator",
+						(factory) -> factory.addDecorator((owner, generator) -> new MaskingGenerator(generator))),
+				factory("short strings",
+						(factory) -> factory
+							.streamReadConstraints(StreamReadConstraints.builder().maxStringLength(8).build())),
+				factory("short names",
+						(factory) -> factory
+							.streamReadConstraints(StreamReadConstraints.builder().maxNameLength(7).build())),
+				factory("short numbers",
+						(factory) -> factory
+							.streamReadConstraints(StreamReadConstraints.builder().maxNumberLength(7).build())),
+				factory("few tokens",
+						(factory) -> factory
+							.streamReadConstraints(StreamReadConstraints.builder().maxTokenCount(20).build())),
+				factory("flat", (factory) -> factory
+					.streamWriteConstraints(StreamWriteConstraints.builder().maxNestingDepth(2).build())));
+	}
+
+	private static UnaryOperator<JsonMapper.Builder> module(SimpleModule module) {
+		return (builder) -> builder.addModule(module);
+	}
+
+	static TestMapper mapper(String name, UnaryOperator<JsonMapper.Builder> change) {
+		return TestMapper.of(name, change.apply(builder(new JsonFactoryBuilder())).build());
+	}
+
+	private static TestMapper factory(String name, UnaryOperator<JsonFactoryBuilder> change) {
+		return TestMapper.of(name, builder(change.apply(new JsonFactoryBuilder())).build());
+	}
+
+	private static JsonMapper.Builder builder(JsonFactoryBuilder factory) {
+		return JsonMapper.builder(factory.build())
+			.addModules(new JavaTimeModule(), new ParameterNamesModule())
+			.disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
+			.disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+	}
+
+	interface Aliased {
+
+		@JsonAlias("unknown")
+		String getSomeText();
+
+	}
+
+	@JsonIgnoreProperties("id")
+	interface Ignoring {
+
+	}
+
+	static class Masking extends JsonSerializer<Object> {
+
+		@Override
+		public void serialize(Object value, JsonGenerator generator, SerializerProvider context) throws IOException {
+			generator.writeString("***");
+		}
+
+	}
+
+	/** It is Jackson's own serializer unless it is asked about the one property. */
+	static final class MaskingByName extends Masking implements ContextualSerializer {
+
+		@Override
+		public JsonSerializer<?> createContextual(SerializerProvider context, BeanProperty property) {
+			return (property != null && property.getName().equals("labels")) ? this : ToStringSerializer.instance;
+		}
+
+	}
+
+	static final class MaskingIntrospector extends JacksonAnnotationIntrospector {
+
+		@Override
+		public Object findContentSerializer(Annotated member) {
+			return member.getName().equals("labels") ? new Masking() : null;
+		}
+
+	}
+
+	static final class MaskingNulls extends BeanSerializerModifier {
+
+		@Override
+		public List<BeanPropertyWriter> changeProperties(SerializationConfig config, BeanDescription bean,
+				List<BeanPropertyWriter> properties) {
+			properties.forEach((property) -> property.assignNullSerializer(new Masking()));
+			return properties;
+		}
+
+	}
+
+	static final class MaskingGenerator extends JsonGeneratorDelegate {
+
+		MaskingGenerator(JsonGenerator generator) {
+			super(generator, false);
+		}
+
+		@Override
+		public void writeString(String text) throws IOException {
+			super.writeString(text.replace("b c", "***"));
+		}
+
+	}
+
+	static final class HtmlEscapes extends CharacterEscapes {
+
+		@Override
+		public int[] getEscapeCodesForAscii() {
+			int[] codes = standardAsciiEscapesForJSON();
+			codes['<'] = ESCAPE_STANDARD;
+			return codes;
+		}
+
+		@Override
+		public SerializableString getEscapeSequence(int character) {
+			return null;
+		}
+
+	}
+
+	static final class Trimming extends JsonDeserializer<String> {
+
+		@Override
+		public String deserialize(JsonParser parser, DeserializationContext context) throws IOException {
+			parser.skipChildren();
+			return parser.currentName() + parser.getValueAsString("").strip();
+		}
+
+	}
+
+	static final class OpenKeys extends KeyDeserializer {
+
+		@Override
+		public Object deserializeKey(String key, DeserializationContext context) {
+			return key.replace("hidden", "open");
+		}
+
+	}
+
+	static final class HiddenKeys extends JsonSerializer<String> {
+
+		@Override
+		public void serialize(String key, JsonGenerator generator, SerializerProvider context) throws IOException {
+			generator.writeFieldName(key.replace("secret", "hidden"));
+		}
+
+	}
+
+}
