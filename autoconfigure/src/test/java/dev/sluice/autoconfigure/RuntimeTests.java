@@ -10,6 +10,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 import dev.sluice.autoconfigure.operations.OperationsAutoConfiguration;
 import dev.sluice.flow.MemoryDestination;
@@ -57,6 +58,18 @@ class RuntimeTests {
 
 			assertThat(written(context, "memory")).isEqualTo(3);
 			assertThat(heard.finished).containsExactly("memory");
+		});
+	}
+
+	@Test
+	void runsWithEverNewNamesShareOneSetOfMetersPastALimit() {
+		this.app.run((context) -> {
+			IntStream.range(0, 205).forEach((day) -> three("orders-" + day + ".jsonl").execute());
+			three("orders-0.jsonl").execute();
+
+			assertThat(context.getBean(MeterRegistry.class).get("sluice.lag").gauges()).hasSize(201);
+			assertThat(written(context, "orders-0.jsonl")).isEqualTo(6);
+			assertThat(written(context, "other")).isEqualTo(15);
 		});
 	}
 

@@ -7,6 +7,7 @@ import io.micrometer.observation.ObservationRegistry;
 
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -26,8 +27,20 @@ import org.springframework.context.annotation.Configuration;
 public final class OperationsAutoConfiguration {
 
 	@Bean
-	RunRegistry sluiceRunRegistry() {
-		return new RunRegistry();
+	RunNames sluiceRunNames() {
+		return new RunNames();
+	}
+
+	// Streams depends on beans that may run a network while they are created, so it is
+	// asked later.
+	@Bean
+	SmartInitializingSingleton sluiceDeclaredRunNames(RunNames names, ObjectProvider<Streams> streams) {
+		return () -> streams.ifAvailable((declared) -> names.declare(declared.names()));
+	}
+
+	@Bean
+	RunRegistry sluiceRunRegistry(RunNames names) {
+		return new RunRegistry(names);
 	}
 
 	@Bean
@@ -47,8 +60,8 @@ public final class OperationsAutoConfiguration {
 	static class Meters {
 
 		@Bean
-		RunListener sluiceRunMeters(ObjectProvider<MeterRegistry> registry) {
-			return new RunMeters(registry::getIfUnique);
+		RunListener sluiceRunMeters(ObjectProvider<MeterRegistry> registry, RunNames names) {
+			return new RunMeters(registry::getIfUnique, names);
 		}
 
 	}
@@ -58,8 +71,8 @@ public final class OperationsAutoConfiguration {
 	static class Observations {
 
 		@Bean
-		RunListener sluiceRunObservations(ObjectProvider<ObservationRegistry> registry) {
-			return new RunObservations(() -> registry.getIfUnique(() -> ObservationRegistry.NOOP));
+		RunListener sluiceRunObservations(ObjectProvider<ObservationRegistry> registry, RunNames names) {
+			return new RunObservations(() -> registry.getIfUnique(() -> ObservationRegistry.NOOP), names);
 		}
 
 	}

@@ -30,7 +30,10 @@ final class RunMeters implements RunListener {
 
 	private final Map<String, Named> byName = new ConcurrentHashMap<>();
 
-	RunMeters(Supplier<@Nullable MeterRegistry> registry) {
+	private final RunNames names;
+
+	RunMeters(Supplier<@Nullable MeterRegistry> registry, RunNames names) {
+		this.names = names;
 		this.registry = registry;
 	}
 
@@ -38,13 +41,13 @@ final class RunMeters implements RunListener {
 	public void started(Run run) {
 		MeterRegistry meters = this.registry.get();
 		if (meters != null) {
-			this.byName.computeIfAbsent(run.name(), (name) -> new Named(name, meters)).runs.started(run);
+			this.byName.computeIfAbsent(this.names.of(run), (name) -> new Named(name, meters)).runs.started(run);
 		}
 	}
 
 	@Override
 	public void finished(Run run, RunStatus status) {
-		Named named = this.byName.get(run.name());
+		Named named = this.byName.get(this.names.of(run));
 		if (named != null) {
 			named.finished(run, status);
 		}

@@ -21,7 +21,10 @@ final class RunObservations implements RunListener {
 
 	private final Map<Run, Observation> open = new ConcurrentHashMap<>();
 
-	RunObservations(Supplier<ObservationRegistry> registry) {
+	private final RunNames names;
+
+	RunObservations(Supplier<ObservationRegistry> registry, RunNames names) {
+		this.names = names;
 		this.registry = registry;
 	}
 
@@ -30,7 +33,7 @@ final class RunObservations implements RunListener {
 		this.open.put(run,
 				Observation.createNotStarted("sluice.run", this.registry.get())
 					.contextualName(run.name() + " run")
-					.lowCardinalityKeyValue("name", run.name())
+					.lowCardinalityKeyValue("name", this.names.of(run))
 					.lowCardinalityKeyValue("kind", run.isBounded() ? "bounded" : "stream")
 					.start());
 	}

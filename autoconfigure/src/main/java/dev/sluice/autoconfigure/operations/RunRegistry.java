@@ -29,6 +29,12 @@ final class RunRegistry implements RunListener {
 
 	private final Map<Run, Instant> lastPaused = new ConcurrentHashMap<>();
 
+	private final RunNames names;
+
+	RunRegistry(RunNames names) {
+		this.names = names;
+	}
+
 	@Override
 	public void started(Run run) {
 		trackersOf(run).forEach((tracked) -> tracked.started(run));
@@ -48,7 +54,7 @@ final class RunRegistry implements RunListener {
 	}
 
 	private List<TrackedRuns> trackersOf(Run run) {
-		TrackedRuns named = (run.isBounded() ? this.boundedRuns : this.streams).computeIfAbsent(run.name(),
+		TrackedRuns named = (run.isBounded() ? this.boundedRuns : this.streams).computeIfAbsent(this.names.of(run),
 				(name) -> new TrackedRuns());
 		return Stream
 			.concat(Stream.of(named),
