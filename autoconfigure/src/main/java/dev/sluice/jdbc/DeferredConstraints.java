@@ -48,6 +48,11 @@ final class DeferredConstraints {
 		return this.state.recordsToDiagnose > 0;
 	}
 
+	/** Makes the next pass a normal one. */
+	void stopDiagnosing() {
+		this.state.recordsToDiagnose = 0;
+	}
+
 	void countRecords(int count) {
 		this.records += count;
 	}
@@ -75,7 +80,7 @@ final class DeferredConstraints {
 			}
 			bad.put(record.origin, failure);
 		});
-		this.state.recordsToDiagnose = 0;
+		stopDiagnosing();
 		this.state.inconclusive = !this.state.blamed.addAll(bad.keySet());
 		throw WriteFailure.retryWithout(bad, "would not commit them");
 	}
@@ -84,7 +89,8 @@ final class DeferredConstraints {
 	 * Returns the exception that ends the session after the database refused a commit.
 	 */
 	SluiceException commitRefused(WriteFailure failure) {
-		if (failure.endsTransaction() || isDiagnosing() || this.state.inconclusive || !this.writer.canUndo()) {
+		boolean verdictIsFinal = failure.kind() == Kind.DECLARED_OUTAGE || failure.kind() == Kind.FATAL;
+		if (verdictIsFinal || isDiagnosing() || this.state.inconclusive || !this.writer.canUndo()) {
 			return failure.asSessionFailure(ACTION);
 		}
 		this.state.recordsToDiagnose = this.records;

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import dev.sluice.flow.Origin;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.spi.WriteContext;
+import dev.sluice.jdbc.RecordWriter.Mode;
 import dev.sluice.jdbc.WriteFailure.Kind;
 
 /**
@@ -28,6 +29,8 @@ final class PoisonRecordSearch {
 
 	private final RecordWriter writer;
 
+	private final Mode mode;
+
 	private final WriteContext context;
 
 	private final WriteFailure failure;
@@ -36,7 +39,8 @@ final class PoisonRecordSearch {
 
 	private final Map<RecordRows, WriteFailure> suspects = new LinkedHashMap<>();
 
-	PoisonRecordSearch(RecordWriter writer, WriteContext context, WriteFailure failure) {
+	PoisonRecordSearch(RecordWriter writer, Mode mode, WriteContext context, WriteFailure failure) {
+		this.mode = mode;
 		this.writer = writer;
 		this.context = context;
 		this.failure = failure;
@@ -49,7 +53,7 @@ final class PoisonRecordSearch {
 	 * @param earlier a record that the failed writer has written before
 	 */
 	SluiceException explain(List<RecordRows> failed, List<RecordRows> batch, @Nullable RecordRows earlier) {
-		if (needsEvidence(this.failure) && needsEvidence(this.writer.tryInNewTransaction(failed))) {
+		if (needsEvidence(this.failure) && needsEvidence(tryAlone(failed))) {
 			RecordRows control = findWritableRecord(batch, earlier);
 			if (control != null && findSuspects(failed) && keepFailing() && isWritable(control)) {
 				Map<Origin, WriteFailure> bad = new LinkedHashMap<>();
@@ -58,6 +62,10 @@ final class PoisonRecordSearch {
 			}
 		}
 		return this.failure.asSessionFailure("write rows");
+	}
+
+	private @Nullable WriteFailure tryAlone(List<RecordRows> records) {
+		return this.writer.tryInNewTransaction(records, this.mode);
 	}
 
 	private static boolean needsEvidence(@Nullable WriteFailure failure) {
@@ -77,7 +85,7 @@ final class PoisonRecordSearch {
 	}
 
 	private boolean isWritable(RecordRows record) {
-		return !this.context.awaitEnding(Duration.ZERO) && this.writer.tryInNewTransaction(List.of(record)) == null;
+		return !this.context.awaitEnding(Duration.ZERO) && tryAlone(List.of(record)) == null;
 	}
 
 	/** Halves the records, and says whether the failing ones are few enough to blame. */
@@ -102,7 +110,7 @@ final class PoisonRecordSearch {
 			if (this.suspects.size() > MAX_SUSPECTS || this.context.awaitEnding(Duration.ZERO)) {
 				return;
 			}
-			WriteFailure again = this.writer.tryInNewTransaction(half);
+			WriteFailure again = tryAlone(half);
 			if (again != null && needsEvidence(again)) {
 				narrowDown(half, again);
 			}
@@ -118,8 +126,7 @@ final class PoisonRecordSearch {
 			if (this.context.awaitEnding(PAUSE)) {
 				return false;
 			}
-			this.suspects.keySet()
-				.removeIf((record) -> !needsEvidence(this.writer.tryInNewTransaction(List.of(record))));
+			this.suspects.keySet().removeIf((record) -> !needsEvidence(tryAlone(List.of(record))));
 		}
 		return !this.suspects.isEmpty();
 	}

@@ -63,15 +63,16 @@ final class RecordBatcher extends Batcher<RecordRows> {
 			return;
 		}
 		List<RecordRows> records = rowsOf(part);
-		RecordWriter.Result result = this.writer.write(records,
-				this.deferred.isDiagnosing() ? Mode.KEEP_IF_COMMITTABLE : Mode.KEEP);
+		Mode mode = this.deferred.isDiagnosing() ? Mode.KEEP_IF_COMMITTABLE : Mode.KEEP;
+		RecordWriter.Result result = this.writer.write(records, mode);
 		WriteFailure failure = result.failure();
 		if (failure == null) {
 			this.evidence.noteWritten(records);
 			acknowledge(part, result.unchanged());
 		}
 		else if (failure.endsTransaction()) {
-			throw new PoisonRecordSearch(this.writer, this.context, failure).explain(records, rowsOf(batch),
+			this.deferred.stopDiagnosing();
+			throw new PoisonRecordSearch(this.writer, mode, this.context, failure).explain(records, rowsOf(batch),
 					this.evidence.writtenRecord(failure.writer()));
 		}
 		else if (!this.writer.canUndo()) {

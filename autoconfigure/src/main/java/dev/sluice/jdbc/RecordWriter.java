@@ -59,10 +59,10 @@ final class RecordWriter {
 	}
 
 	/** Writes records in a transaction of their own, which is then rolled back. */
-	@Nullable WriteFailure tryInNewTransaction(List<RecordRows> records) {
+	@Nullable WriteFailure tryInNewTransaction(List<RecordRows> records, Mode mode) {
 		return this.thread.call("write rows", () -> {
 			rollBack();
-			Result result = attempt(records, Mode.KEEP);
+			Result result = attempt(records, mode);
 			rollBack();
 			return result;
 		}).failure();
@@ -84,10 +84,16 @@ final class RecordWriter {
 				return null;
 			}
 			catch (RuntimeException ex) {
-				if (writer == null || SqlErrors.sqlCause(ex) == null || SqlErrors.isOutage(ex)) {
+				if (writer == null || SqlErrors.sqlCause(ex) == null) {
 					throw ex;
 				}
-				return WriteFailure.of(ex, writer, false, this.context);
+				WriteFailure failure = WriteFailure.of(ex, writer, false, this.context);
+				// After an outage the outcome is unknown, unless a trigger raised the
+				// error.
+				if (SqlErrors.isOutage(ex) && !failure.rowLevel()) {
+					throw ex;
+				}
+				return failure;
 			}
 		});
 	}

@@ -241,7 +241,8 @@ class BulkInsertTests extends DatabaseTests {
 
 	@Test
 	void aShortStatementTimeoutAppliesToSingleRows() {
-		assertWay(Way.SINGLE_ROWS, "(v integer)", "(v) values (:v)", BulkInsertTests::number, "set statement_timeout = '9s'");
+		assertWay(Way.SINGLE_ROWS, "(v integer)", "(v) values (:v)", BulkInsertTests::number,
+				"set statement_timeout = '9s'");
 	}
 
 	@Test

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -121,6 +122,17 @@ class DeferredConstraintTests extends DatabaseTests {
 		keepingBadRecords(into(builder().sql("insert into seat values (:n, :t)").batchSize(160), rows)).execute();
 		assertThat(badRows()).containsExactly(150);
 		assertThat(numbers("select n from seat order by n")).isEqualTo(range(200, 150));
+	}
+
+	@ParameterizedTest
+	@ValueSource(strings = { "raise serialization_failure", "perform pg_terminate_backend(pg_backend_pid())" })
+	void aRowThatAloneMakesTheCommitLookLikeAnOutageIsOneBadRecord(String statement) {
+		function("picky", "if new.id = 2 then " + statement + "; end if;");
+		execute("create constraint trigger picky after insert on node initially deferred for each row"
+				+ " execute function picky()");
+		keepingBadRecords(into(INSERT, nodes(5, (id) -> id)).outageTimeout(Duration.ofMillis(1))).execute();
+		assertThat(badRows()).containsExactly(2);
+		assertThat(stored()).isEqualTo(range(5, 2));
 	}
 
 	@Test
