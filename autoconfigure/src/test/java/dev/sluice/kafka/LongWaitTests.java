@@ -56,9 +56,8 @@ class LongWaitTests {
 				"transactional", () -> idleStream((topic) -> destination(topic).transactional(true).build(), false),
 				"deleted after idling",
 				() -> idleStream((topic) -> destination(topic).transactional(true).build(), true), "database",
-				() -> idleStream((topic) -> table(), false), "expired", () -> expiredGroup(false),
-				"expired and recreated", () -> expiredGroup(true), "quota", LongWaitTests::quota, "dead member",
-				LongWaitTests::deadClassicMember);
+				() -> idleStream((topic) -> table(), false), "expired", LongWaitTests::expiredGroup, "quota",
+				LongWaitTests::quota, "dead member", LongWaitTests::deadClassicMember);
 		all.forEach((name, scenario) -> scenarios.put(name, threads.submit(scenario)));
 	}
 
@@ -84,12 +83,6 @@ class LongWaitTests {
 	@Execution(ExecutionMode.SAME_THREAD)
 	void aTransactionalRunGoesOnAfterItsGroupHasExpired() {
 		assertPasses("expired");
-	}
-
-	@Test
-	@Execution(ExecutionMode.SAME_THREAD)
-	void theCopyOfAnExpiredOffsetDoesNotApplyToARecreatedTopic() {
-		assertPasses("expired and recreated");
 	}
 
 	@Test
@@ -123,7 +116,7 @@ class LongWaitTests {
 		assertThat(network.execute().read()).isEqualTo(deleteGroup ? 10 : 0);
 	}
 
-	private static void expiredGroup(boolean recreate) {
+	private static void expiredGroup() {
 		String in = topicOfTen(2);
 		String out = kafka.topic(1);
 		Network network = source(in).build().linkTo(destination(out).transactional(true).build());
@@ -134,12 +127,9 @@ class LongWaitTests {
 			.map(BrokerTests.failingOn(13))
 			.linkTo(destination(out).transactional(true).build())::execute);
 		eventually().pollInterval(Duration.ofSeconds(1)).until(() -> kafka.committed(in).isEmpty());
-		if (recreate) {
-			kafka.recreateTopic(in, 2);
-			kafka.write(in, Row.json(10, 30));
-		}
+
 		network.execute();
-		assertThat(kafka.values(out)).containsExactlyInAnyOrderElementsOf(Row.json(0, recreate ? 30 : 14));
+		assertThat(kafka.values(out)).containsExactlyInAnyOrderElementsOf(Row.json(0, 14));
 	}
 
 	private static void quota() {

@@ -6,6 +6,7 @@ import java.util.concurrent.CountDownLatch;
 
 import dev.sluice.flow.BadRecordException;
 import dev.sluice.flow.Destination;
+import dev.sluice.flow.Network;
 import dev.sluice.flow.Run;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.testing.Row;
@@ -89,6 +90,18 @@ class TopicChangeTests extends BrokerTests {
 			.withMessageContaining("recreated");
 		source(in).skipGaps(true).build().linkTo(this.memory).execute();
 		assertThat(this.memory.rows()).isEqualTo(Row.range(0, 10));
+	}
+
+	@Test
+	void aTransactionalRunReadsAllOfATopicThatWasRecreatedSinceItsLastRun() {
+		String in = topicOf(1, 5);
+		Network network = source(in, "auto.offset.reset", "latest").build()
+			.linkTo(destination(this.kafka.topic(1)).transactional(true).build());
+		assertThat(network.execute().read()).isZero();
+		this.kafka.recreateTopic(in, 1);
+		this.kafka.write(in, Row.json(0, 10));
+		eventually().until(() -> this.kafka.committed(this.group).isEmpty());
+		assertThat(network.execute().read()).isEqualTo(10);
 	}
 
 	@Test

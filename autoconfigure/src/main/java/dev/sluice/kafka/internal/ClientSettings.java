@@ -36,6 +36,7 @@ final class ClientSettings {
 	private static final List<String> CLASSIC_ONLY = List.of(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG,
 			ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG);
 
+	@SuppressWarnings("UnnecessaryLambda") // It is recognized by its identity.
 	private static final Consumer<?> NO_CUSTOMIZER = (builder) -> {
 	};
 
@@ -61,10 +62,10 @@ final class ClientSettings {
 	}
 
 	/**
-	 * Gives a builder with all of the user's settings, before {@link #fix} overrides
+	 * Returns a builder with all of the user's settings, before {@link #fix} overrides
 	 * some.
 	 */
-	static <T> KafkaConsumerBuilder<String, T> consumer(SourceSettings<T> spec, boolean bounded) {
+	static <T> KafkaConsumerBuilder<String, T> consumer(SourceSettings<T> source, boolean bounded) {
 		Map<String, Object> settings = common();
 		settings.put(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, TIMEOUT_MS);
 		settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 1000);
@@ -79,18 +80,18 @@ final class ClientSettings {
 			// Under the classic protocol, a consumer finds new partitions this often.
 			settings.put(ConsumerConfig.METADATA_MAX_AGE_CONFIG, 30_000);
 		}
-		settings.putAll(spec.connection().config());
-		settings.put(ConsumerConfig.GROUP_ID_CONFIG, spec.groupId());
+		settings.putAll(source.connection().config());
+		settings.put(ConsumerConfig.GROUP_ID_CONFIG, source.groupId());
 		KafkaConsumerBuilder<String, T> builder = new KafkaConsumerBuilder<>(settings);
-		spec.consumerCustomizer().accept(builder);
-		if (spec.explicitGroupId() != null) {
-			builder.withProperty(ConsumerConfig.GROUP_ID_CONFIG, spec.groupId());
+		source.consumerCustomizer().accept(builder);
+		if (source.explicitGroupId() != null) {
+			builder.withProperty(ConsumerConfig.GROUP_ID_CONFIG, source.groupId());
 		}
-		Duration timeout = spec.connection().timeout();
+		Duration timeout = source.connection().timeout();
 		if (timeout != null) {
 			builder.withProperty(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, millis(timeout));
 		}
-		if (spec.replayed() != null) {
+		if (source.replayed() != null) {
 			builder.withoutProperty(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG);
 		}
 		return builder;

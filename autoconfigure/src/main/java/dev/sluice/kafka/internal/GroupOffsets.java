@@ -159,7 +159,7 @@ final class GroupOffsets {
 	 * Commits offsets whether or not they have moved, and whoever holds their partitions.
 	 */
 	boolean commitSync(Map<TopicPartition, Long> offsets) {
-		this.topicIds.verify();
+		this.topicIds.verifyBeforeCommit();
 		try {
 			this.consumer.commitSync(withMetadata(offsets));
 			return true;
@@ -175,7 +175,7 @@ final class GroupOffsets {
 	void commitAsync(Map<TopicPartition, Long> offsets) {
 		Map<TopicPartition, Long> moved = moved(offsets);
 		if (!moved.isEmpty()) {
-			this.topicIds.verify();
+			this.topicIds.verifyBeforeCommit();
 			this.consumer.commitAsync(withMetadata(moved), (sent, failure) -> {
 				if (failure == null) {
 					committed(moved);
@@ -207,7 +207,7 @@ final class GroupOffsets {
 
 	/** Returns offsets in the form in which a transaction is about to commit them. */
 	Map<TopicPartition, OffsetAndMetadata> beforeTransactionCommit(Map<TopicPartition, Long> offsets) {
-		this.topicIds.verify();
+		this.topicIds.verifyBeforeCommit();
 		this.transactionInDoubt = true;
 		return withMetadata(offsets);
 	}

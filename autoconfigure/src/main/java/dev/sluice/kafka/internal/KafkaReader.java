@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class KafkaReader<T> implements Reader<byte[], T> {
 
-	private final SourceSettings<T> spec;
+	private final SourceSettings<T> settings;
 
 	private final ByteConsumer<String, T> client;
 
@@ -52,24 +52,24 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 
 	private final String action;
 
-	private KafkaReader(SourceSettings<T> spec, ReadContext context, ByteConsumer<String, T> client,
+	private KafkaReader(SourceSettings<T> settings, ReadContext context, ByteConsumer<String, T> client,
 			ClusterConnection cluster, RawDeserializer deserializer, String reset) {
-		this.spec = spec;
+		this.settings = settings;
 		this.client = client;
 		this.cluster = cluster;
-		this.decoder = new RecordDecoder<>(spec.format(context), client);
-		this.action = "read " + spec.topics();
+		this.decoder = new RecordDecoder<>(settings.format(context), client);
+		this.action = "read " + settings.topics();
 		List<TopicPartition> partitions = cluster.call(this.action, this::findPartitions);
 		String groupId = String.valueOf(cluster.settings().get(ConsumerConfig.GROUP_ID_CONFIG));
-		OffsetResolver resolver = new OffsetResolver(client.client(), cluster, groupId, spec.range(), reset,
+		OffsetResolver resolver = new OffsetResolver(client.client(), cluster, groupId, settings.range(), reset,
 				context::missed);
-		SourceRunState run = context.runState(spec, SourceRunState::new);
+		SourceRunState run = context.runState(settings, SourceRunState::new);
 		TopicIdCheck topicIds = new TopicIdCheck(cluster,
 				partitions.stream().map(TopicPartition::topic).distinct().toList(), deserializer, run,
-				spec.range().skipGaps());
+				settings.range().skipGaps());
 		this.group = new GroupMember(client.client(), cluster, groupId, partitions, resolver, topicIds,
 				this.decoder::committed);
-		this.fetcher = new RecordFetcher(client.client(), spec, context, deserializer, this.group, resolver, run);
+		this.fetcher = new RecordFetcher(client.client(), settings, context, deserializer, this.group, resolver, run);
 		this.empty = partitions.isEmpty();
 		if (!this.empty) {
 			cluster.call(this.action, this.fetcher::join);
@@ -77,15 +77,15 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 		}
 	}
 
-	public static <T> KafkaReader<T> open(SourceSettings<T> spec, AtomicBoolean needsClassic, ReadContext context) {
+	public static <T> KafkaReader<T> open(SourceSettings<T> settings, AtomicBoolean needsClassic, ReadContext context) {
 		long start = System.nanoTime();
 		while (true) {
 			try {
-				return connect(spec, needsClassic, context);
+				return connect(settings, needsClassic, context);
 			}
 			catch (GroupTimeoutException ex) {
 				if (!ClusterConnection.isCausedBy(ex, UnreleasedInstanceIdException.class)
-						|| System.nanoTime() - start >= spec.groupTimeout().toNanos()) {
+						|| System.nanoTime() - start >= settings.groupTimeout().toNanos()) {
 					throw ex;
 				}
 			}
@@ -98,20 +98,21 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 		}
 	}
 
-	private static <T> KafkaReader<T> connect(SourceSettings<T> spec, AtomicBoolean needsClassic, ReadContext context) {
-		KafkaConsumerBuilder<String, T> builder = ClientSettings.consumer(spec, context.bounded());
+	private static <T> KafkaReader<T> connect(SourceSettings<T> settings, AtomicBoolean needsClassic,
+			ReadContext context) {
+		KafkaConsumerBuilder<String, T> builder = ClientSettings.consumer(settings, context.bounded());
 		String reset = OffsetResolver.resetOf(builder.properties());
 		boolean tryingNewProtocol = ClientSettings.fix(builder, needsClassic.get());
-		ClusterConnection cluster = new ClusterConnection(spec.connection(), ByteClients.settingsWithLogin(builder),
+		ClusterConnection cluster = new ClusterConnection(settings.connection(), ByteClients.settingsWithLogin(builder),
 				ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG);
 		RawDeserializer deserializer = new RawDeserializer();
 		ByteConsumer<String, T> client = null;
 		try {
 			client = ByteClients.consumer(builder, deserializer);
-			return new KafkaReader<>(spec, context, client, cluster, deserializer, reset);
+			return new KafkaReader<>(settings, context, client, cluster, deserializer, reset);
 		}
 		catch (RuntimeException ex) {
-			SluiceException failure = cluster.explain("read " + spec.topics(), ex);
+			SluiceException failure = cluster.explain("read " + settings.topics(), ex);
 			if (client != null) {
 				closeAfter(failure, client, cluster);
 			}
@@ -120,7 +121,7 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 						InconsistentGroupProtocolException.class)
 				.anyMatch((refusal) -> ClusterConnection.isCausedBy(ex, refusal))) {
 				needsClassic.set(true);
-				return connect(spec, needsClassic, context);
+				return connect(settings, needsClassic, context);
 			}
 			throw failure;
 		}
@@ -137,11 +138,11 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 
 	private List<TopicPartition> findPartitions() {
 		List<TopicPartition> partitions = new ArrayList<>();
-		for (String topic : this.spec.topics()) {
+		for (String topic : this.settings.topics()) {
 			List<PartitionInfo> found = this.client.client().partitionsFor(topic);
 			this.cluster.identify(this.client.clusterId());
 			// A dead-letter topic exists only once there is a dead letter.
-			if (found.isEmpty() && this.spec.replayed() == null) {
+			if (found.isEmpty() && this.settings.replayed() == null) {
 				throw this.cluster.missing(topic, null);
 			}
 			found.forEach((partition) -> partitions.add(new TopicPartition(topic, partition.partition())));
@@ -192,7 +193,7 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 
 	@Override
 	public Message<byte[]> original(Message<byte[]> record) {
-		return (this.spec.replayed() != null) ? DeadLetterHeaders.restore(record) : record;
+		return (this.settings.replayed() != null) ? DeadLetterHeaders.restore(record) : record;
 	}
 
 	@Override

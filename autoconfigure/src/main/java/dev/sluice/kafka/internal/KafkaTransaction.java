@@ -1,12 +1,9 @@
 package dev.sluice.kafka.internal;
 
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
@@ -22,24 +19,17 @@ import dev.sluice.flow.spi.RetryTransactionException;
 import dev.sluice.flow.spi.RowRefusedException;
 import dev.sluice.flow.spi.Transaction;
 import dev.sluice.flow.spi.WriteContext;
-import dev.sluice.kafka.AccessDeniedException;
 import dev.sluice.kafka.TransactionFencedException;
 import dev.sluice.kafka.TransactionTimeoutException;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.GroupAuthorizationException;
-import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.InvalidPidMappingException;
 import org.apache.kafka.common.errors.InvalidProducerEpochException;
 import org.apache.kafka.common.errors.InvalidTxnStateException;
 import org.apache.kafka.common.errors.ProducerFencedException;
-import org.apache.kafka.common.errors.TimeoutException;
-import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TransactionAbortableException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -56,10 +46,8 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 
 	private final KafkaProducer<byte[], byte[]> producer;
 
-	/** The source's member, if its offsets can be committed on this cluster. */
-	private final @Nullable GroupMember group;
-
-	private final @Nullable OffsetBackup backup;
+	/** Is {@code null} unless the source is a topic on this cluster. */
+	private final @Nullable TransactionOffsets sourceOffsets;
 
 	/** Generates the ids, or is {@code null} if the user has set one. */
 	private final @Nullable TransactionalIds ids;
@@ -77,8 +65,6 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 
 	private long batchSize = Long.MAX_VALUE;
 
-	private long lastFullCommit = System.nanoTime();
-
 	private volatile boolean open;
 
 	private volatile boolean aborted;
@@ -90,16 +76,8 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 		super(cluster, cluster.settings(), context.runName());
 		this.producer = producer;
 		GroupMember member = GroupMember.of(context);
-		if (member != null && member.clusterId().equals(cluster.clusterId())) {
-			OffsetBackup copies = new OffsetBackup(cluster, member, producer, lookups);
-			member.useBackup(copies);
-			this.group = member;
-			this.backup = copies;
-		}
-		else {
-			this.group = null;
-			this.backup = null;
-		}
+		this.sourceOffsets = (member != null && member.clusterId().equals(cluster.clusterId()))
+				? new TransactionOffsets(producer, cluster, member, lookups) : null;
 		this.toleratesBadRecords = context.toleratesBadRecords();
 		this.suspects = context.<Set<Origin>>runState(KafkaTransaction.class, ConcurrentHashMap::newKeySet);
 		this.ids = ids;
@@ -134,7 +112,7 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 
 	@Override
 	public Offsets offsets() {
-		return (this.group != null) ? Offsets.GROUP : Offsets.NONE;
+		return (this.sourceOffsets != null) ? Offsets.GROUP : Offsets.NONE;
 	}
 
 	@Override
@@ -188,86 +166,22 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 	@Override
 	public void commit(Map<Partition, Long> offsets) {
 		try {
-			if (this.group != null && this.backup != null) {
-				commitWithOffsets(this.group, this.backup, PartitionCursor.toKafka(offsets));
+			Map<TopicPartition, Long> due = (this.sourceOffsets != null) ? this.sourceOffsets.due(offsets) : Map.of();
+			if (this.sourceOffsets != null && !due.isEmpty()) {
+				begin();
+				this.sourceOffsets.send(due);
 			}
 			if (this.open) {
-				commitOpen();
+				this.producer.commitTransaction();
+				this.open = false;
+			}
+			if (this.sourceOffsets != null) {
+				this.sourceOffsets.committed(due);
 			}
 		}
 		catch (KafkaException | IllegalStateException ex) {
 			throw explain("commit the transaction", ex);
 		}
-	}
-
-	private void commitWithOffsets(GroupMember member, OffsetBackup copies, Map<TopicPartition, Long> offsets) {
-		// The age of a copy tells an expired group from a deleted one, so the copies of
-		// quiet partitions are renewed too.
-		if (System.nanoTime() - this.lastFullCommit >= GroupOffsets.KEEP_ALIVE_INTERVAL && copies.isAvailable()) {
-			this.lastFullCommit = System.nanoTime();
-			member.offsets().latest().forEach(offsets::putIfAbsent);
-		}
-		if (offsets.isEmpty()) {
-			return;
-		}
-		List<ProducerRecord<byte[], byte[]>> positions = copies.records(offsets);
-		Map<TopicPartition, OffsetAndMetadata> committed = member.offsets().beforeTransactionCommit(offsets);
-		begin();
-		sendOffsets(committed, member);
-		List<Future<RecordMetadata>> sent = positions.stream().map(this.producer::send).toList();
-		if (!sent.isEmpty()) {
-			awaitPositions(sent);
-		}
-		commitOpen();
-		member.offsets().afterTransactionCommit(offsets);
-	}
-
-	private void sendOffsets(Map<TopicPartition, OffsetAndMetadata> offsets, GroupMember member) {
-		try {
-			this.producer.sendOffsetsToTransaction(offsets, member.metadata());
-		}
-		catch (KafkaException ex) {
-			// For a topic, the producer keeps only the broker's message.
-			if (ClusterConnection.isCausedBy(ex, GroupAuthorizationException.class) || Faults.causes(ex)
-				.stream()
-				.anyMatch((cause) -> String.valueOf(cause.getMessage()).contains("Topic authorization failed"))) {
-				throw new AccessDeniedException(
-						"Cannot commit the offsets in the transaction: access is denied. The destination's login needs Read on group "
-								+ member.id() + " and on the source's topics "
-								+ offsets.keySet().stream().map(TopicPartition::topic).distinct().sorted().toList()
-								+ ".",
-						ex);
-			}
-			throw ex;
-		}
-	}
-
-	private void awaitPositions(List<Future<RecordMetadata>> sent) {
-		this.producer.flush();
-		try {
-			for (Future<RecordMetadata> each : sent) {
-				each.get();
-			}
-		}
-		catch (InterruptedException ex) {
-			throw new InterruptException(ex);
-		}
-		catch (ExecutionException ex) {
-			if (ex.getCause() instanceof TopicAuthorizationException || ex.getCause() instanceof TimeoutException) {
-				// The next session finds out anew whether the topic can be used.
-				throw new ConnectionLostException(
-						"Cannot write to topic " + PositionsTopic.NAME
-								+ ": it was deleted, its leader does not answer, "
-								+ "or the login has lost its rights to it. What was not committed will be read again.",
-						ex);
-			}
-			throw explain("write to topic " + PositionsTopic.NAME, ex);
-		}
-	}
-
-	private void commitOpen() {
-		this.producer.commitTransaction();
-		this.open = false;
 	}
 
 	@Override
@@ -349,7 +263,7 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 			if (!atFault) {
 				KafkaTransaction.this.suspects.add(this.origin);
 			}
-			this.ack.failed(new RetryTransactionException(refusal.getMessage(),
+			this.ack.failed(new RetryTransactionException(Faults.describe(refusal),
 					atFault ? Map.of(this.origin, refusal) : Map.of()));
 		}
 

@@ -32,7 +32,7 @@ public final class KafkaWriter<T> implements Writer<T> {
 	/** The default of the brokers' {@code transaction.max.timeout.ms}. */
 	private static final Duration TRANSACTION_TIMEOUT = Duration.ofMinutes(15);
 
-	private final DestinationSettings<T> spec;
+	private final DestinationSettings<T> settings;
 
 	private final WriteContext context;
 
@@ -52,24 +52,24 @@ public final class KafkaWriter<T> implements Writer<T> {
 	/** Holds the producer and its plug-ins, which are replaced together. */
 	private volatile RecordEncoder<T> encoder;
 
-	private KafkaWriter(DestinationSettings<T> spec, AtomicReference<@Nullable TopicLimits> knownLimits,
+	private KafkaWriter(DestinationSettings<T> settings, AtomicReference<@Nullable TopicLimits> knownLimits,
 			WriteContext context, ByteProducer<String, T> client, ClusterConnection cluster,
 			@Nullable TransactionalIds ids, BackgroundThread lookups) {
-		this.spec = spec;
+		this.settings = settings;
 		this.context = context;
 		this.cluster = cluster;
 		this.lookups = lookups;
 		this.probe = new CompressedSizeProbe(cluster);
-		checkPin(spec);
-		this.limits = new TopicLimitCheck(spec.topic(), cluster, knownLimits, context, lookups,
-				() -> client.client().partitionsFor(spec.topic()).size());
+		checkPin(settings);
+		this.limits = new TopicLimitCheck(settings.topic(), cluster, knownLimits, context, lookups,
+				() -> client.client().partitionsFor(settings.topic()).size());
 		connect(client);
-		this.encoder = new RecordEncoder<>(spec, context, client, cluster.clusterId());
-		if (spec.transactional()) {
+		this.encoder = new RecordEncoder<>(settings, context, client, cluster.clusterId());
+		if (settings.transactional()) {
 			Optional<KafkaTransaction> shared = KafkaTransaction.find(context, this::isSameLogin);
 			KafkaTransaction transaction = shared
 				.orElseGet(() -> new KafkaTransaction(client.client(), cluster, context, ids, lookups));
-			transaction.limitBatchSize(spec.batchSize());
+			transaction.limitBatchSize(settings.batchSize());
 			this.sender = transaction;
 			this.ownsSender = shared.isEmpty();
 		}
@@ -80,29 +80,29 @@ public final class KafkaWriter<T> implements Writer<T> {
 		}
 	}
 
-	public static <T> KafkaWriter<T> open(DestinationSettings<T> spec,
+	public static <T> KafkaWriter<T> open(DestinationSettings<T> settings,
 			AtomicReference<@Nullable TopicLimits> knownLimits, WriteContext context) {
 		// A stream commits often, and a killed one should not hold up readers for long.
-		return open(spec, knownLimits, context,
+		return open(settings, knownLimits, context,
 				context.bounded() ? TRANSACTION_TIMEOUT : TRANSACTION_TIMEOUT.dividedBy(3));
 	}
 
-	private static <T> KafkaWriter<T> open(DestinationSettings<T> spec,
+	private static <T> KafkaWriter<T> open(DestinationSettings<T> settings,
 			AtomicReference<@Nullable TopicLimits> knownLimits, WriteContext context, Duration transactionTimeout) {
-		KafkaProducerBuilder<String, T> builder = builder(spec);
-		boolean ownTimeout = spec.transactional()
+		KafkaProducerBuilder<String, T> builder = builder(settings);
+		boolean ownTimeout = settings.transactional()
 				&& !builder.properties().containsKey(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG);
 		if (ownTimeout) {
 			builder.withProperty(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, ClientSettings.millis(transactionTimeout));
 		}
 		TransactionalIds ids = null;
-		if (spec.transactional() && !builder.properties().containsKey(ProducerConfig.TRANSACTIONAL_ID_CONFIG)) {
-			ids = new TransactionalIds(spec.transactionalIdPrefix(), GroupMember.of(context));
+		if (settings.transactional() && !builder.properties().containsKey(ProducerConfig.TRANSACTIONAL_ID_CONFIG)) {
+			ids = new TransactionalIds(settings.transactionalIdPrefix(), GroupMember.of(context));
 			builder.withProperty(ProducerConfig.TRANSACTIONAL_ID_CONFIG, ids.idOf(context.transactions().size()));
 		}
-		ClusterConnection cluster = new ClusterConnection(spec.connection(), ByteClients.settingsWithLogin(builder),
+		ClusterConnection cluster = new ClusterConnection(settings.connection(), ByteClients.settingsWithLogin(builder),
 				ProducerConfig.MAX_BLOCK_MS_CONFIG);
-		if (spec.transactional()) {
+		if (settings.transactional()) {
 			// Dead letters and other destinations may join. Each row is checked against
 			// its own limit.
 			builder.withProperty(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, (int) Math.max(ClientSettings.LARGE_REQUEST,
@@ -112,7 +112,7 @@ public final class KafkaWriter<T> implements Writer<T> {
 		ByteProducer<String, T> client = null;
 		try {
 			client = ByteClients.producer(builder);
-			return new KafkaWriter<>(spec, knownLimits, context, client, cluster, ids, lookups);
+			return new KafkaWriter<>(settings, knownLimits, context, client, cluster, ids, lookups);
 		}
 		catch (RuntimeException ex) {
 			if (client != null) {
@@ -121,26 +121,26 @@ public final class KafkaWriter<T> implements Writer<T> {
 			// Kafka has no exception type for a broker whose own maximum is lower.
 			if (ownTimeout && transactionTimeout.toSeconds() > 10
 					&& String.valueOf(ex.getMessage()).contains("transaction timeout is larger")) {
-				return open(spec, knownLimits, context, transactionTimeout.dividedBy(3));
+				return open(settings, knownLimits, context, transactionTimeout.dividedBy(3));
 			}
-			throw cluster.explain("write to topic " + spec.topic(), ex);
+			throw cluster.explain("write to topic " + settings.topic(), ex);
 		}
 	}
 
-	private static <T> KafkaProducerBuilder<String, T> builder(DestinationSettings<T> spec) {
-		KafkaProducerBuilder<String, T> builder = ClientSettings.producer(spec.connection().config(),
-				spec.connection().timeout(), spec.producerCustomizer());
-		return spec.transactional() ? builder : builder.withoutProperty(ProducerConfig.TRANSACTIONAL_ID_CONFIG);
+	private static <T> KafkaProducerBuilder<String, T> builder(DestinationSettings<T> settings) {
+		KafkaProducerBuilder<String, T> builder = ClientSettings.producer(settings.connection().config(),
+				settings.connection().timeout(), settings.producerCustomizer());
+		return settings.transactional() ? builder : builder.withoutProperty(ProducerConfig.TRANSACTIONAL_ID_CONFIG);
 	}
 
 	private KafkaProducer<byte[], byte[]> replaceProducer() {
-		ByteProducer<String, T> client = PlainSender.buildReplacement(builder(this.spec));
-		this.encoder = new RecordEncoder<>(this.spec, this.context, client, this.cluster.clusterId());
+		ByteProducer<String, T> client = PlainSender.buildReplacement(builder(this.settings));
+		this.encoder = new RecordEncoder<>(this.settings, this.context, client, this.cluster.clusterId());
 		return client.client();
 	}
 
-	private void checkPin(DestinationSettings<T> spec) {
-		if (spec.connection().pinnedClusterId() != null) {
+	private void checkPin(DestinationSettings<T> settings) {
+		if (settings.connection().pinnedClusterId() != null) {
 			// Asking the producer about the topic could create it on the wrong cluster.
 			String id = this.cluster.ask("ask for the cluster's id", (admin) -> admin.describeCluster().clusterId());
 			this.cluster.identify(() -> CompletableFuture.completedFuture(id));
@@ -149,11 +149,11 @@ public final class KafkaWriter<T> implements Writer<T> {
 
 	private void connect(ByteProducer<String, T> client) {
 		try {
-			client.client().partitionsFor(this.spec.topic());
+			client.client().partitionsFor(this.settings.topic());
 		}
 		catch (TimeoutException ex) {
 			throw ClusterConnection.isCausedBy(ex, UnknownTopicOrPartitionException.class)
-					? this.cluster.missing(this.spec.topic(), ex) : ex;
+					? this.cluster.missing(this.settings.topic(), ex) : ex;
 		}
 		this.cluster.identify(client.clusterId());
 	}
@@ -197,8 +197,8 @@ public final class KafkaWriter<T> implements Writer<T> {
 			return null;
 		}
 		long size = TopicLimits.sizeOf(record);
-		TopicLimits passed = record.topic().equals(this.spec.topic()) ? this.limits.check(record, size) : null;
-		if (this.spec.transactional() && passed != null && passed.mayRefuseCompressed(size)) {
+		TopicLimits passed = record.topic().equals(this.settings.topic()) ? this.limits.check(record, size) : null;
+		if (this.settings.transactional() && passed != null && passed.mayRefuseCompressed(size)) {
 			this.probe.check(record);
 		}
 		return new OutgoingRecord(this.sender, record, size, passed, read.origin(), current.client().interceptor());

@@ -108,13 +108,21 @@ final class OffsetBackup {
 		Instant expiry = Instant.now().minus(retention());
 		for (TopicPartition partition : partitions) {
 			PositionsTopic.Position position = stored.get(keyOf(partition));
-			if (position != null && !position.written().isAfter(expiry)) {
+			if (position != null) {
 				Matcher parts = POSITION.matcher(position.text());
 				if (!parts.matches()) {
 					throw PositionFormat.unreadable(keyOf(partition), "is not a Kafka offset");
 				}
-				offsets.put(partition, this.group.topicIds().isOutdated(partition.topic(), parts.group(2))
-						? beginning.apply(partition) : Long.valueOf(parts.group(1)));
+				if (this.group.topicIds().isOutdated(partition.topic(), parts.group(2))) {
+					// The broker deletes a topic's offsets with it, and the group is not
+					// new.
+					logger.warn("The topic of {} was recreated since group {} last read it. Going on at its beginning.",
+							partition, this.group.id());
+					offsets.put(partition, beginning.apply(partition));
+				}
+				else if (!position.written().isAfter(expiry)) {
+					offsets.put(partition, Long.valueOf(parts.group(1)));
+				}
 			}
 		}
 		if (offsets.isEmpty()) {
@@ -122,8 +130,8 @@ final class OffsetBackup {
 					this.group.id(), partitions);
 		}
 		else {
-			logger.info("The offsets of group {} have expired. It goes on at their copies in topic {}: {}",
-					this.group.id(), PositionsTopic.NAME, offsets);
+			logger.info("Group {} has lost its offsets. By their copies in topic {}, it goes on at {}", this.group.id(),
+					PositionsTopic.NAME, offsets);
 		}
 		return offsets;
 	}

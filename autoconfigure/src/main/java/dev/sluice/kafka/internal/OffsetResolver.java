@@ -71,7 +71,7 @@ final class OffsetResolver {
 	}
 
 	/**
-	 * Gives each partition's first offset to read.
+	 * Returns each partition's first offset to read.
 	 * @param committed the offsets that the group has reached
 	 * @param knownEnds offsets that the logs are known to have reached
 	 */
@@ -126,16 +126,16 @@ final class OffsetResolver {
 				beginningOf(partition), 0);
 	}
 
-	private long start(TopicPartition partition, @Nullable Long place, long first, long earliest, long end) {
-		if (place == null) {
+	private long start(TopicPartition partition, @Nullable Long offset, long first, long earliest, long end) {
+		if (offset == null) {
 			return earliest;
 		}
 		// If 'from' skips records that still exist, the deleted ones were not wanted
 		// either.
-		if ((place > end && place > highWatermark(partition)) || (place < first && earliest == first)) {
-			return Math.max(earliest, afterGap(partition, place, first));
+		if ((offset > end && offset > highWatermark(partition)) || (offset < first && earliest == first)) {
+			return Math.max(earliest, afterGap(partition, offset, first));
 		}
-		return Math.max(place, earliest);
+		return Math.max(offset, earliest);
 	}
 
 	// A consumer that read uncommitted records may have left the group past an open
@@ -156,11 +156,11 @@ final class OffsetResolver {
 	}
 
 	private long afterGap(TopicPartition partition, long wanted, long first) {
-		String place = "topic " + partition.topic() + ", partition " + partition.partition();
+		String where = "topic " + partition.topic() + ", partition " + partition.partition();
 		String gap = (wanted < first)
-				? (first - wanted) + " records of " + place + " (offsets " + wanted + " to " + (first - 1)
+				? (first - wanted) + " records of " + where + " (offsets " + wanted + " to " + (first - 1)
 						+ ") were deleted before group " + this.groupId + " read them."
-				: "Group " + this.groupId + " is at offset " + wanted + " of " + place
+				: "Group " + this.groupId + " is at offset " + wanted + " of " + where
 						+ ", which is past the end of its log: the topic was recreated or truncated.";
 		return skipGap(gap, first, Math.max(0, first - wanted));
 	}

@@ -41,7 +41,7 @@ final class RecordEncoder<T> {
 	private static final Set<String> KEY_ENCODING = Set.of("__Key_TypeId__", "__Key_ContentTypeId__",
 			"__Key_KeyTypeId__", "__key_schema_id");
 
-	private final DestinationSettings<T> spec;
+	private final DestinationSettings<T> settings;
 
 	private final JsonFormat<T> format;
 
@@ -57,14 +57,15 @@ final class RecordEncoder<T> {
 
 	private List<PartitionInfo> clusterSource = List.of();
 
-	RecordEncoder(DestinationSettings<T> spec, RunContext context, ByteProducer<String, T> client, String clusterId) {
-		this.spec = spec;
-		this.format = spec.format(context);
-		this.keyCodec = spec.connection().mapping(context).codec(Object.class);
+	RecordEncoder(DestinationSettings<T> settings, RunContext context, ByteProducer<String, T> client,
+			String clusterId) {
+		this.settings = settings;
+		this.format = settings.format(context);
+		this.keyCodec = settings.connection().mapping(context).codec(Object.class);
 		this.client = client;
 		this.clusterId = clusterId;
 		this.plain = client.interceptor() == null && client.partitioner() == null && client.valueSerializer() == null
-				&& (client.keySerializer() == null || spec.key() == null);
+				&& (client.keySerializer() == null || settings.key() == null);
 	}
 
 	ByteProducer<String, T> client() {
@@ -73,25 +74,25 @@ final class RecordEncoder<T> {
 
 	boolean isConcurrent() {
 		Serializer<T> values = this.client.valueSerializer();
-		return this.spec.key() == null && this.client.interceptor() == null && this.client.partitioner() == null
+		return this.settings.key() == null && this.client.interceptor() == null && this.client.partitioner() == null
 				&& (values == null || values instanceof ConcurrentSerde);
 	}
 
-	/** Gives the record, or {@code null} for a tombstone whose key cannot be known. */
+	/** Returns the record, or {@code null} for a tombstone whose key cannot be known. */
 	@Nullable ProducerRecord<byte[], byte[]> encode(Message<T> message, Message<?> read) {
-		Function<? super T, ? extends @Nullable Object> keyOf = this.spec.key();
+		Function<? super T, ? extends @Nullable Object> keyOf = this.settings.key();
 		if (message.isTombstone() && keyOf != null) {
 			return null;
 		}
 		T row = message.isTombstone() ? null : message.value();
 		Object key = (keyOf != null) ? keyOf.apply(message.value()) : message.keyBytes();
-		Long timestamp = (this.spec.keepTimestamps() && message.timestamp() >= 0) ? message.timestamp() : null;
+		Long timestamp = (this.settings.keepTimestamps() && message.timestamp() >= 0) ? message.timestamp() : null;
 		byte[] keyBytes = keyBytes(key);
 		List<Header> headers = currentHeaders(message, read, keyBytes);
 		if (!this.plain) {
 			return throughPlugIns(keyOf != null && !(key instanceof byte[]), keyBytes, row, timestamp, headers);
 		}
-		ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(this.spec.topic(), null, timestamp, keyBytes,
+		ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(this.settings.topic(), null, timestamp, keyBytes,
 				(row != null) ? this.format.write(row) : null);
 		HeaderLists.addTo(record.headers(), headers);
 		return record;
@@ -141,7 +142,7 @@ final class RecordEncoder<T> {
 	private ProducerRecord<byte[], byte[]> throughPlugIns(boolean ownKey, byte @Nullable [] plainKey, @Nullable T row,
 			@Nullable Long timestamp, List<Header> headers) {
 		String key = (plainKey != null) ? new String(plainKey, StandardCharsets.UTF_8) : null;
-		ProducerRecord<String, T> typed = new ProducerRecord<>(this.spec.topic(), null, timestamp, key, row);
+		ProducerRecord<String, T> typed = new ProducerRecord<>(this.settings.topic(), null, timestamp, key, row);
 		HeaderLists.addTo(typed.headers(), headers);
 		ProducerInterceptor<String, T> interceptor = this.client.interceptor();
 		if (interceptor != null) {

@@ -38,7 +38,7 @@ final class RecordFetcher {
 
 	private final KafkaConsumer<byte[], byte[]> consumer;
 
-	private final SourceSettings<?> spec;
+	private final SourceSettings<?> settings;
 
 	private final ReadContext context;
 
@@ -62,10 +62,10 @@ final class RecordFetcher {
 
 	private final SourceRunState run;
 
-	RecordFetcher(KafkaConsumer<byte[], byte[]> consumer, SourceSettings<?> spec, ReadContext context,
+	RecordFetcher(KafkaConsumer<byte[], byte[]> consumer, SourceSettings<?> settings, ReadContext context,
 			RawDeserializer deserializer, GroupMember group, OffsetResolver resolver, SourceRunState run) {
 		this.consumer = consumer;
-		this.spec = spec;
+		this.settings = settings;
 		this.context = context;
 		this.deserializer = deserializer;
 		this.group = group;
@@ -73,10 +73,10 @@ final class RecordFetcher {
 		this.run = run;
 		this.starts = new StartOffsets(context, group, resolver, run);
 		this.assignment = new AssignedPartitions(consumer, context, group);
-		this.others = new OtherMembers(group, resolver, spec.groupTimeout());
+		this.others = new OtherMembers(group, resolver, settings.groupTimeout());
 		this.liveness = new BrokerLivenessCheck(consumer, group.cluster(), group.partitions());
-		this.filter = (spec.replayed() != null) ? new ReplayFilter(spec.replayed()) : (record) -> true;
-		Instant until = spec.range().until();
+		this.filter = (settings.replayed() != null) ? new ReplayFilter(settings.replayed()) : (record) -> true;
+		Instant until = settings.range().until();
 		this.until = (until != null) ? ReadRange.timestampOf(until) : Long.MAX_VALUE;
 	}
 
@@ -99,10 +99,12 @@ final class RecordFetcher {
 			if (this.context.stopping()) {
 				throw stoppedWhileJoining();
 			}
-			if (waited > this.spec.groupTimeout().toNanos()) {
-				throw new GroupTimeoutException("Timed out after " + this.spec.groupTimeout().toMillis() + " ms: group "
-						+ this.group.id() + " has not let the run join. A member may be stuck or newly dead: "
-						+ "run again, or raise the source's group-timeout.", null);
+			if (waited > this.settings.groupTimeout().toNanos()) {
+				throw new GroupTimeoutException(
+						"Timed out after " + this.settings.groupTimeout().toMillis() + " ms: group " + this.group.id()
+								+ " has not let the run join. A member may be stuck or newly dead: "
+								+ "run again, or raise the source's group-timeout.",
+						null);
 			}
 			idle(groupPoll());
 		}
@@ -223,7 +225,7 @@ final class RecordFetcher {
 	}
 
 	/**
-	 * Gives new partitions their cursors, and the engine their first offsets to commit.
+	 * Returns new partitions their cursors, and the engine their first offsets to commit.
 	 */
 	private List<Batch<byte[]>> positionNewPartitions() {
 		Set<TopicPartition> unpositioned = this.assignment.unpositioned();
@@ -234,7 +236,7 @@ final class RecordFetcher {
 			if (found == null) {
 				return idle(Duration.ZERO);
 			}
-			Instant from = this.spec.range().from();
+			Instant from = this.settings.range().from();
 			long notBefore = (from != null && from.isAfter(Instant.now())) ? ReadRange.timestampOf(from)
 					: Long.MIN_VALUE;
 			found.forEach((partition, start) -> {
@@ -274,7 +276,7 @@ final class RecordFetcher {
 	}
 
 	private void shareLimit() {
-		if (this.run.ends != null && this.spec.range().isLimited()) {
+		if (this.run.ends != null && this.settings.range().isLimited()) {
 			List<PartitionCursor> all = List.copyOf(cursors());
 			long[] shares = LimitShares.share(left(), all.stream().mapToLong(PartitionCursor::unread).toArray(),
 					all.stream().mapToLong((cursor) -> cursor.position).sum());
@@ -299,7 +301,7 @@ final class RecordFetcher {
 	}
 
 	private long left() {
-		ReadRange range = this.spec.range();
+		ReadRange range = this.settings.range();
 		return range.isLimited() ? Math.max(0, range.limit() - this.context.taken()) : Long.MAX_VALUE;
 	}
 

@@ -1,5 +1,6 @@
 package dev.sluice.kafka.internal;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 
@@ -23,6 +24,8 @@ final class TopicIdCheck {
 
 	private static final Logger logger = LoggerFactory.getLogger(TopicIdCheck.class);
 
+	private static final long RECENT = Duration.ofMillis(50).toNanos();
+
 	private final ClusterConnection cluster;
 
 	private final List<String> topics;
@@ -34,6 +37,8 @@ final class TopicIdCheck {
 	private final boolean skipGaps;
 
 	private @Nullable SluiceException failure;
+
+	private long lastCheck = System.nanoTime() - RECENT;
 
 	TopicIdCheck(ClusterConnection cluster, List<String> topics, RawDeserializer deserializer, SourceRunState run,
 			boolean skipGaps) {
@@ -66,11 +71,22 @@ final class TopicIdCheck {
 	}
 
 	/**
+	 * Verifies the ids, unless that has just been done. No check can rule out a change in
+	 * the moment before the commit, so each committed offset also carries its topic's id.
+	 */
+	void verifyBeforeCommit() {
+		if (this.failure != null || System.nanoTime() - this.lastCheck >= RECENT) {
+			verify();
+		}
+	}
+
+	/**
 	 * Throws if a topic has changed. It then throws at every call, so that nothing is
 	 * committed.
 	 */
 	void verify() {
 		this.deserializer.takeMetadataUpdate();
+		this.lastCheck = System.nanoTime();
 		for (String topic : this.topics) {
 			if (this.failure == null) {
 				this.failure = check(topic);

@@ -39,7 +39,7 @@ final class TransactionalIds {
 				+ "-";
 	}
 
-	/** Gives the id for one of a run's transactions. */
+	/** Returns the id for one of a run's transactions. */
 	String idOf(int number) {
 		return this.idPrefix + ((this.group != null) ? this.group.metadata().memberId() : UUID.randomUUID()) + "."
 				+ number;
