@@ -125,6 +125,16 @@ final class GroupMember implements Group {
 		return describe().members().stream().map(MemberDescription::consumerId).collect(Collectors.toSet());
 	}
 
+	/** Returns the partitions that other members hold. */
+	Set<TopicPartition> heldByOthers() {
+		String own = metadata().memberId();
+		return describe().members()
+			.stream()
+			.filter((member) -> !member.consumerId().equals(own))
+			.flatMap((member) -> member.assignment().topicPartitions().stream())
+			.collect(Collectors.toSet());
+	}
+
 	/**
 	 * Returns how long a dead member can keep its partitions. A classic member chooses
 	 * its own session timeout, which nobody else can see.

@@ -34,6 +34,10 @@ final class OtherMembers {
 
 	private boolean waiting;
 
+	private boolean holdsNothing;
+
+	private long lastRebalance;
+
 	OtherMembers(GroupMember group, OffsetResolver resolver, Duration timeout) {
 		this.group = group;
 		this.resolver = resolver;
@@ -46,6 +50,8 @@ final class OtherMembers {
 		this.unread.addAll(all);
 		this.unread.removeAll(own);
 		this.waiting = false;
+		this.holdsNothing = own.isEmpty();
+		this.lastRebalance = System.nanoTime();
 	}
 
 	boolean areDone() {
@@ -62,6 +68,12 @@ final class OtherMembers {
 			return;
 		}
 		this.lastCheck = now;
+		// Partitions that nobody holds are on their way here, and their offsets must be
+		// checked and committed even if there is nothing to read.
+		if (this.holdsNothing && now - this.lastRebalance < this.timeout.toNanos()
+				&& !this.group.heldByOthers().containsAll(this.unread)) {
+			return;
+		}
 		if (!this.waiting) {
 			this.waiting = true;
 			this.lastMove = now;
