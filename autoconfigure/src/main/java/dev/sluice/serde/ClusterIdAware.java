@@ -1,7 +1,7 @@
 package dev.sluice.serde;
 
 /**
- * A serializer or deserializer that has a use for the id of its client's cluster.
+ * A serializer or deserializer that needs the id of its client's cluster.
  */
 public interface ClusterIdAware {
 

@@ -104,7 +104,7 @@ final class Jackson2Codec<T> extends MapperCodec<T, JsonParser> {
 									(jackson instanceof InvalidFormatException format) ? format.getValue() : null));
 		}
 		Kind kind = kindOf(jackson);
-		return (kind != null) ? JsonFault.of(kind, path, position, jackson.getOriginalMessage())
+		return (kind != null) ? JsonFault.of(kind, path, position, String.valueOf(jackson.getOriginalMessage()))
 				: JsonFault.thrown(path, position, jackson);
 	}
 

@@ -40,7 +40,8 @@ final class Jackson2Mapping extends JsonMapping {
 				context.copy().with(Jackson2ValueChecks.addTo(context.getFactory(), this.options.truncatesFractions())))
 			.setConfig(this.mapper.getDeserializationConfig())
 			.setInjectableValues(this.mapper.getInjectableValues())
-			.reader(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+			.reader()
+			.with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
 			.without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 		return this.options.adjustsTimeZones() ? reader
 				: reader.without(DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE);

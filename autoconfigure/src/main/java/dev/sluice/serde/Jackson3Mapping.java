@@ -43,7 +43,8 @@ public final class Jackson3Mapping extends JsonMapping {
 			.deserializerFactory(
 					Jackson3ValueChecks.addTo(copy.deserializerFactory(), this.options.truncatesFractions()))
 			.build()
-			.reader(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+			.reader()
+			.with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
 			.without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 		DateTimeFeature adjust = DateTimeFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE;
 		return (this.options.adjustsTimeZones() || reader.getConfig().getDatatypeFeatures().isExplicitlySet(adjust))

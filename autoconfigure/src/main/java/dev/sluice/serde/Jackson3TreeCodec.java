@@ -1,10 +1,8 @@
 package dev.sluice.serde;
 
-import java.util.Locale;
 import java.util.Objects;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
@@ -23,22 +21,18 @@ final class Jackson3TreeCodec implements JsonCodec<Object> {
 
 	private final JsonCodec<JsonNode> trees;
 
-	private final Class<?> type;
-
-	Jackson3TreeCodec(JsonCodec<JsonNode> trees, Class<?> type) {
+	private Jackson3TreeCodec(JsonCodec<JsonNode> trees) {
 		this.trees = trees;
-		this.type = type;
+	}
+
+	static JsonCodec<Object> of(Class<?> type, JsonCodec<JsonNode> trees) {
+		JsonCodec<Object> all = new Jackson3TreeCodec(trees);
+		return (type == tools.jackson.databind.JsonNode.class) ? all : new TreeSubtypeCodec(all, type);
 	}
 
 	@Override
-	public @Nullable Object read(byte[] json, int offset, int length) {
-		JsonNode source = Objects.requireNonNull(this.trees.read(json, offset, length));
-		Object tree = convert(source);
-		if (!this.type.isInstance(tree) && !source.isNull()) {
-			throw new JsonException("Cannot read " + this.type.getSimpleName() + " from JSON: the value is a JSON "
-					+ source.getNodeType().name().toLowerCase(Locale.ROOT), false);
-		}
-		return this.type.isInstance(tree) ? tree : null;
+	public Object read(byte[] json, int offset, int length) {
+		return convert(Objects.requireNonNull(this.trees.read(json, offset, length)));
 	}
 
 	private static tools.jackson.databind.JsonNode convert(JsonNode node) {

@@ -3,6 +3,7 @@ package dev.sluice.serde;
 import java.io.CharConversionException;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 
@@ -21,18 +22,26 @@ import org.jspecify.annotations.Nullable;
  */
 record JsonFault(Kind kind, List<Step> path, long position, String subject, String reason, @Nullable Throwable cause) {
 
+	/**
+	 * Faults of one record for which Jackson's exception is misleading: it blames the
+	 * class or the syntax. The keys are the starts of its messages.
+	 */
+	private static final Map<String, String> BY_MESSAGE = Map.of("No fallback setter/field", "a property occurs twice",
+			"Duplicate field '", "a property occurs twice", "Duplicate Object property", "a property occurs twice",
+			"Direct self-reference", "an object contains itself", "Broken surrogate",
+			"a name has half a surrogate pair", "Unexpected low surrogate", "a name has half a surrogate pair",
+			"Malformed numeric value", "a number is out of range");
+
 	static JsonFault of(Kind kind) {
 		return of(kind, List.of(), -1, "");
 	}
 
 	/** Jackson's message quotes the data, unless it is about a limit or a class. */
 	static JsonFault of(Kind kind, List<Step> path, long position, String message) {
-		// Jackson blames the class for these two, but they depend on the record.
-		if (kind == Kind.DEFINITION && message.startsWith("No fallback setter/field")) {
-			return of(Kind.DUPLICATE, path, position, "");
-		}
-		if (kind == Kind.DEFINITION && message.startsWith("Direct self-reference")) {
-			return of(Kind.CYCLE, path, position, "");
+		for (Map.Entry<String, String> known : BY_MESSAGE.entrySet()) {
+			if (message.startsWith(known.getKey())) {
+				return new JsonFault(Kind.OTHER, path, position, known.getValue(), "", null);
+			}
 		}
 		return new JsonFault(kind, (kind == Kind.LIMIT) ? List.of() : path, (kind == Kind.DEFINITION) ? -1 : position,
 				(kind == Kind.LIMIT || kind == Kind.DEFINITION) ? message : "", "", null);
@@ -76,11 +85,9 @@ record JsonFault(Kind kind, List<Step> path, long position, String subject, Stri
 			case TRAILING -> "more text follows the value";
 			case CUT_OFF, SYNTAX -> syntaxProblem(input, where);
 			case MISMATCH -> "the value does not fit " + this.subject + where + ": " + this.reason;
-			case DUPLICATE -> "a property occurs twice" + where;
-			case CYCLE -> "an object contains itself" + where;
 			case UNKNOWN_PROPERTY -> "the mapper refuses an unknown property" + where;
 			case THROWN -> "the class or its mapper threw " + this.subject + where;
-			case LIMIT, DEFINITION -> this.subject + where;
+			case LIMIT, DEFINITION, OTHER -> this.subject + where;
 		};
 		return new JsonException(start + problem, this.kind == Kind.DEFINITION, this.cause);
 	}
@@ -116,7 +123,7 @@ record JsonFault(Kind kind, List<Step> path, long position, String subject, Stri
 
 	enum Kind {
 
-		EMPTY, CUT_OFF, SYNTAX, TRAILING, LIMIT, MISMATCH, DUPLICATE, CYCLE, UNKNOWN_PROPERTY, THROWN, DEFINITION
+		EMPTY, CUT_OFF, SYNTAX, TRAILING, LIMIT, MISMATCH, UNKNOWN_PROPERTY, THROWN, DEFINITION, OTHER
 
 	}
 

@@ -32,7 +32,7 @@ public final class JsonFormat<T> implements Format<T>, JsonCodec<T> {
 
 	/**
 	 * Gives the format of a type that may be generic.
-	 * @param <T> the type of the rows, which the caller vouches for
+	 * @param <T> the type of the rows, which must be the one that is passed
 	 * @param type the type of the rows
 	 * @param mapping reads and writes them
 	 * @return the format

@@ -86,7 +86,7 @@ public abstract class JsonMapping {
 
 	/**
 	 * Gives the codec of a type that may be generic. It is made once.
-	 * @param <T> the type, which the caller vouches for
+	 * @param <T> the type, which must be the one that is passed
 	 * @param type the type
 	 * @return its codec
 	 */
@@ -104,10 +104,13 @@ public abstract class JsonMapping {
 
 	private JsonCodec<?> create(Type type) {
 		if (type instanceof Class<?> raw && isJackson3Tree(raw)) {
-			return new Jackson3TreeCodec(codec(JsonNode.class), raw);
+			return Jackson3TreeCodec.of(raw, codec(JsonNode.class));
+		}
+		if (type instanceof Class<?> raw && JsonNode.class.isAssignableFrom(raw) && raw != JsonNode.class) {
+			return new TreeSubtypeCodec(codecFor(JsonNode.class), raw);
 		}
 		JsonMapping trees = this.options.directCodec() ? standard() : Standard.WITHOUT_DIRECT_CODEC;
-		if (type instanceof Class<?> raw && JsonNode.class.isAssignableFrom(raw) && this != trees) {
+		if (type == JsonNode.class && this != trees) {
 			return trees.codecFor(type);
 		}
 		MapperView view = view();

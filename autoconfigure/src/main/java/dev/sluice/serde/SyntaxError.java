@@ -36,6 +36,7 @@ record SyntaxError(int position, String reason) {
 			cause("\\x00[-+]?(?i:inf(inity)?)\\b", "Infinity is not a JSON number"),
 			cause(",\\s*\\x00[\\]}]|\\x00,\\s*\\z", "it has a trailing comma"),
 			cause("[,\\[:]\\s*\\x00,|:\\s*\\x00}", "a value is missing"),
+			cause("\\x00```", "it has a Markdown code fence"),
 			cause("\\x00'", "strings and names need double quotes, not single ones"),
 			cause("\\x00[\u201C\u201D\u2018\u2019]", "it has typographic quotes in place of straight double quotes"),
 			cause("\\x00\uFEFF", "it has a byte order mark that is not at its start"),

@@ -97,7 +97,7 @@ final class ValueChecks {
 	}
 
 	/**
-	 * A value failed a check. {@link JsonFault} words it, so it needs no stack trace.
+	 * A value failed a check. It becomes a {@link JsonFault}, so it needs no stack trace.
 	 */
 	static final class Refusal extends RuntimeException {
 

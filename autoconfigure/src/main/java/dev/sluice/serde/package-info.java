@@ -1,5 +1,5 @@
 /**
- * JSON serdes, and how a serde learns the id of its cluster.
+ * Formats, JSON serdes, and how a serde learns the id of its cluster.
  */
 @NullMarked
 package dev.sluice.serde;

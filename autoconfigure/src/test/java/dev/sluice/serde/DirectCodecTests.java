@@ -36,22 +36,20 @@ class DirectCodecTests {
 		.withoutDirectCodec()
 		.codec(JsonNode.class);
 
-	private static final int ROUNDS = Integer.getInteger("rounds", 1);
-
 	@Test
 	void theUsualMappersAreOnTheDirectPathAndGiveTheSameResults() {
 		Stream.concat(Jackson2Mappers.usual(), Jackson3Mappers.usual()).forEach((mapper) -> {
 			assertThat(TestRows.CLASSES).as(mapper.name())
 				.allMatch(mapper::readsDirectly)
 				.allMatch(mapper::writesDirectly);
-			compare(mapper, 50);
+			compare(mapper, 100);
 		});
 	}
 
 	@Test
 	void noFeatureMakesADifference() {
 		Stream.concat(Jackson2Mappers.withOneFeatureChanged(), Jackson3Mappers.withOneFeatureChanged())
-			.forEach((mapper) -> compare(mapper, 6));
+			.forEach((mapper) -> compare(mapper, 12));
 	}
 
 	@Test
@@ -60,7 +58,7 @@ class DirectCodecTests {
 			.of(Jackson2Mappers.customized(), Jackson3Mappers.customized(),
 					Stream.of(TestMapper.of("without modules", new ObjectMapper())))
 			.flatMap(Function.identity())
-			.forEach((mapper) -> compare(mapper, 20));
+			.forEach((mapper) -> compare(mapper, 40));
 	}
 
 	@Test
@@ -71,7 +69,7 @@ class DirectCodecTests {
 
 	private static void compare(TestMapper mapper, int rows) {
 		Random random = new Random(mapper.name().hashCode());
-		for (int i = 0; i < rows * ROUNDS; i++) {
+		for (int i = 0; i < rows; i++) {
 			for (Class<?> type : TestRows.CLASSES) {
 				compare(mapper, TestRows.row(type, random), random);
 			}

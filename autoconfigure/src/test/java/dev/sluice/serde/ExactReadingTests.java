@@ -12,12 +12,16 @@ import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
+import com.fasterxml.jackson.annotation.JacksonInject;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.InjectableValues;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -122,6 +126,20 @@ class ExactReadingTests {
 	}
 
 	@Test
+	void theChecksKeepWhatElseTheApplicationHasSetUp() {
+		ObjectMapper jackson2 = jackson2().setInjectableValues(new InjectableValues.Std().addValue("shop", "north"));
+		jackson2.registerSubtypes(Circle.class);
+		JsonMapper jackson3 = JsonMapper.builder()
+			.injectableValues(new tools.jackson.databind.InjectableValues.Std().addValue("shop", "north"))
+			.registerSubtypes(Circle.class)
+			.build();
+		for (JsonMapping mapping : List.of(JsonMapping.of(jackson2), new Jackson3Mapping(jackson3))) {
+			assertThat(mapping.codec(Shape.class).read(bytes("{\"@type\":\"circle\",\"radius\":2.0}")))
+				.isEqualTo(new Circle(2, "north"));
+		}
+	}
+
+	@Test
 	void theApplicationsMapperIsLeftAsItWas() throws IOException {
 		ObjectMapper subclass = new ObjectMapper() {
 		}.findAndRegisterModules();
@@ -133,12 +151,15 @@ class ExactReadingTests {
 	@MethodSource("mappings")
 	void aTreeOfEitherJacksonIsWrittenAsItWasRead(JsonMapping mapping) {
 		String json = "{\"a\":[-0,-0.0,0,1.10,0.0000001,1e3,1E+400,123456789012345678901234567890,\"é\",true,null]}";
-		for (Class<?> type : List.of(JsonNode.class, tools.jackson.databind.JsonNode.class)) {
+		for (Class<?> type : List.of(JsonNode.class, ObjectNode.class, tools.jackson.databind.JsonNode.class,
+				tools.jackson.databind.node.ObjectNode.class)) {
 			Object tree = mapping.codec(type).read(bytes(json));
 			assertThat(tree).isInstanceOf(type);
 			assertThat(mapping.codecFor(type).write(tree)).isEqualTo(bytes(json));
 			assertThat(mapping.codec(Object.class).write(tree)).isEqualTo(bytes(json));
 		}
+		assertRefused(mapping, ObjectNode.class, "[]", "ArrayNode");
+		assertThat(mapping.codec(ObjectNode.class).read(bytes("null"))).isNull();
 		JsonNode zero = mapping.codec(JsonNode.class).read(bytes("-0"));
 		assertThat(zero.isIntegralNumber() && zero.canConvertToInt()).isTrue();
 	}
@@ -185,6 +206,11 @@ class ExactReadingTests {
 	@JsonTypeInfo(use = JsonTypeInfo.Id.NAME)
 	@JsonSubTypes(@JsonSubTypes.Type(value = Square.class, name = "square"))
 	interface Shape {
+
+	}
+
+	@JsonTypeName("circle")
+	record Circle(int radius, @JacksonInject("shop") String shop) implements Shape {
 
 	}
 

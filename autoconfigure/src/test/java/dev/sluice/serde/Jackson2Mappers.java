@@ -47,9 +47,11 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.cfg.CoercionAction;
 import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
 import com.fasterxml.jackson.databind.cfg.EnumFeature;
+import com.fasterxml.jackson.databind.deser.DeserializationProblemHandler;
 import com.fasterxml.jackson.databind.introspect.Annotated;
 import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.jsontype.BasicPolymorphicTypeValidator;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.BeanPropertyWriter;
 import com.fasterxml.jackson.databind.ser.BeanSerializerFactory;
@@ -125,6 +127,10 @@ final class Jackson2Mappers {
 						(builder) -> builder.defaultSetterInfo(JsonSetter.Value.construct(Nulls.AS_EMPTY, Nulls.SKIP))),
 				mapper("content nulls",
 						(builder) -> builder.defaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.SKIP))),
+				mapper("default typing",
+						(builder) -> builder.activateDefaultTyping(
+								BasicPolymorphicTypeValidator.builder().allowIfBaseType(Object.class).build())),
+				mapper("problem handler", (builder) -> builder.addHandler(new RefusingUnknown())),
 				mapper("merging", (builder) -> builder.defaultMergeable(true)),
 				mapper("list override",
 						(builder) -> builder.withConfigOverride(List.class,
@@ -174,7 +180,7 @@ final class Jackson2Mappers {
 						(factory) -> factory.addDecorator((owner, generator) -> new MaskingGenerator(generator))),
 				factory("short strings",
 						(factory) -> factory
-							.streamReadConstraints(StreamReadConstraints.builder().maxStringLength(8).build())),
+							.streamReadConstraints(StreamReadConstraints.builder().maxStringLength(25).build())),
 				factory("short names",
 						(factory) -> factory
 							.streamReadConstraints(StreamReadConstraints.builder().maxNameLength(7).build())),
@@ -293,6 +299,16 @@ final class Jackson2Mappers {
 		public String deserialize(JsonParser parser, DeserializationContext context) throws IOException {
 			parser.skipChildren();
 			return parser.currentName() + parser.getValueAsString("").strip();
+		}
+
+	}
+
+	static final class RefusingUnknown extends DeserializationProblemHandler {
+
+		@Override
+		public boolean handleUnknownProperty(DeserializationContext context, JsonParser parser,
+				JsonDeserializer<?> deserializer, Object bean, String name) {
+			throw new IllegalArgumentException();
 		}
 
 	}

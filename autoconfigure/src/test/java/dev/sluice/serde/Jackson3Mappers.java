@@ -48,11 +48,13 @@ import tools.jackson.databind.cfg.CoercionInputShape;
 import tools.jackson.databind.cfg.DateTimeFeature;
 import tools.jackson.databind.cfg.EnumFeature;
 import tools.jackson.databind.cfg.MapperConfig;
+import tools.jackson.databind.deser.DeserializationProblemHandler;
 import tools.jackson.databind.ext.javatime.deser.LocalDateTimeDeserializer;
 import tools.jackson.databind.ext.javatime.ser.LocalDateSerializer;
 import tools.jackson.databind.introspect.Annotated;
 import tools.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.jsontype.BasicPolymorphicTypeValidator;
 import tools.jackson.databind.module.SimpleModule;
 import tools.jackson.databind.ser.BeanPropertyWriter;
 import tools.jackson.databind.ser.BeanSerializerFactory;
@@ -129,6 +131,10 @@ final class Jackson3Mappers {
 				mapper("content nulls",
 						(builder) -> builder
 							.changeDefaultNullHandling((old) -> JsonSetter.Value.forContentNulls(Nulls.SKIP))),
+				mapper("default typing",
+						(builder) -> builder.activateDefaultTyping(
+								BasicPolymorphicTypeValidator.builder().allowIfBaseType(Object.class).build())),
+				mapper("problem handler", (builder) -> builder.addHandler(new RefusingUnknown())),
 				mapper("merging", (builder) -> builder.defaultMergeable(true)),
 				mapper("list override",
 						(builder) -> builder.withConfigOverride(List.class,
@@ -178,7 +184,7 @@ final class Jackson3Mappers {
 						(factory) -> factory.addDecorator((owner, generator) -> new MaskingGenerator(generator))),
 				factory("short strings",
 						(factory) -> factory
-							.streamReadConstraints(StreamReadConstraints.builder().maxStringLength(8).build())),
+							.streamReadConstraints(StreamReadConstraints.builder().maxStringLength(25).build())),
 				factory("short names",
 						(factory) -> factory
 							.streamReadConstraints(StreamReadConstraints.builder().maxNameLength(7).build())),
@@ -294,6 +300,16 @@ final class Jackson3Mappers {
 		public String deserialize(JsonParser parser, DeserializationContext context) {
 			parser.skipChildren();
 			return parser.currentName() + parser.getValueAsString("").strip();
+		}
+
+	}
+
+	static final class RefusingUnknown extends DeserializationProblemHandler {
+
+		@Override
+		public boolean handleUnknownProperty(DeserializationContext context, JsonParser parser,
+				ValueDeserializer<?> deserializer, Object bean, String name) {
+			throw new IllegalArgumentException();
 		}
 
 	}

@@ -97,6 +97,27 @@ class JsonMappingTests {
 	}
 
 	@Test
+	void aFormatPassesBytesAndTextAsTheyAre() {
+		byte[] line = TestMapper.bytes("[not JSON é]");
+		assertThat(JsonFormat.of(byte[].class, JsonMapping.standard()).read(line, 1, 3)).asString().isEqualTo("not");
+		JsonFormat<String> text = JsonFormat.of(String.class, JsonMapping.standard());
+		assertThat(text.serializer().serialize("topic", text.deserializer().deserialize("topic", line)))
+			.isEqualTo(line);
+		assertThat(JsonFormat.of(long.class, JsonMapping.standard()).rowClass()).isEqualTo(Long.class);
+	}
+
+	@Test
+	void aFormatExplainsASchemaIdOnce() {
+		JsonFormat<JsonNode> format = JsonFormat.of(JsonNode.class, JsonMapping.standard());
+		byte[] framed = { 0, 0, 0, 0, 7, '{', '}' };
+		assertThatExceptionOfType(JsonException.class).isThrownBy(() -> format.read(framed))
+			.withMessageContaining("format: json-schema");
+		assertThatExceptionOfType(SerializationException.class)
+			.isThrownBy(() -> new JsonDeserializer<>(format).deserialize("topic", framed))
+			.satisfies((ex) -> assertThat(ex.getMessage()).containsOnlyOnce("format: json-schema"));
+	}
+
+	@Test
 	void aSerializerWithoutATypeWritesAnyValue() {
 		JsonSerializer<Object> serializer = new JsonSerializer<>();
 		assertThat(Stream.of(new Stamp(4), new Strict("a"), new Derived() {

@@ -13,6 +13,7 @@ import java.util.Random;
 
 import com.fasterxml.jackson.annotation.JsonAnySetter;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -21,6 +22,7 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -67,6 +69,7 @@ class JsonMessagesTests {
 			{"name":"sec\tret"}            | a control character is not escaped
 			{"id":\u00a01}                 | no-break space
 			{"id":1 "name":"secret"}       | a comma or } is expected
+			{"\\ud800secret":1}            | half a surrogate pair
 			{"id":1,                       | cut off
 			{"open":tru                    | cut off
 			{"name":"secret                | cut off
@@ -131,6 +134,21 @@ class JsonMessagesTests {
 				.withMessageEndingWith("contains itself at $.next")
 				.matches((ex) -> !ex.isTypeAtFault());
 		}
+	}
+
+	@Test
+	void aMapperThatRefusesDuplicatesSaysSo() {
+		for (JsonMapping mapping : List.of(
+				JsonMapping.of(new ObjectMapper().enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)),
+				new Jackson3Mapping(
+						JsonMapper.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build()))) {
+			assertRefused(mapping, Map.class, "{\"secret\":1,\"secret\":2}", "a property occurs twice");
+		}
+	}
+
+	@Test
+	void aMarkdownFenceIsNamed() {
+		assertRefused(JsonMapping.standard(), JsonNode.class, "```json", "Markdown code fence");
 	}
 
 	@Test

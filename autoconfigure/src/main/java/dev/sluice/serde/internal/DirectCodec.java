@@ -45,8 +45,7 @@ public final class DirectCodec<T> implements JsonCodec<T> {
 		this.writer = plan("written", type, () -> {
 			MapperSettings settings = view.settings();
 			KnownSettings.checkForWriting(settings, view);
-			return JsonNode.class.isAssignableFrom(type) ? new TreeWriter()
-					: new ValueWriters(view, settings).bean(type);
+			return (type == JsonNode.class) ? new TreeWriter() : new ValueWriters(view, settings).bean(type);
 		});
 	}
 
@@ -59,7 +58,7 @@ public final class DirectCodec<T> implements JsonCodec<T> {
 	 */
 	public static JsonCodec<Object> around(Type type, MapperView view) {
 		JsonCodec<Object> mapper = view.codecOf(type);
-		if (type instanceof Class<?> raw && (JsonNode.class.isAssignableFrom(raw) || KnownClasses.mayBeBean(raw))) {
+		if (type instanceof Class<?> raw && (raw == JsonNode.class || KnownClasses.mayBeBean(raw))) {
 			DirectCodec<Object> direct = new DirectCodec<>(mapper, view, raw);
 			return (direct.readsDirectly() || direct.writesDirectly()) ? direct : mapper;
 		}

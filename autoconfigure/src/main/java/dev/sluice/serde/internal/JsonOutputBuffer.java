@@ -89,6 +89,17 @@ final class JsonOutputBuffer {
 		addLiteral("null");
 	}
 
+	/** Adds a string that is known to be ASCII and to need no escape. */
+	@SuppressWarnings("deprecation") // This getBytes copies ASCII without an encoder.
+	void addQuoted(String ascii) {
+		int length = ascii.length();
+		byte[] into = reserve(length + 2);
+		into[this.size] = '"';
+		ascii.getBytes(0, length, into, this.size + 1);
+		into[this.size + length + 1] = '"';
+		this.size += length + 2;
+	}
+
 	void addString(String text, boolean combinesSurrogates) {
 		if (!addPlainString(text)) {
 			addAnyString(text, combinesSurrogates);

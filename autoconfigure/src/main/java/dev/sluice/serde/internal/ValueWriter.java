@@ -51,7 +51,7 @@ interface ValueWriter {
 			if (text == null) {
 				throw NeedsMapperException.unusualValue();
 			}
-			out.addString(text, false);
+			out.addQuoted(text);
 		}
 
 		@Override
