@@ -21,6 +21,7 @@ import dev.sluice.flow.MemorySource;
 import dev.sluice.flow.Message;
 import dev.sluice.flow.Origin;
 import dev.sluice.flow.SluiceException;
+import dev.sluice.flow.SluiceRuntime;
 import dev.sluice.json.JsonStream;
 import dev.sluice.json.TemplateException;
 import dev.sluice.json.simulation.SimulationFile.Section;
@@ -47,6 +48,8 @@ final class SimulationRunner {
 		try {
 			stream.network(input, (topic) -> topics.computeIfAbsent(topic, (name) -> new MemoryDestination<>()))
 				.outageTimeout(Duration.ZERO)
+				// A runtime without listeners keeps cases out of metrics and events.
+				.runtime(new SluiceRuntime(List::of, SluiceRuntime.current()::mapping, null))
 				.execute();
 		}
 		catch (BadRecordException ex) {

@@ -8,10 +8,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 
+import dev.sluice.flow.Destination;
+import dev.sluice.flow.MemorySource;
+import dev.sluice.flow.Run;
+import dev.sluice.flow.RunListener;
+import dev.sluice.flow.SluiceRuntime;
 import dev.sluice.json.JsonChain;
 import dev.sluice.json.JsonStream;
 import dev.sluice.json.template.Template;
+import dev.sluice.serde.JsonMapping;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -75,6 +82,28 @@ class SimulatorTests {
 		write("in_out/more/b.txt", PASSING);
 		Simulator.Report report = this.simulator.run(this.folder);
 		assertThat(report.text()).contains("FAIL " + file, problem).endsWith("1 passed, 1 failed");
+	}
+
+	@Test
+	void theApplicationsListenersDoNotHearOfACase() throws IOException {
+		List<String> started = new CopyOnWriteArrayList<>();
+		RunListener listener = new RunListener() {
+			@Override
+			public void started(Run run) {
+				started.add(run.name());
+			}
+		};
+		Files.writeString(Files.createDirectory(this.folder.resolve("in_out")).resolve("case"), PASSING.replace('~', '\n'));
+		SluiceRuntime runtime = new SluiceRuntime(() -> List.of(listener), JsonMapping::standard, null);
+		runtime.start();
+		try {
+			assertThat(this.simulator.run(this.folder).passed()).isOne();
+			MemorySource.of(List.of(1)).linkTo(Destination.discard()).named("real").execute();
+		}
+		finally {
+			runtime.close();
+		}
+		assertThat(started).containsExactly("real");
 	}
 
 	@Test
