@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Which values an inclusion rule leaves out of a property or a map.
  *
- * @param nulls whether {@code null} is left out
+ * @param nulls whether null values are left out
  * @param empties whether empty strings, collections and maps are left out
  * @param value one more value that is left out
  */

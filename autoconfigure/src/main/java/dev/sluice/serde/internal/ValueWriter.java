@@ -127,6 +127,7 @@ interface ValueWriter {
 	record OfEnum(Class<?> type, List<byte[]> texts) implements ValueWriter {
 
 		@Override
+		@SuppressWarnings("EnumOrdinal") // The list was made from the same class.
 		public void write(Object value, JsonOutputBuffer out) {
 			out.add(this.texts.get(((Enum<?>) this.type.cast(value)).ordinal()));
 		}
