@@ -1,5 +1,6 @@
 package dev.sluice.jdbc;
 
+import java.sql.BatchUpdateException;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -54,7 +55,8 @@ final class SqlErrors {
 	static @Nullable SQLException sqlCause(Throwable thrown) {
 		for (Throwable cause : Faults.causes(thrown)) {
 			if (cause instanceof SQLException sql) {
-				return (sql.getNextException() != null) ? sql.getNextException() : sql;
+				return (sql instanceof BatchUpdateException && sql.getNextException() != null) ? sql.getNextException()
+						: sql;
 			}
 		}
 		return null;

@@ -108,10 +108,14 @@ record WriteFailure(Kind kind, RowWriter<?, ?> writer, String reason, Throwable 
 	/** Returns the exception that a bad record is reported with. */
 	Throwable asRefusal() {
 		boolean usersOwn = !(this.cause instanceof RedactedException || this.cause instanceof SQLException);
-		return (usersOwn && this.kind == Kind.REFUSAL) ? this.cause
-				: new RowRefusedException(
-						(usersOwn ? "The writer failed on the row: " : "The database refused the row: ") + this.reason,
-						this.cause);
+		String message = (usersOwn ? "The writer failed on the row: " : "The database refused the row: ") + this.reason;
+		if (this.kind == Kind.REFUSAL) {
+			return usersOwn ? this.cause : new RowRefusedException(message, this.cause);
+		}
+		// As a cause, the error would again suggest an outage or a mistake in the SQL.
+		RowRefusedException refusal = new RowRefusedException(message);
+		refusal.addSuppressed(this.cause);
+		return refusal;
 	}
 
 	/** Returns the exception that ends the session when no record is to blame. */

@@ -202,6 +202,7 @@ class PostgresRefusalTests extends DatabaseTests {
 		DataSource pool = new DelegatingDataSource(this.dataSource) {
 			@Override
 			public Connection getConnection() throws SQLException {
+				assertThat(opened).hasSizeLessThan(20);
 				Connection physical = super.getConnection();
 				opened.add(physical);
 				return new SingleConnectionDataSource(physical, true).getConnection();
