@@ -49,7 +49,7 @@ import org.springframework.kafka.support.serializer.ErrorHandlingDeserializer;
 import org.springframework.kafka.support.serializer.JacksonJsonDeserializer;
 
 import static dev.sluice.autoconfigure.Apps.app;
-import static dev.sluice.testing.TestCluster.text;
+import static dev.sluice.testing.TestCluster.bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -229,8 +229,8 @@ class DeclaredFlowTests {
 		this.app.withPropertyValues("sluice.json.direct-codec=" + direct).run((context) -> {
 			JsonCodec<Witness> codec = context.getBean(SluiceRuntime.class).mapping().codec(Witness.class);
 			Witness.callers.clear();
-			assertThat(Stream.generate(() -> text(codec.write(new Witness(1)))).limit(3)).containsOnly("{\"id\":1}");
-			assertThat(Witness.callers).last().matches((byJackson) -> byJackson != direct);
+			assertThat(codec.read(bytes("{\"id\":1}")).id()).isOne();
+			assertThat(Witness.callers).containsExactly(!direct);
 		});
 	}
 
@@ -342,16 +342,14 @@ class DeclaredFlowTests {
 
 	}
 
-	/** Notes for each call of its getter whether Jackson made it. */
+	/** Notes for each call of its constructor whether Jackson made it. */
 	record Witness(int id) {
 
 		static final List<Boolean> callers = new CopyOnWriteArrayList<>();
 
-		@Override
-		public int id() {
+		Witness {
 			callers.add(StackWalker.getInstance()
-				.walk((frames) -> frames.anyMatch((frame) -> frame.getClassName().contains("databind.ser."))));
-			return this.id;
+				.walk((frames) -> frames.anyMatch((frame) -> frame.getClassName().contains("databind.deser."))));
 		}
 
 	}

@@ -4,6 +4,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 import dev.sluice.flow.Network;
@@ -76,7 +77,8 @@ final class ManagedNetwork {
 		return run().filter((latest) -> latest.status().state() == state).isPresent();
 	}
 
-	synchronized void start() {
+	/** Starts it. A schedule begins no run once the context is closing. */
+	synchronized void start(BooleanSupplier closing) {
 		if (!this.options.autoStart()) {
 			return;
 		}
@@ -87,7 +89,8 @@ final class ManagedNetwork {
 			this.scheduler = executor;
 			// The trigger takes the next time after a run has ended, so runs never
 			// overlap.
-			Objects.requireNonNull(new ConcurrentTaskScheduler(executor).schedule(() -> runOnSchedule(executor),
+			Objects.requireNonNull(new ConcurrentTaskScheduler(executor).schedule(
+					() -> runOnSchedule(() -> executor.isShutdown() || closing.getAsBoolean()),
 					new CronTrigger(this.cron)));
 		}
 		else if (!this.options.bounded()) {
@@ -99,11 +102,11 @@ final class ManagedNetwork {
 		}
 	}
 
-	private void runOnSchedule(ScheduledExecutorService executor) {
+	private void runOnSchedule(BooleanSupplier stopped) {
 		try {
 			Run next;
 			synchronized (this) {
-				if (executor.isShutdown()) {
+				if (stopped.getAsBoolean()) {
 					return;
 				}
 				next = network().submit();

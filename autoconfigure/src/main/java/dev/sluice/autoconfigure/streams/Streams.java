@@ -13,7 +13,7 @@ import dev.sluice.flow.Run;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.boot.ExitCodeGenerator;
-import org.springframework.context.ApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.SmartLifecycle;
 
 /**
@@ -26,11 +26,11 @@ public final class Streams implements SmartLifecycle, ExitCodeGenerator {
 
 	private final Map<String, ManagedNetwork> networks = new LinkedHashMap<>();
 
-	private final ApplicationContext context;
+	private final ConfigurableApplicationContext context;
 
 	private volatile @Nullable ExitCodeWatcher watcher;
 
-	Streams(List<ManagedNetwork> networks, ApplicationContext context) {
+	Streams(List<ManagedNetwork> networks, ConfigurableApplicationContext context) {
 		this.context = context;
 		for (ManagedNetwork network : networks) {
 			if (this.networks.put(network.name(), network) != null) {
@@ -87,7 +87,7 @@ public final class Streams implements SmartLifecycle, ExitCodeGenerator {
 		// A wrong setting must stop the application before any stream has started.
 		this.networks.values().forEach(ManagedNetwork::network);
 		try {
-			this.networks.values().forEach(ManagedNetwork::start);
+			this.networks.values().forEach((network) -> network.start(this.context::isClosed));
 		}
 		catch (RuntimeException ex) {
 			stop();

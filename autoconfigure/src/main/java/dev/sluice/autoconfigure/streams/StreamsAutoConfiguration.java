@@ -21,7 +21,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean
 import org.springframework.boot.context.properties.ConfigurationPropertiesBindHandlerAdvisor;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.context.ApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.annotation.Order;
 import org.springframework.core.env.Environment;
@@ -62,7 +62,7 @@ public final class StreamsAutoConfiguration {
 
 	@Bean
 	Streams sluiceStreams(StreamCatalog catalog, StreamsProperties properties, KafkaFlowBuilders builders,
-			SluiceRuntime runtime, ApplicationContext context) {
+			SluiceRuntime runtime, ConfigurableApplicationContext context) {
 		StreamNetworks streams = new StreamNetworks(catalog.streams(), builders,
 				StringUtils.hasText(properties.template()), context.getEnvironment());
 		List<ManagedNetwork> all = new ArrayList<>();

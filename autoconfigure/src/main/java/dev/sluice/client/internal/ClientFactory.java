@@ -2,12 +2,15 @@ package dev.sluice.client.internal;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.KafkaAdminClient;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.header.Headers;
@@ -65,6 +68,7 @@ public final class ClientFactory {
 		ForwardingDeserializer<K> keys = factory.serde(new ForwardingDeserializer<>(), PluginType.KEY_DESERIALIZER);
 		ForwardingDeserializer<V> values = factory.serde(new ForwardingDeserializer<>(), PluginType.VALUE_DESERIALIZER);
 		plugins.install(settings, PluginType.CONSUMER_INTERCEPTORS);
+		SecuritySettingsCheck.beforeConsumer(settings);
 		return new KafkaConsumer<>(settings, unlessEmpty(keys), unlessEmpty(values));
 	}
 
@@ -93,9 +97,25 @@ public final class ClientFactory {
 			.keepOutsideClient(factory.serde(new ForwardingDeserializer<>(), PluginType.VALUE_DESERIALIZER));
 		ForwardingConsumerInterceptor<K, V> interceptor = factory
 			.keepOutsideClient(new ForwardingConsumerInterceptor<>(), PluginType.CONSUMER_INTERCEPTORS);
+		SecuritySettingsCheck.beforeConsumer(settings);
 		KafkaConsumer<byte[], byte[]> client = new KafkaConsumer<>(settings, factory.new KeyBytesIn(wire), wire);
 		return new ByteConsumer<>(client, keys.serde(), values.serde(), unlessEmpty(interceptor),
 				factory.reporter.resolver());
+	}
+
+	/**
+	 * Creates an admin client that connects as another client does, without its
+	 * reporters.
+	 */
+	static Admin adminLike(Map<String, ?> clientSettings) {
+		Map<String, Object> settings = new HashMap<>(clientSettings);
+		settings.put(AdminClientConfig.METRIC_REPORTER_CLASSES_CONFIG, List.of());
+		settings.remove(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG);
+		return Admin.create(settings);
+	}
+
+	static boolean usesConsumerProtocol(Map<String, ?> settings) {
+		return "consumer".equalsIgnoreCase(String.valueOf(settings.get(ConsumerConfig.GROUP_PROTOCOL_CONFIG)));
 	}
 
 	private static <B extends ForwardingPlugin<?>> @Nullable B unlessEmpty(B forwarder) {

@@ -50,8 +50,7 @@ final class ClientLifecycleReporter extends NoOpMetricsReporter implements Clust
 		String key = this.consumer ? ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG : ProducerConfig.MAX_BLOCK_MS_CONFIG;
 		Object timeout = settings.get(key);
 		// Only a classic consumer stays unconnected until it is used.
-		boolean lazy = this.consumer
-				&& !"consumer".equalsIgnoreCase(String.valueOf(settings.get(ConsumerConfig.GROUP_PROTOCOL_CONFIG)));
+		boolean lazy = this.consumer && !ClientFactory.usesConsumerProtocol(settings);
 		this.tracker = new ClusterIdTracker(
 				(timeout != null) ? (Long) ConfigDef.parseType(key, timeout, ConfigDef.Type.LONG) : DEFAULT_TIMEOUT_MS,
 				lazy ? settings : null);

@@ -1,8 +1,6 @@
 package dev.sluice.client.internal;
 
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -11,7 +9,6 @@ import java.util.concurrent.TimeUnit;
 
 import dev.sluice.serde.ClusterIdResolver;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
@@ -84,11 +81,8 @@ final class ClusterIdTracker implements ClusterIdResolver {
 	}
 
 	private void probe(Map<String, ?> clientSettings, CompletableFuture<@Nullable String> outcome) {
-		Map<String, Object> settings = new HashMap<>(clientSettings);
-		settings.put(AdminClientConfig.METRIC_REPORTER_CLASSES_CONFIG, List.of());
-		settings.remove(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG);
 		try {
-			Admin admin = Admin.create(settings);
+			Admin admin = ClientFactory.adminLike(clientSettings);
 			try {
 				int timeout = (int) Math.min(this.timeoutMs, Integer.MAX_VALUE);
 				admin.describeCluster(new DescribeClusterOptions().timeoutMs(timeout))
