@@ -19,21 +19,19 @@ import org.springframework.context.event.ApplicationContextEvent;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.ContextRestartedEvent;
 import org.springframework.context.event.ContextStoppedEvent;
+import org.springframework.core.Ordered;
 import org.springframework.scheduling.concurrent.ExecutorConfigurationSupport;
 
 /**
  * Starts and stops the {@link SluiceRuntime} with its application context.
  * <p>
  * Closing has two steps. First the runs that are at work are stopped, while every bean
- * that they use is still running. New runs are accepted until the web server has finished
- * its last requests. Then those are stopped too, before Spring waits for its schedulers.
- * <p>
- * As a listener it has no order, so it follows the order in which beans were created.
- * That puts it after the post-processor that cancels {@code @Scheduled} tasks, which
- * would otherwise start new runs, and before the application's own listeners.
+ * that they use is still running. New runs are accepted until the web server and the
+ * message listeners have finished their last work, which would otherwise fail. Then those
+ * are stopped too, before Spring waits for its schedulers.
  */
 final class RuntimeLifecycle implements BeanFactoryInitializer<ListableBeanFactory>, SmartLifecycle,
-		ApplicationListener<ApplicationContextEvent>, DisposableBean {
+		ApplicationListener<ApplicationContextEvent>, Ordered, DisposableBean {
 
 	private static final Logger logger = LoggerFactory.getLogger(RuntimeLifecycle.class);
 
@@ -130,6 +128,11 @@ final class RuntimeLifecycle implements BeanFactoryInitializer<ListableBeanFacto
 	@Override
 	public int getPhase() {
 		return ExecutorConfigurationSupport.DEFAULT_PHASE + 1;
+	}
+
+	@Override
+	public int getOrder() {
+		return HIGHEST_PRECEDENCE;
 	}
 
 	@Override

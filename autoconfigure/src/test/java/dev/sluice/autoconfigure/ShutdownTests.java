@@ -121,7 +121,7 @@ class ShutdownTests {
 			};
 		}
 
-		@Scheduled(fixedDelay = 10)
+		@Scheduled(fixedDelay = 1, timeUnit = TimeUnit.HOURS)
 		void scheduled() {
 			copy("scheduled").execute();
 		}
