@@ -14,6 +14,7 @@ import org.apache.kafka.streams.errors.LogAndContinueProcessingExceptionHandler;
 import org.apache.kafka.streams.kstream.Consumed;
 
 import org.springframework.boot.ApplicationRunner;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -23,6 +24,7 @@ import org.springframework.context.annotation.Configuration;
  * parts of Sluice that depend most on that version.
  */
 @Configuration(proxyBeanMethods = false)
+@ConditionalOnProperty("sluice.streams.copy.mode")
 class Report {
 
 	@Bean
