@@ -93,7 +93,8 @@ class SimulatorTests {
 				started.add(run.name());
 			}
 		};
-		Files.writeString(Files.createDirectory(this.folder.resolve("in_out")).resolve("case"), PASSING.replace('~', '\n'));
+		Files.writeString(Files.createDirectory(this.folder.resolve("in_out")).resolve("case"),
+				PASSING.replace('~', '\n'));
 		SluiceRuntime runtime = new SluiceRuntime(() -> List.of(listener), JsonMapping::standard, null);
 		runtime.start();
 		try {
