@@ -2,6 +2,7 @@ package dev.sluice.autoconfigure.schema;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -103,6 +104,15 @@ class SchemaRunTests {
 				.onError(ErrorPolicy.skip())::execute)
 			.withMessageContaining("no record is at fault")
 			.withMessageContaining(reason);
+	}
+
+	@Test
+	void manyRowsInARowThatTheSchemaRefusesAreBadRecordsAndNoOutage() {
+		RunResult result = MemorySource.of(Collections.nCopies(50, Parcel.TOO_HEAVY))
+			.linkTo(destination(format()))
+			.onError(ErrorPolicy.deadLetter(this.letters))
+			.execute();
+		assertThat(result.deadLettered()).isEqualTo(50);
 	}
 
 	@Test
