@@ -28,11 +28,13 @@ class ArchitectureTests {
 			jdbc,   flow serde
 			json,   flow serde
 			schema, serde
-			batch,  flow
+			batch,  flow serde
+			file,   flow serde
+			internal, ''
 			""")
 	void aPackageUsesOnlyThoseBelowIt(String name, String allowed) {
 		String[] others = Stream
-			.of("serde", "client", "flow", "kafka", "jdbc", "json", "schema", "batch", "autoconfigure")
+			.of("serde", "client", "flow", "kafka", "jdbc", "json", "schema", "batch", "file", "autoconfigure")
 			.filter((other) -> !other.equals(name) && !allowed.contains(other))
 			.map(ArchitectureTests::tree)
 			.toArray(String[]::new);
@@ -53,6 +55,17 @@ class ArchitectureTests {
 			.haveNameMatching(
 					"org\\.apache\\.kafka\\..*|dev\\.sluice\\.serde\\.(?!(JsonMapping|JsonCodec|JsonException|JsonShape.*|internal\\.JsonSyntax.*)$).*")
 			.check(classes);
+	}
+
+	@Test
+	void thePackagesOfFlowHaveNoCycleAndItsSpiUsesNothingInternal() {
+		noClasses().that().resideInAPackage("dev.sluice.flow").should().dependOnClassesThat().resideInAPackage("dev.sluice.flow.*..").check(classes);
+		noClasses().that().resideInAPackage("dev.sluice.flow.spi..").should().dependOnClassesThat().resideInAPackage("dev.sluice..internal..").check(classes);
+	}
+
+	@Test
+	void connectorsUseOnlyWhatAnyConnectorCan() {
+		noClasses().that().resideInAnyPackage(tree("kafka"), tree("jdbc"), tree("file"), tree("json"), tree("autoconfigure")).should().dependOnClassesThat().resideInAPackage("dev.sluice.flow.internal").check(classes);
 	}
 
 	@Test

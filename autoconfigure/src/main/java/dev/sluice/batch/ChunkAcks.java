@@ -2,21 +2,24 @@ package dev.sluice.batch;
 
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.infrastructure.item.WriteFailedException;
 
 import dev.sluice.flow.OutageException;
 import dev.sluice.flow.SluiceException;
-import dev.sluice.flow.internal.Faults;
 import dev.sluice.flow.spi.Ack;
+import dev.sluice.flow.spi.BlameHints;
+import dev.sluice.flow.spi.Failures;
 import dev.sluice.flow.spi.Output;
-import org.jspecify.annotations.Nullable;
-
-import org.springframework.batch.infrastructure.item.WriteFailedException;
+import dev.sluice.flow.spi.RowRefusedException;
 
 /**
  * The outcomes of one chunk's rows.
  */
-final class ChunkAcks implements Ack {
+final class ChunkAcks {
 
 	private final CountDownLatch open;
 
@@ -30,24 +33,25 @@ final class ChunkAcks implements Ack {
 
 	/** Gives the exception by whose type a step tells a bad row from an outage. */
 	static RuntimeException explain(Throwable cause) {
-		String message = "Cannot write a row: " + Faults.describe(cause);
-		return switch (Faults.blame(cause)) {
+		String message = "Cannot write a row: " + Failures.describe(cause);
+		return switch (BlameHints.of(cause)) {
 			case RECORD -> new WriteFailedException(message, cause);
 			case OUTAGE -> new OutageException(message, cause);
-			case RUN -> Faults.asFailure(cause);
+			case RUN -> Failures.wrap(cause);
 		};
 	}
 
 	void write(Output output) {
+		Ack ack = new RowAck();
 		if (this.incomplete) {
-			abandoned();
+			ack.abandoned();
 			return;
 		}
 		try {
-			output.write(this);
+			output.write(ack);
 		}
 		catch (RuntimeException ex) {
-			end(explain(ex));
+			ack.rejected(ex);
 		}
 	}
 
@@ -59,31 +63,46 @@ final class ChunkAcks implements Ack {
 		}
 	}
 
-	@Override
-	public void written() {
-		this.open.countDown();
-	}
+	private final class RowAck implements Ack {
 
-	@Override
-	public boolean rejected(Throwable cause) {
-		end(new WriteFailedException("The destination refused a row: " + Faults.describe(cause), cause));
-		return false;
-	}
+		private final AtomicBoolean answered = new AtomicBoolean();
 
-	@Override
-	public void failed(SluiceException cause) {
-		end(cause);
-	}
+		@Override
+		public void written() {
+			answer(true, null);
+		}
 
-	@Override
-	public void abandoned() {
-		this.incomplete = true;
-		this.open.countDown();
-	}
+		@Override
+		public boolean rejected(Throwable cause) {
+			answer(false, (cause instanceof RowRefusedException) ? new WriteFailedException("The destination refused a row: " + Failures.describe(cause), cause) : explain(cause));
+			return false;
+		}
 
-	private void end(RuntimeException failure) {
-		this.firstFailure.compareAndSet(null, failure);
-		abandoned();
+		@Override
+		public void failed(SluiceException cause) {
+			answer(false, cause);
+		}
+
+		@Override
+		public void abandoned() {
+			answer(false, null);
+		}
+
+		@Override
+		public boolean isCancelled() {
+			return ChunkAcks.this.incomplete;
+		}
+
+		private void answer(boolean written, @Nullable RuntimeException failure) {
+			if (this.answered.compareAndSet(false, true)) {
+				ChunkAcks.this.firstFailure.compareAndSet(null, failure);
+				if (!written) {
+					ChunkAcks.this.incomplete = true;
+				}
+				ChunkAcks.this.open.countDown();
+			}
+		}
+
 	}
 
 }

@@ -3,9 +3,7 @@ package dev.sluice.batch;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 
-import dev.sluice.flow.Source;
 import org.jspecify.annotations.Nullable;
-
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.scope.context.StepContext;
 import org.springframework.batch.core.scope.context.StepSynchronizationManager;
@@ -15,6 +13,16 @@ import org.springframework.batch.infrastructure.item.ItemStreamException;
 import org.springframework.batch.infrastructure.item.ItemStreamReader;
 import org.springframework.batch.infrastructure.item.ParseException;
 import org.springframework.batch.infrastructure.item.ReaderNotOpenException;
+
+import dev.sluice.flow.Blame;
+import dev.sluice.flow.Message;
+import dev.sluice.flow.Origin;
+import dev.sluice.flow.OutageException;
+import dev.sluice.flow.SluiceException;
+import dev.sluice.flow.Source;
+import dev.sluice.flow.internal.PullSession;
+import dev.sluice.flow.spi.BlameHints;
+import dev.sluice.flow.spi.Failures;
 
 /**
  * Reads a source in a step: up to its limit or the end that it had when the step began,
@@ -52,7 +60,7 @@ public class SourceItemReader<T> implements ItemStreamReader<T> {
 			return;
 		}
 		context.remove(ITEMS_TO_DROP);
-		this.execution.set(new Execution<>(new OpenSource<>(this.source)));
+		this.execution.set(new Execution<>(new PullSession<>(this.source)));
 	}
 
 	@Override
@@ -88,7 +96,7 @@ public class SourceItemReader<T> implements ItemStreamReader<T> {
 
 	private static final class Execution<T> {
 
-		private final OpenSource<?, T> source;
+		private final PullSession<T> source;
 
 		private final @Nullable StepExecution step;
 
@@ -99,7 +107,7 @@ public class SourceItemReader<T> implements ItemStreamReader<T> {
 
 		private long commitsSeen;
 
-		Execution(OpenSource<?, T> source) {
+		Execution(PullSession<T> source) {
 			StepContext context = StepSynchronizationManager.getContext();
 			this.source = source;
 			this.step = (context != null) ? context.getStepExecution() : null;
@@ -114,11 +122,35 @@ public class SourceItemReader<T> implements ItemStreamReader<T> {
 				this.commitsSeen = this.step.getCommitCount();
 				commit(this.step.getExecutionContext());
 			}
-			return this.source.next();
+			for (Origin next = this.source.peek(); next != null; next = this.source.peek()) {
+				Message<T> row = take(next);
+				if (row != null && !row.isTombstone()) {
+					return row.value();
+				}
+			}
+			return null;
+		}
+
+		private @Nullable Message<T> take(Origin origin) {
+			try {
+				Message<T> row = this.source.decode();
+				this.source.advance();
+				return row;
+			}
+			catch (RuntimeException ex) {
+				String message = "Cannot read the record at " + origin + ": " + Failures.describe(ex);
+				Blame blame = BlameHints.of(ex);
+				if (blame == Blame.RECORD) {
+					this.source.advance();
+					throw new ParseException(message, ex);
+				}
+				// The record stays the next one, whether the step retries or skips.
+				throw (blame == Blame.OUTAGE) ? new OutageException(message, ex) : new SluiceException(message, ex);
+			}
 		}
 
 		void update(ExecutionContext context) {
-			context.putLong(this.key, this.source.position());
+			context.putLong(this.key, this.source.mark());
 			if (this.step == null) {
 				commit(context);
 			}

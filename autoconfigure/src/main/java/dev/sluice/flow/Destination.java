@@ -4,25 +4,15 @@ import java.time.Duration;
 
 import org.jspecify.annotations.Nullable;
 
-import dev.sluice.flow.internal.Discard;
-import dev.sluice.flow.internal.Require;
-import dev.sluice.flow.internal.SinkDestination;
-import dev.sluice.flow.spi.WriteContext;
-import dev.sluice.flow.spi.Writer;
+import dev.sluice.internal.Require;
 
 /**
- * Where rows go. A destination is a description: each run opens it anew.
+ * Where rows go. A destination is a description: each run opens it anew. To write
+ * your own, implement {@code dev.sluice.flow.spi.DestinationConnector}.
  *
  * @param <T> the type of the rows
  */
 public interface Destination<T> {
-
-	/**
-	 * Opens the destination for a run. The engine calls this.
-	 * @param context the run
-	 * @return the writer, which the engine closes
-	 */
-	Writer<T> open(WriteContext context);
 
 	/**
 	 * Refuses a caller that would block the run that it waits for, such as one that holds
@@ -61,7 +51,7 @@ public interface Destination<T> {
 	 * @return the destination
 	 */
 	static <T> Destination<T> ofBatches(int size, Duration maxWait, BatchSink<T> sink) {
-		return new SinkDestination<>(Require.positive(size, "size"), Require.positive(maxWait, "maxWait"), sink);
+		return new Plan.Sink<>(Require.positive(size, "size"), Require.positive(maxWait, "maxWait"), sink);
 	}
 
 	/**
@@ -70,7 +60,7 @@ public interface Destination<T> {
 	 * @return the destination
 	 */
 	static <T> Destination<T> discard() {
-		return new Discard<>();
+		return new Plan.Discard<>();
 	}
 
 }

@@ -6,7 +6,7 @@ import java.util.function.Function;
 
 import org.jspecify.annotations.Nullable;
 
-import dev.sluice.flow.internal.Require;
+import dev.sluice.internal.Require;
 
 /**
  * What becomes of a record that cannot be read, processed or written. An outage is never

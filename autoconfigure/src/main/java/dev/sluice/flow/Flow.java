@@ -9,12 +9,11 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-import dev.sluice.flow.internal.AsyncStep;
-import dev.sluice.flow.internal.Link;
-import dev.sluice.flow.internal.Require;
-import dev.sluice.flow.internal.Step;
-import dev.sluice.flow.internal.Steps;
 import org.jspecify.annotations.Nullable;
+
+import dev.sluice.flow.Plan.Link;
+import dev.sluice.flow.Plan.Step;
+import dev.sluice.internal.Require;
 
 /**
  * The rows of a source after any number of steps. Immutable: each method gives a new
@@ -40,7 +39,7 @@ public class Flow<T> {
 	 * @return the rows that match
 	 */
 	public final Flow<T> filter(Predicate<? super T> predicate) {
-		return then(Steps.filter(predicate));
+		return then(new Step.Filter<T>(predicate));
 	}
 
 	/**
@@ -50,7 +49,7 @@ public class Flow<T> {
 	 * @return the new rows
 	 */
 	public final <R> Flow<R> map(Function<? super T, ? extends @Nullable R> function) {
-		return then(Steps.map(function));
+		return then(new Step.MapRow<T>(function));
 	}
 
 	/**
@@ -61,7 +60,7 @@ public class Flow<T> {
 	 */
 	public final <R> Flow<R> flatMap(
 			Function<? super T, ? extends @Nullable Iterable<? extends @Nullable R>> function) {
-		return then(Steps.flatMap(function));
+		return then(new Step.FlatMap<T>(function));
 	}
 
 	/**
@@ -72,7 +71,7 @@ public class Flow<T> {
 	 * @return the new rows
 	 */
 	public final <R> Flow<R> mapMessage(Function<Message<T>, @Nullable Message<R>> function) {
-		return then(Steps.mapMessage(function));
+		return then(new Step.MapMessage<>(function));
 	}
 
 	/**
@@ -93,18 +92,18 @@ public class Flow<T> {
 	 * @param <R> the new type
 	 * @param function starts the call, and does not block
 	 * @param maxInFlight the most calls that are open at once
-	 * @param timeout a call that takes longer makes its record a bad one; ten in a row
-	 * without an answer are an outage
+	 * @param timeout a call that takes longer has failed. That makes a bad record if other
+	 * calls are answered, and an outage if none is.
 	 * @return the new rows
 	 */
 	public final <R> Flow<R> mapAsync(Function<? super T, ? extends CompletionStage<? extends @Nullable R>> function,
 			int maxInFlight, Duration timeout) {
-		return then(new AsyncStep<T>(function, Require.positive(maxInFlight, "maxInFlight"),
+		return then(new Step.MapAsync<T>(function, Require.positive(maxInFlight, "maxInFlight"),
 				Require.positive(timeout, "timeout")));
 	}
 
 	public final <R> Flow<R> through(MessageStep<T, R> step) {
-		return then(Steps.through(step));
+		return then(new Step.Through<>(step));
 	}
 
 	/**
@@ -114,7 +113,7 @@ public class Flow<T> {
 	 * @return the branch, to be joined with the others by {@link Network#and}
 	 */
 	public final Flow<T> when(Predicate<? super T> predicate) {
-		return then(Steps.when(predicate));
+		return then(new Step.When<T>(predicate));
 	}
 
 	/**
@@ -122,7 +121,7 @@ public class Flow<T> {
 	 * @return the branch
 	 */
 	public final Flow<T> otherwise() {
-		return then(Steps.otherwise());
+		return then(new Step.Otherwise());
 	}
 
 	/**

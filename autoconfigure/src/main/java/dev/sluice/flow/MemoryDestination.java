@@ -4,9 +4,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-import dev.sluice.flow.spi.WriteContext;
-import dev.sluice.flow.spi.Writer;
-
 /**
  * Keeps rows in memory, run after run. Thread-safe. It takes no part in transactions.
  *
@@ -54,12 +51,16 @@ public final class MemoryDestination<T> implements Destination<T> {
 		this.messages.clear();
 	}
 
-	@Override
-	public Writer<T> open(WriteContext context) {
-		return (message) -> (message.isTombstone() && !this.keepsTombstones) ? null : (ack) -> {
-			this.messages.add(message);
-			ack.written();
-		};
+	public boolean keepsTombstones() {
+		return this.keepsTombstones;
+	}
+
+	/**
+	 * Adds a message, as a run does.
+	 * @param message a row or a tombstone
+	 */
+	public void add(Message<T> message) {
+		this.messages.add(message);
 	}
 
 }

@@ -1,30 +1,25 @@
 package dev.sluice.flow;
 
 import java.util.Collection;
-import java.util.Iterator;
-import java.util.function.Function;
-import java.util.function.Supplier;
 
-import dev.sluice.flow.internal.MemoryReader;
-import dev.sluice.flow.spi.ReadContext;
-import dev.sluice.flow.spi.Reader;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Rows from any {@link Iterable}, taken only as fast as they are processed. Each run asks
- * for a new iterator, and uses it on a thread of its own.
+ * for a new iterator, and uses it on a thread of its own. A {@link Collection} is
+ * iterated again if a transaction has to be redone, so do not change it during a run.
  *
  * @param <T> the type of the rows
  */
 public final class MemorySource<T> extends Source<T> {
 
-	private final Supplier<Iterator<Message<Object>>> messages;
-
 	private final Iterable<?> elements;
 
-	private MemorySource(Iterable<?> elements, Supplier<Iterator<Message<Object>>> messages) {
+	private final boolean ofMessages;
+
+	private MemorySource(Iterable<?> elements, boolean ofMessages) {
 		this.elements = elements;
-		this.messages = messages;
+		this.ofMessages = ofMessages;
 	}
 
 	/**
@@ -35,7 +30,7 @@ public final class MemorySource<T> extends Source<T> {
 	 * @return the source
 	 */
 	public static <T> MemorySource<T> of(Iterable<? extends @Nullable T> rows) {
-		return over(rows, (row) -> Message.of((row != null) ? row : MemoryReader.NULL_ROW));
+		return new MemorySource<>(rows, false);
 	}
 
 	/**
@@ -45,27 +40,7 @@ public final class MemorySource<T> extends Source<T> {
 	 * @return the source
 	 */
 	public static <T> MemorySource<T> ofMessages(Iterable<Message<T>> messages) {
-		return over(messages,
-				(message) -> message.isTombstone() ? message.asTombstone() : message.withValue(message.value()));
-	}
-
-	private static <E extends @Nullable Object, T> MemorySource<T> over(Iterable<E> elements,
-			Function<E, Message<Object>> wrap) {
-		return new MemorySource<>(elements, () -> new Iterator<>() {
-
-			private final Iterator<E> iterator = elements.iterator();
-
-			@Override
-			public boolean hasNext() {
-				return this.iterator.hasNext();
-			}
-
-			@Override
-			public Message<Object> next() {
-				return wrap.apply(this.iterator.next());
-			}
-
-		});
+		return new MemorySource<>(messages, true);
 	}
 
 	@Override
@@ -73,10 +48,16 @@ public final class MemorySource<T> extends Source<T> {
 		return "memory";
 	}
 
-	@Override
-	public Reader<?, T> open(ReadContext context) {
-		return new MemoryReader<>(name(), this.messages.get(),
-				(this.elements instanceof Collection<?> all) ? all.size() : -1);
+	/**
+	 * Gives what this source was made of.
+	 * @return its rows, or its messages if it {@link #holdsMessages() holds messages}
+	 */
+	public Iterable<?> elements() {
+		return this.elements;
+	}
+
+	public boolean holdsMessages() {
+		return this.ofMessages;
 	}
 
 }

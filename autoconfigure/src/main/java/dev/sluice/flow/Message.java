@@ -5,8 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
-import dev.sluice.flow.internal.TombstoneException;
 import org.jspecify.annotations.Nullable;
+
+import dev.sluice.internal.TombstoneException;
 
 /**
  * A row with its key and headers. Immutable, but its bytes are shared: do not change
@@ -19,7 +20,7 @@ public final class Message<T> {
 	/** The timestamp of a message that has none. */
 	public static final long NO_TIMESTAMP = -1;
 
-	private static final Origin NOWHERE = new Origin("memory", Origin.ROWS, 0);
+	private static final Origin NOWHERE = Origin.ofRow("memory", 0);
 
 	private final Origin origin;
 

@@ -2,8 +2,6 @@ package dev.sluice.flow;
 
 import java.util.function.Consumer;
 
-import dev.sluice.flow.spi.RunContext;
-
 /**
  * The most general step: it sees each message, tombstones too, and passes on any number.
  *
@@ -28,16 +26,6 @@ public interface MessageStep<T, R> {
 	 */
 	default boolean concurrent() {
 		return false;
-	}
-
-	/**
-	 * Gives the step that one run uses, for a step that needs something of the run, such
-	 * as the application's mapper.
-	 * @param context the run
-	 * @return this step, or another that is {@link #concurrent()} alike
-	 */
-	default MessageStep<T, R> open(RunContext context) {
-		return this;
 	}
 
 }

@@ -2,18 +2,14 @@ package dev.sluice.flow;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-import dev.sluice.flow.internal.ActiveRun;
-import dev.sluice.flow.internal.Link;
-import dev.sluice.flow.internal.Plan;
-import dev.sluice.flow.internal.Require;
-import dev.sluice.flow.internal.RunSettings;
+import dev.sluice.flow.Plan.Link;
+import dev.sluice.internal.Require;
 
 /**
  * A source, its steps and its destinations, ready to run. Immutable and thread-safe: each
@@ -25,9 +21,9 @@ public class Network {
 
 	private final List<Link> links;
 
-	private final List<Consumer<RunSettings>> choices;
+	private final List<Consumer<NetworkSettings>> choices;
 
-	Network(Source<?> source, List<Link> links, List<Consumer<RunSettings>> choices) {
+	Network(Source<?> source, List<Link> links, List<Consumer<NetworkSettings>> choices) {
 		this.source = source;
 		this.links = links;
 		this.choices = choices;
@@ -91,7 +87,8 @@ public class Network {
 	 * Bounds the records that are read and not yet finished. Reading pauses at either
 	 * bound.
 	 * @param records by default 50,000
-	 * @param bytes their size as read; by default 32 MiB
+	 * @param bytes their size as read, by default 32 MiB. Rows that are larger than their
+	 * records may hold as much again while they wait to be written.
 	 * @return the changed network
 	 */
 	public final Network buffer(int records, long bytes) {
@@ -104,7 +101,18 @@ public class Network {
 	}
 
 	/**
-	 * Bounds the records that wait for a worker. More only grow old in the heap.
+	 * Sets the first bound of {@link #buffer(int, long)} alone.
+	 * @param records by default 50,000
+	 * @return the changed network
+	 */
+	public final Network buffer(int records) {
+		Require.positive(records, "records");
+		return with((settings) -> settings.bufferRecords = records);
+	}
+
+	/**
+	 * Bounds the records that wait for a worker. Higher values add garbage collection,
+	 * not throughput.
 	 * @param records reading pauses while so many are ready; by default 5,000
 	 * @return the changed network
 	 */
@@ -135,8 +143,10 @@ public class Network {
 	}
 
 	/**
-	 * Sets how long a step, serde or sink is retried during an outage.
-	 * @param timeout by default 30 seconds; zero fails at once
+	 * Sets how long a step, serde or sink is retried during an outage before other records
+	 * are tried. If they fail too, a bounded run fails, and a stream reports the outage
+	 * and keeps trying.
+	 * @param timeout by default 30 seconds
 	 * @return the changed network
 	 * @see OutageException
 	 */
@@ -190,7 +200,7 @@ public class Network {
 	 * @return the run
 	 */
 	public final Run submit() {
-		return start(new Plan(this.source, this.source, this.links, settings(), true));
+		return start(Plan.Mode.RUN);
 	}
 
 	/**
@@ -199,7 +209,7 @@ public class Network {
 	 * @return the run
 	 */
 	public final Run start() {
-		return start(new Plan(this.source, this.source, this.links, settings(), false));
+		return start(Plan.Mode.STREAM);
 	}
 
 	/**
@@ -210,15 +220,8 @@ public class Network {
 	 * @throws SluiceException if it failed or was cancelled
 	 */
 	public final RunResult replay() {
-		RunSettings settings = settings();
-		if (settings.policy.deadLetterDestination() != null) {
-			throw new SluiceException("Only dead letters in a topic can be replayed, but network " + settings.name
-					+ " sends them to a destination of its own.");
-		}
 		checkCaller();
-		settings.name += "-replay";
-		Source<?> letters = this.source.deadLetters(settings.policy.deadLetterTopic());
-		return start(new Plan(letters, this.source, this.links, settings, true)).await();
+		return start(Plan.Mode.REPLAY).await();
 	}
 
 	private void checkCaller() {
@@ -226,30 +229,22 @@ public class Network {
 		Optional.ofNullable(settings().policy.deadLetterDestination()).ifPresent(Destination::checkCaller);
 	}
 
-	private Run start(Plan plan) {
-		RunSettings settings = plan.settings();
-		SluiceRuntime runtime = Stream
-			.concat(Stream.of(settings.runtime, this.source.runtime()),
-					this.links.stream().map((link) -> link.destination().runtime()))
-			.filter(Objects::nonNull)
-			.findFirst()
-			.orElseGet(SluiceRuntime::current);
-		// A listener bean that was also given to the source or the network hears once.
-		List<RunListener> listeners = join(runtime.listeners(), settings.listeners);
-		settings.listeners.clear();
-		settings.listeners.addAll(listeners);
-		settings.mapping = runtime::mapping;
-		settings.threadFactory = (settings.threadFactory != null) ? settings.threadFactory : runtime.workers();
-		return ActiveRun.start(plan, runtime::add);
+	private Run start(Plan.Mode mode) {
+		Plan plan = plan(mode);
+		return Engine.installed().start(plan, plan.runtime()::add);
 	}
 
-	private RunSettings settings() {
-		RunSettings settings = new RunSettings(this.source);
+	final Plan plan(Plan.Mode mode) {
+		return settings().toPlan(this.source, this.links, mode);
+	}
+
+	private NetworkSettings settings() {
+		NetworkSettings settings = new NetworkSettings();
 		this.choices.forEach((choice) -> choice.accept(settings));
 		return settings;
 	}
 
-	private Network with(Consumer<RunSettings> choice) {
+	private Network with(Consumer<NetworkSettings> choice) {
 		return new Network(this.source, this.links, join(this.choices, List.of(choice)));
 	}
 

@@ -4,24 +4,44 @@ package dev.sluice.flow;
  * Where a record was read.
  *
  * @param topic the topic, or the name of a file or another source
- * @param partition the partition, or {@link #LINES} or {@link #ROWS}
- * @param offset the offset; lines and rows count from 1
+ * @param partition the partition, or 0 for a source that has none
+ * @param offset the offset, or the number of a line or row, counted from 1
+ * @param unit what the offset counts
  */
-public record Origin(String topic, int partition, long offset) {
+public record Origin(String topic, int partition, long offset, Unit unit) {
 
-	/** Stands for the partition of a file, whose offsets are line numbers. */
-	public static final int LINES = -1;
+	/**
+	 * Makes the origin of a record in a topic.
+	 * @param topic the topic
+	 * @param partition the partition
+	 * @param offset the offset
+	 */
+	public Origin(String topic, int partition, long offset) {
+		this(topic, partition, offset, Unit.OFFSET);
+	}
 
-	/** Stands for the partition of rows in memory. */
-	public static final int ROWS = -2;
+	public static Origin ofLine(String file, long line) {
+		return new Origin(file, 0, line, Unit.LINE);
+	}
+
+	public static Origin ofRow(String source, long row) {
+		return new Origin(source, 0, row, Unit.ROW);
+	}
 
 	@Override
 	public String toString() {
-		return switch (this.partition) {
-			case LINES -> "file " + this.topic + ", line " + this.offset;
-			case ROWS -> "row " + this.offset + " of " + this.topic;
-			default -> "topic " + this.topic + ", partition " + this.partition + ", offset " + this.offset;
+		return switch (this.unit) {
+			case LINE -> "file " + this.topic + ", line " + this.offset;
+			case ROW -> "row " + this.offset + " of " + this.topic;
+			case OFFSET -> "topic " + this.topic + ", partition " + this.partition + ", offset " + this.offset;
 		};
+	}
+
+	/** What an origin's offset counts. */
+	public enum Unit {
+
+		OFFSET, LINE, ROW
+
 	}
 
 }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param oldestUnfinished the record that has been in flight longest
  * @param lastProgress when that record became the oldest, or the run last had nothing to
  * do
- * @param failure why it failed, or why it is reconnecting
+ * @param failure why it failed, why it is reconnecting, or the outage that it waits out
  */
 public record RunStatus(State state, RunResult result, OptionalLong expected, long inFlight,
 		@Nullable Origin oldestUnfinished, Instant lastProgress, @Nullable SluiceException failure) {

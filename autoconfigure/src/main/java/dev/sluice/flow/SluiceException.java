@@ -28,11 +28,7 @@ public class SluiceException extends RuntimeException {
 		return Optional.ofNullable(this.result);
 	}
 
-	/**
-	 * Records what the run had done. The engine calls this.
-	 * @param result the counts
-	 */
-	public void initResult(RunResult result) {
+	void initResult(RunResult result) {
 		this.result = result;
 	}
 

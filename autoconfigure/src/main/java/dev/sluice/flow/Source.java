@@ -5,11 +5,9 @@ import java.util.concurrent.ThreadFactory;
 
 import org.jspecify.annotations.Nullable;
 
-import dev.sluice.flow.spi.ReadContext;
-import dev.sluice.flow.spi.Reader;
-
 /**
- * Where records come from. A source is a description: each run opens it anew.
+ * Where records come from. A source is a description: each run opens it anew. To
+ * write your own, extend {@code dev.sluice.flow.spi.SourceConnector}.
  *
  * @param <T> the type of the rows
  */
@@ -24,21 +22,6 @@ public abstract class Source<T> extends Flow<T> {
 	 * @return the name
 	 */
 	public abstract String name();
-
-	/**
-	 * Opens the source for a run. The engine calls this.
-	 * @param context the run
-	 * @return the reader, which the engine closes
-	 */
-	public abstract Reader<?, T> open(ReadContext context);
-
-	/**
-	 * Says whether a stream may open this source again after an outage.
-	 * @return whether it then goes on from its last commit
-	 */
-	public boolean keepsItsPlace() {
-		return false;
-	}
 
 	/**
 	 * Gives the runtime of the application that made this source.

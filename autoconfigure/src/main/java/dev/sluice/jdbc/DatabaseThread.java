@@ -14,7 +14,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 import dev.sluice.flow.SluiceException;
-import dev.sluice.flow.internal.Threads;
+import dev.sluice.internal.Interrupts;
 
 /**
  * Runs all of a session's calls to one database, because Spring binds a transaction to a
@@ -31,8 +31,7 @@ final class DatabaseThread {
 
 	private volatile @Nullable Thread thread;
 
-	DatabaseThread(String runName) {
-		ThreadFactory daemons = Threads.daemons(runName, "database");
+	DatabaseThread(ThreadFactory daemons) {
 		this.executor = Executors.newSingleThreadExecutor((work) -> {
 			Thread created = daemons.newThread(work);
 			this.thread = created;
@@ -66,7 +65,7 @@ final class DatabaseThread {
 		this.executor.execute(lastCall);
 		this.executor.shutdown();
 		Thread running = Objects.requireNonNull(this.thread);
-		Threads.despiteInterrupt(() -> {
+		Interrupts.despiteInterrupt(() -> {
 			try {
 				if (!endsSoon(running)) {
 					unblock.run();

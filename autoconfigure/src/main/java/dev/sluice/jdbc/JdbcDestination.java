@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.PlatformTransactionManager;
 
 import dev.sluice.flow.BatchSink;
-import dev.sluice.flow.Destination;
-import dev.sluice.flow.internal.Require;
+import dev.sluice.flow.spi.DestinationConnector;
 import dev.sluice.flow.spi.WriteContext;
 import dev.sluice.flow.spi.Writer;
+import dev.sluice.internal.Require;
 import dev.sluice.serde.JsonMapping;
 
 /**
@@ -22,7 +22,7 @@ import dev.sluice.serde.JsonMapping;
  *
  * @param <T> the type of the rows
  */
-public final class JdbcDestination<T> implements Destination<T> {
+public final class JdbcDestination<T> implements DestinationConnector<T> {
 
 	private final JdbcSettings<T> settings;
 
@@ -52,6 +52,11 @@ public final class JdbcDestination<T> implements Destination<T> {
 	public Writer<T> open(WriteContext context) {
 		RowWriter<T, ?> rows = this.settings.rowWriter().apply(context.mapping());
 		return new JdbcWriter<>(rows, JdbcTransaction.joinOrOpen(this.settings, context));
+	}
+
+	@Override
+	public Object resource() {
+		return this.settings.dataSource();
 	}
 
 	/**

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -7,8 +8,11 @@ import java.util.Set;
 
 import org.jspecify.annotations.Nullable;
 
-import dev.sluice.flow.spi.Group;
+import dev.sluice.flow.spi.Checkpoint;
 import dev.sluice.flow.spi.Partition;
+import dev.sluice.flow.spi.Position;
+import dev.sluice.flow.spi.PositionStore;
+import dev.sluice.flow.spi.Reader;
 import dev.sluice.flow.spi.Transaction;
 import dev.sluice.flow.spi.WriteContext;
 
@@ -16,9 +20,14 @@ import dev.sluice.flow.spi.WriteContext;
  * Commits a session's rows and offsets in one database. All destinations on one data
  * source share an instance, whatever the order of their links.
  */
-final class JdbcTransaction implements Transaction {
+final class JdbcTransaction implements Transaction, PositionStore {
 
-	private final @Nullable Group group;
+	/** A database wins over a topic, because its positions never expire. */
+	private static final int RANK = 100;
+
+	private final @Nullable Reader<?, ?> reader;
+
+	private final @Nullable String group;
 
 	private final OffsetsTable offsets;
 
@@ -34,16 +43,19 @@ final class JdbcTransaction implements Transaction {
 
 	private final RecordBatcher batcher;
 
+	private Map<Partition, Position> moved = Map.of();
+
 	private long batchSize = Long.MAX_VALUE;
 
 	private JdbcTransaction(JdbcSettings<?> settings, WriteContext context) {
-		this.group = context.group();
+		this.reader = context.reader();
+		this.group = context.groupId();
 		this.offsets = new OffsetsTable(settings.dataSource(), settings.offsetsTable());
 		if (this.group != null) {
 			this.offsets.ensure(settings.initializeSchema());
 		}
 		this.local = new LocalTransaction(settings.dataSource());
-		this.thread = new DatabaseThread(context.runName());
+		this.thread = new DatabaseThread(context.threads("database"));
 		this.writer = new RecordWriter(this.local, this.thread, context);
 		this.evidence = new StatementEvidence(this.writer, !context.bounded());
 		this.deferred = new DeferredConstraints(this.writer, this.evidence,
@@ -74,8 +86,13 @@ final class JdbcTransaction implements Transaction {
 	}
 
 	@Override
-	public Offsets offsets() {
-		return (this.group != null) ? Offsets.STORED : Offsets.NONE;
+	public PositionStore positions() {
+		return this;
+	}
+
+	@Override
+	public int rank() {
+		return RANK;
 	}
 
 	@Override
@@ -84,20 +101,31 @@ final class JdbcTransaction implements Transaction {
 	}
 
 	@Override
-	public Map<Partition, Long> takeOver(Set<Partition> partitions) {
-		Group source = Objects.requireNonNull(this.group);
-		this.offsets.fetchTopicIds(source, partitions);
-		return this.thread.call("read the stored offsets", () -> this.offsets.load(source, partitions));
+	public Map<Partition, Position> load(Set<Partition> partitions) {
+		Map<Partition, Position> beginnings = new HashMap<>();
+		partitions.forEach((partition) -> beginnings.put(partition, Objects.requireNonNull(this.reader).beginningOf(partition)));
+		return this.thread.call("read the stored offsets", () -> this.offsets.load(Objects.requireNonNull(this.group), beginnings));
 	}
 
 	@Override
-	public void commit(Map<Partition, Long> moved) {
+	public void store(Map<Partition, Position> positions) {
+		this.moved = positions;
+	}
+
+	@Override
+	public void prepare(Checkpoint checkpoint) {
 		this.evidence.checkBeforeCommit();
 		this.deferred.checkBeforeCommit();
+	}
+
+	@Override
+	public void commit(Checkpoint checkpoint) {
+		Map<Partition, Position> positions = this.moved;
+		this.moved = Map.of();
 		WriteFailure refusal = this.writer.commit(() -> {
-			if (this.group != null && !moved.isEmpty()) {
+			if (this.group != null && !positions.isEmpty()) {
 				this.local.begin();
-				this.offsets.store(this.group, moved);
+				this.offsets.store(this.group, positions);
 			}
 		});
 		if (refusal != null) {

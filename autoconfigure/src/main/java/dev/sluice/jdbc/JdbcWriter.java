@@ -15,12 +15,12 @@ import dev.sluice.flow.spi.Writer;
 record JdbcWriter<T, E>(RowWriter<T, E> rows, JdbcTransaction transaction) implements Writer<T> {
 
 	@Override
-	public @Nullable Output prepare(Message<T> message) {
-		return prepare(message, message);
+	public @Nullable Output encode(Message<T> message) {
+		return encode(message, message);
 	}
 
 	@Override
-	public @Nullable Output prepare(Message<T> message, Message<?> read) {
+	public @Nullable Output encode(Message<T> message, Message<?> read) {
 		if (message.isTombstone()) {
 			return null;
 		}

@@ -6,7 +6,6 @@ import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
 
 import javax.sql.DataSource;
 
@@ -19,8 +18,8 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowCallbackHandler;
 
 import dev.sluice.flow.ConnectionLostException;
-import dev.sluice.flow.spi.Group;
 import dev.sluice.flow.spi.Partition;
+import dev.sluice.flow.spi.Position;
 
 /**
  * The table of each group's offsets. Its columns are a stored format: later releases must
@@ -29,6 +28,13 @@ import dev.sluice.flow.spi.Partition;
 final class OffsetsTable {
 
 	static final String DEFAULT_NAME = "sluice_offsets";
+
+	// The fields of a Kafka source's position, which are this table's columns.
+	private static final String OFFSET = "offset";
+
+	private static final String CLUSTER_ID = "cluster-id";
+
+	private static final String TOPIC_ID = "topic-id";
 
 	/** The all-zero id, which a broker reports for a topic that has no id yet. */
 	private static final String UNKNOWN_TOPIC_ID = "AAAAAAAAAAAAAAAAAAAAAA";
@@ -50,8 +56,6 @@ final class OffsetsTable {
 
 	/** What the table held when this run last read or wrote it. */
 	private final Map<Partition, Long> expected = new HashMap<>();
-
-	private final Map<String, String> topicIds = new HashMap<>();
 
 	OffsetsTable(DataSource dataSource, String name) {
 		this.jdbc = new JdbcTemplate(dataSource);
@@ -130,39 +134,40 @@ final class OffsetsTable {
 		return String.valueOf(url).matches("jdbc:(h2|hsqldb|derby):(?!tcp:|ssl:|hsqls?:|https?:|//).*");
 	}
 
-	/** Fetches the topics' ids. Call this on the thread that owns the consumer. */
-	void fetchTopicIds(Group group, Set<Partition> partitions) {
-		partitions.forEach((partition) -> this.topicIds.computeIfAbsent(partition.topic(), group::topicId));
-	}
-
-	Map<Partition, Long> load(Group group, Set<Partition> partitions) {
-		Map<Partition, Long> offsets = new HashMap<>();
+	/** Loads offsets, and checks that they are for the logs whose beginnings are given. */
+	Map<Partition, Position> load(String group, Map<Partition, Position> beginnings) {
+		Map<String, Position> byTopic = new HashMap<>();
+		beginnings.forEach((partition, beginning) -> byTopic.put(partition.name(), beginning));
+		Map<Partition, Position> positions = new HashMap<>();
+		this.expected.keySet().removeAll(beginnings.keySet());
 		this.jdbc.query("select topic, partition_id, next_offset, cluster_id, topic_id from " + this.name
 				+ " where group_id = ?", (RowCallbackHandler) (row) -> {
 					Partition partition = new Partition(row.getString(1), row.getInt(2));
-					if (this.topicIds.containsKey(partition.topic())) {
-						check(group, partition.topic(), "cluster", row.getString(4), group.clusterId());
-						checkTopicId(group, partition.topic(), row.getString(5));
+					Position log = byTopic.get(partition.name());
+					if (log == null) {
+						return;
 					}
-					if (partitions.contains(partition)) {
-						offsets.put(partition, row.getLong(3));
+					check(group, partition.name(), "cluster", row.getString(4), log.field(CLUSTER_ID));
+					checkTopicId(group, partition.name(), row.getString(5), log.field(TOPIC_ID));
+					if (beginnings.containsKey(partition)) {
+						Map<String, String> fields = new HashMap<>(log.fields());
+						fields.put(OFFSET, String.valueOf(row.getLong(3)));
+						positions.put(partition, new Position(log.kind(), log.version(), fields));
+						this.expected.put(partition, row.getLong(3));
 					}
-				}, group.id());
-		this.expected.keySet().removeAll(partitions);
-		this.expected.putAll(offsets);
-		return offsets;
+				}, group);
+		return positions;
 	}
 
-	private void checkTopicId(Group group, String topic, String stored) {
-		String actual = this.topicIds.get(topic);
+	private void checkTopicId(String group, String topic, String stored, String actual) {
 		if (!UNKNOWN_TOPIC_ID.equals(stored) && !UNKNOWN_TOPIC_ID.equals(actual)) {
 			check(group, topic, "topic", stored, actual);
 		}
 	}
 
-	private void check(Group group, String topic, String what, String stored, @Nullable String actual) {
+	private void check(String group, String topic, String what, String stored, String actual) {
 		if (!stored.equals(actual)) {
-			throw new StoredOffsetsException("Table " + this.name + " holds offsets of group " + group.id()
+			throw new StoredOffsetsException("Table " + this.name + " holds offsets of group " + group
 					+ " and topic " + topic + " for " + what + " id " + stored + ", but the source has reached " + what
 					+ " id " + actual + ". Nothing was read. Check bootstrap.servers; to start on the new " + what
 					+ ", delete those rows or use another group.", null);
@@ -170,7 +175,7 @@ final class OffsetsTable {
 	}
 
 	/** Stores offsets, unless another instance has changed them since they were read. */
-	void store(Group group, Map<Partition, Long> offsets) {
+	void store(String group, Map<Partition, Position> offsets) {
 		// The rows are always locked in the same order, so that two instances cannot
 		// deadlock.
 		offsets.entrySet()
@@ -179,29 +184,30 @@ final class OffsetsTable {
 			.forEach((offset) -> {
 				if (!compareAndSet(group, offset.getKey(), offset.getValue())) {
 					throw new ConnectionLostException(
-							"Another instance of group " + group.id() + " has moved the offset of " + offset.getKey()
+							"Another instance of group " + group + " has moved the offset of " + offset.getKey()
 									+ " in table " + this.name + ". This one is stale, and its rows were rolled back.",
 							null);
 				}
 			});
-		this.expected.putAll(offsets);
+		offsets.forEach((partition, position) -> this.expected.put(partition, Long.valueOf(position.field(OFFSET))));
 	}
 
-	private boolean compareAndSet(Group group, Partition partition, long offset) {
+	private boolean compareAndSet(String group, Partition partition, Position position) {
+		long offset = Long.parseLong(position.field(OFFSET));
 		Long old = this.expected.get(partition);
-		String topicId = this.topicIds.get(partition.topic());
+		String topicId = position.field(TOPIC_ID);
 		if (old != null) {
 			// A stored topic id that is unknown is filled in. A known one stays.
 			return old == offset || this.jdbc.update(
 					"update " + this.name
 							+ " set next_offset = ?, topic_id = case when topic_id = ? then ? else topic_id end"
 							+ " where group_id = ? and topic = ? and partition_id = ? and next_offset = ?",
-					offset, UNKNOWN_TOPIC_ID, topicId, group.id(), partition.topic(), partition.number(), old) == 1;
+					offset, UNKNOWN_TOPIC_ID, topicId, group, partition.name(), partition.number(), old) == 1;
 		}
 		try {
 			return this.jdbc.update("insert into " + this.name
 					+ " (group_id, topic, partition_id, next_offset, cluster_id, topic_id) values (?, ?, ?, ?, ?, ?)",
-					group.id(), partition.topic(), partition.number(), offset, group.clusterId(), topicId) == 1;
+					group, partition.name(), partition.number(), offset, position.field(CLUSTER_ID), topicId) == 1;
 		}
 		catch (DuplicateKeyException ex) {
 			return false;

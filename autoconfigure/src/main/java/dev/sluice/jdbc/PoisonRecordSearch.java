@@ -1,6 +1,5 @@
 package dev.sluice.jdbc;
 
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,8 +24,6 @@ final class PoisonRecordSearch {
 	/** More failing records than this in one batch look like an outage. */
 	private static final int MAX_SUSPECTS = 20;
 
-	private static final Duration PAUSE = Duration.ofMillis(500);
-
 	private final RecordWriter writer;
 
 	private final Mode mode;
@@ -35,7 +32,7 @@ final class PoisonRecordSearch {
 
 	private final WriteFailure failure;
 
-	private final long start = System.nanoTime();
+	private final WriteContext.OutageRetry retry;
 
 	private final Map<RecordRows, WriteFailure> suspects = new LinkedHashMap<>();
 
@@ -43,6 +40,7 @@ final class PoisonRecordSearch {
 		this.mode = mode;
 		this.writer = writer;
 		this.context = context;
+		this.retry = context.outageRetry();
 		this.failure = failure;
 	}
 
@@ -85,7 +83,7 @@ final class PoisonRecordSearch {
 	}
 
 	private boolean isWritable(RecordRows record) {
-		return !this.context.awaitEnding(Duration.ZERO) && tryAlone(List.of(record)) == null;
+		return !this.context.isEnding() && tryAlone(List.of(record)) == null;
 	}
 
 	/** Halves the records, and says whether the failing ones are few enough to blame. */
@@ -107,7 +105,7 @@ final class PoisonRecordSearch {
 		}
 		int middle = records.size() / 2;
 		for (List<RecordRows> half : List.of(records.subList(0, middle), records.subList(middle, records.size()))) {
-			if (this.suspects.size() > MAX_SUSPECTS || this.context.awaitEnding(Duration.ZERO)) {
+			if (this.suspects.size() > MAX_SUSPECTS || this.context.isEnding()) {
 				return;
 			}
 			WriteFailure again = tryAlone(half);
@@ -121,11 +119,7 @@ final class PoisonRecordSearch {
 	 * Retries the suspects until the outage timeout, and says whether any still fails.
 	 */
 	private boolean keepFailing() {
-		while (this.failure.kind() == Kind.OUTAGE && !this.suspects.isEmpty()
-				&& Duration.ofNanos(System.nanoTime() - this.start).compareTo(this.context.outageTimeout()) < 0) {
-			if (this.context.awaitEnding(PAUSE)) {
-				return false;
-			}
+		while (this.failure.kind() == Kind.OUTAGE && !this.suspects.isEmpty() && this.retry.awaitNextTry()) {
 			this.suspects.keySet().removeIf((record) -> !needsEvidence(tryAlone(List.of(record))));
 		}
 		return !this.suspects.isEmpty();

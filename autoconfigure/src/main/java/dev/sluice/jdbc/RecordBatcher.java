@@ -4,9 +4,9 @@ import java.time.Duration;
 import java.util.List;
 
 import dev.sluice.flow.InvalidRowException;
-import dev.sluice.flow.internal.Faults;
 import dev.sluice.flow.spi.Ack;
 import dev.sluice.flow.spi.Batcher;
+import dev.sluice.flow.spi.Failures;
 import dev.sluice.flow.spi.Pending;
 import dev.sluice.flow.spi.WriteContext;
 import dev.sluice.jdbc.RecordWriter.Mode;
@@ -29,8 +29,6 @@ final class RecordBatcher extends Batcher<RecordRows> {
 	private final StatementEvidence evidence;
 
 	private final DeferredConstraints deferred;
-
-	private boolean stopped;
 
 	RecordBatcher(RecordWriter writer, StatementEvidence evidence, DeferredConstraints deferred, WriteContext context) {
 		super(context, BATCH_SIZE, MAX_WAIT);
@@ -58,8 +56,9 @@ final class RecordBatcher extends Batcher<RecordRows> {
 		}
 	}
 
-	private void writeOrHalve(List<Pending<RecordRows>> part, List<Pending<RecordRows>> batch) {
-		if (this.stopped) {
+	private void writeOrHalve(List<Pending<RecordRows>> queued, List<Pending<RecordRows>> batch) {
+		List<Pending<RecordRows>> part = stillWanted(queued);
+		if (part.isEmpty()) {
 			return;
 		}
 		List<RecordRows> records = rowsOf(part);
@@ -101,7 +100,7 @@ final class RecordBatcher extends Batcher<RecordRows> {
 			}
 			else {
 				int skipped = Math.min(left, record.row().rows());
-				record.skipped(skipped);
+				record.ack().skipped(skipped);
 				left -= skipped;
 			}
 		}
@@ -120,7 +119,7 @@ final class RecordBatcher extends Batcher<RecordRows> {
 			record.written();
 		}
 		else {
-			this.stopped = !record.rejected(failure.asRefusal());
+			reject(record, failure.asRefusal());
 		}
 	}
 
@@ -129,11 +128,9 @@ final class RecordBatcher extends Batcher<RecordRows> {
 		if (failure.kind() == Kind.UNCLEAR) {
 			throw failure.asSessionFailure("write rows");
 		}
-		this.stopped = true;
 		Throwable refusal = failure.asRefusal();
-		batch.get(0)
-			.rejected((batch.size() == 1) ? refusal : new InvalidRowException(
-					"The batch of " + batch.size() + " rows that starts here was refused: " + Faults.describe(refusal),
+		reject(batch.get(0), (batch.size() == 1) ? refusal : new InvalidRowException(
+					"The batch of " + batch.size() + " rows that starts here was refused: " + Failures.describe(refusal),
 					refusal));
 	}
 

@@ -3,7 +3,7 @@ package dev.sluice.jdbc;
 import java.sql.SQLException;
 import java.util.List;
 
-import dev.sluice.flow.internal.Faults;
+import dev.sluice.flow.spi.Failures;
 
 /**
  * Stands in for an exception whose message may hold a value or a password. It keeps the
@@ -21,7 +21,7 @@ final class RedactedException extends RuntimeException {
 	 * @param sql the statement that failed, whose words are safe to quote
 	 */
 	static Throwable of(Throwable thrown, String sql) {
-		List<Throwable> causes = Faults.causes(thrown);
+		List<Throwable> causes = Failures.causes(thrown);
 		Throwable first = copy(thrown, sql);
 		Throwable last = first;
 		for (Throwable cause : causes.subList(1, causes.size())) {

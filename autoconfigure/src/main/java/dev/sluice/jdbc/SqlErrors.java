@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 import dev.sluice.flow.Blame;
 import dev.sluice.flow.ConnectionLostException;
 import dev.sluice.flow.SluiceException;
-import dev.sluice.flow.internal.Faults;
+import dev.sluice.flow.spi.BlameHints;
+import dev.sluice.flow.spi.Failures;
 
 /**
  * Inspects what drivers, pools and Spring throw, and turns it into exceptions that hold
@@ -53,7 +54,7 @@ final class SqlErrors {
 
 	/** Returns the database's own error, which a failed batch holds as its next one. */
 	static @Nullable SQLException sqlCause(Throwable thrown) {
-		for (Throwable cause : Faults.causes(thrown)) {
+		for (Throwable cause : Failures.causes(thrown)) {
 			if (cause instanceof SQLException sql) {
 				return (sql instanceof BatchUpdateException && sql.getNextException() != null) ? sql.getNextException()
 						: sql;
@@ -76,7 +77,7 @@ final class SqlErrors {
 		List<String> drivers = DriverManager.drivers()
 			.map((driver) -> driver.getClass().getPackageName() + ".")
 			.toList();
-		return Faults.causes(thrown)
+		return Failures.causes(thrown)
 			.stream()
 			.flatMap((cause) -> Arrays.stream(cause.getStackTrace()))
 			.anyMatch((frame) -> drivers.stream().anyMatch(frame.getClassName()::startsWith));
@@ -89,7 +90,7 @@ final class SqlErrors {
 
 	/** Whether an error may pass. Pools and Spring report a wrong URL like an outage. */
 	static boolean isOutage(Throwable thrown) {
-		return (Faults.blame(thrown) == Blame.OUTAGE || isReadOnly(thrown))
+		return (BlameHints.of(thrown) == Blame.OUTAGE || isReadOnly(thrown))
 				&& SqlErrorText.urlMistake(related(thrown)) == null;
 	}
 
@@ -104,7 +105,7 @@ final class SqlErrors {
 			return problem;
 		}
 		SQLException error = sqlCause(thrown);
-		return (error != null) ? SqlErrorText.describe(error, sql) : Faults.describe(thrown);
+		return (error != null) ? SqlErrorText.describe(error, sql) : Failures.describe(thrown);
 	}
 
 	/** Returns the exception that ends a session when a database call has failed. */

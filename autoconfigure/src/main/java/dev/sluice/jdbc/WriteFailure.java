@@ -13,7 +13,7 @@ import dev.sluice.flow.InvalidRowException;
 import dev.sluice.flow.Origin;
 import dev.sluice.flow.OutageException;
 import dev.sluice.flow.SluiceException;
-import dev.sluice.flow.internal.Faults;
+import dev.sluice.flow.spi.Failures;
 import dev.sluice.flow.spi.RetryTransactionException;
 import dev.sluice.flow.spi.RowRefusedException;
 import dev.sluice.flow.spi.WriteContext;
@@ -55,7 +55,7 @@ record WriteFailure(Kind kind, RowWriter<?, ?> writer, String reason, Throwable 
 		return new WriteFailure(driverCrashed ? Kind.DRIVER_CRASH : classify(thrown, sql, context), writer, reason,
 				cause, String.valueOf(((sql != null) ? sql : thrown).getMessage()).hashCode(),
 				server != null && (server.nested() || server.rowSecurity()),
-				sql != null && Faults.causes(sql).stream().anyMatch(SocketTimeoutException.class::isInstance));
+				sql != null && Failures.causes(sql).stream().anyMatch(SocketTimeoutException.class::isInstance));
 	}
 
 	private static Kind classify(Throwable thrown, @Nullable SQLException sql, WriteContext context) {

@@ -11,14 +11,16 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.sluice.flow.Message;
 import dev.sluice.flow.MessageStep;
 import dev.sluice.flow.Origin;
 import dev.sluice.flow.SluiceRuntime;
+import dev.sluice.flow.spi.ManagedStep;
 import dev.sluice.flow.spi.RunContext;
 import dev.sluice.serde.JsonCodec;
 import dev.sluice.serde.JsonMapping;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Processors compiled into one pass over a record's bytes. Immutable, and as thread-safe
@@ -158,7 +160,7 @@ public final class JsonChain {
 	}
 
 	/** A step whose mapper is not known until a run opens it. */
-	private final class TypedStep<T, R> implements MessageStep<T, R> {
+	private final class TypedStep<T, R> implements ManagedStep<T, R> {
 
 		private final Class<T> from;
 
@@ -172,8 +174,8 @@ public final class JsonChain {
 		}
 
 		@Override
-		public MessageStep<T, R> open(RunContext context) {
-			return using(context.mapping());
+		public ManagedStep<T, R> open(RunContext context) {
+			return using(context.mapping())::apply;
 		}
 
 		@Override

@@ -9,13 +9,14 @@ import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
+import org.apache.kafka.common.serialization.Deserializer;
+
 import dev.sluice.client.KafkaConsumerBuilder;
 import dev.sluice.client.KafkaProducerBuilder;
 import dev.sluice.flow.RunListener;
-import dev.sluice.flow.internal.Require;
+import dev.sluice.internal.Require;
 import dev.sluice.kafka.internal.ConnectionSettings;
 import dev.sluice.kafka.internal.SourceSettings;
-import org.apache.kafka.common.serialization.Deserializer;
 
 /**
  * The methods of {@link KafkaSource.Builder}.

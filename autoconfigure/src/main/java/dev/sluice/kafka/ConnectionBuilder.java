@@ -6,12 +6,13 @@ import java.util.Objects;
 import java.util.Properties;
 import java.util.function.Consumer;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.sluice.client.KafkaAdminClientBuilder;
 import dev.sluice.flow.SluiceRuntime;
-import dev.sluice.flow.internal.Require;
+import dev.sluice.internal.Require;
 import dev.sluice.kafka.internal.ConnectionSettings;
 import dev.sluice.serde.JsonMapping;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The builder methods that sources and destinations have in common.

@@ -7,18 +7,19 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import org.apache.kafka.common.serialization.Serializer;
+import org.jspecify.annotations.Nullable;
+
 import dev.sluice.client.KafkaProducerBuilder;
-import dev.sluice.flow.Destination;
 import dev.sluice.flow.SluiceRuntime;
-import dev.sluice.flow.internal.Require;
+import dev.sluice.flow.spi.DestinationConnector;
 import dev.sluice.flow.spi.WriteContext;
 import dev.sluice.flow.spi.Writer;
+import dev.sluice.internal.Require;
 import dev.sluice.kafka.internal.ConnectionSettings;
 import dev.sluice.kafka.internal.DestinationSettings;
 import dev.sluice.kafka.internal.KafkaWriter;
 import dev.sluice.kafka.internal.TopicLimits;
-import org.apache.kafka.common.serialization.Serializer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A topic as a destination. Immutable, thread-safe and reusable: each run has a producer
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the type of the rows
  */
-public final class KafkaDestination<T> implements Destination<T> {
+public final class KafkaDestination<T> implements DestinationConnector<T> {
 
 	private final DestinationSettings<T> settings;
 

@@ -7,19 +7,22 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
+
 import dev.sluice.flow.DeadLetter;
 import dev.sluice.flow.Destination;
 import dev.sluice.flow.RunListener;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.SluiceRuntime;
 import dev.sluice.flow.Source;
+import dev.sluice.flow.spi.DestinationConnector;
 import dev.sluice.flow.spi.ReadContext;
 import dev.sluice.flow.spi.Reader;
+import dev.sluice.flow.spi.SourceConnector;
 import dev.sluice.kafka.internal.DeadLetterTopics;
 import dev.sluice.kafka.internal.DeadLetterWriter;
 import dev.sluice.kafka.internal.KafkaReader;
 import dev.sluice.kafka.internal.SourceSettings;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Topics as a source, read as a member of a consumer group. Immutable, thread-safe and
@@ -27,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the type of the rows
  */
-public final class KafkaSource<T> extends Source<T> {
+public final class KafkaSource<T> extends SourceConnector<T> {
 
 	private final SourceSettings<T> settings;
 
@@ -95,11 +98,6 @@ public final class KafkaSource<T> extends Source<T> {
 	}
 
 	@Override
-	public boolean keepsItsPlace() {
-		return true;
-	}
-
-	@Override
 	public List<RunListener> listeners() {
 		return this.settings.listeners();
 	}
@@ -112,7 +110,8 @@ public final class KafkaSource<T> extends Source<T> {
 	@Override
 	public Destination<DeadLetter> deadLetterDestination(@Nullable String topic) {
 		DeadLetterTopics topics = deadLetterTopics(topic);
-		return (context) -> new DeadLetterWriter(topics, this.settings.deadLetterCustomizer(), context);
+		DestinationConnector<DeadLetter> letters = (context) -> new DeadLetterWriter(topics, this.settings.deadLetterCustomizer(), context);
+		return letters;
 	}
 
 	@Override

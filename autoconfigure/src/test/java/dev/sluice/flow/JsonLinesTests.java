@@ -8,11 +8,6 @@ import java.util.List;
 import java.util.Map;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.flow.internal.Faults;
-import dev.sluice.serde.Jackson3Mapping;
-import dev.sluice.serde.JsonMapping;
-import dev.sluice.testing.Row;
-import dev.sluice.testing.TestCluster;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -22,6 +17,12 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.json.JsonMapper;
+
+import dev.sluice.flow.spi.Failures;
+import dev.sluice.serde.Jackson3Mapping;
+import dev.sluice.serde.JsonMapping;
+import dev.sluice.testing.Row;
+import dev.sluice.testing.TestCluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -49,7 +50,7 @@ class JsonLinesTests {
 	void whatIsWrittenIsReadBackWhereverTheBufferEnds(
 			@ForAll @Size(max = 12) List<@IntRange(max = 300_000) Integer> lengths) throws IOException {
 		Path file = Files.createTempFile("rows", ".jsonl");
-		List<String> rows = lengths.stream().map((length) -> "ż\n".repeat(length / 2)).toList();
+		List<String> rows = lengths.stream().map((length) -> " \"" + "ż".repeat(length / 2) + "\" ").toList();
 		MemoryDestination<String> back = new MemoryDestination<>();
 		MemorySource.of(rows).linkTo(JsonLinesDestination.of(file)).execute();
 		JsonLinesSource.of(file, String.class).linkTo(back).execute();
@@ -75,7 +76,7 @@ class JsonLinesTests {
 		assertThatExceptionOfType(BadRecordException.class)
 			.isThrownBy(JsonLinesSource.of(file, Row.class).linkTo(this.out)::execute)
 			.withMessageContaining("file " + file + ", line 3")
-			.satisfies((ex) -> assertThat(Faults.causes(ex).toString()).doesNotContain("secret"));
+			.satisfies((ex) -> assertThat(Failures.causes(ex).toString()).doesNotContain("secret"));
 	}
 
 	@Test

@@ -14,14 +14,18 @@ import java.util.concurrent.CountDownLatch;
 
 import javax.sql.DataSource;
 
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+
 import dev.sluice.flow.ConnectionLostException;
 import dev.sluice.flow.Destination;
 import dev.sluice.flow.Message;
 import dev.sluice.flow.Network;
 import dev.sluice.flow.Run;
 import dev.sluice.flow.SluiceException;
-import dev.sluice.flow.internal.Faults;
 import dev.sluice.flow.spi.Ack;
+import dev.sluice.flow.spi.Connectors;
+import dev.sluice.flow.spi.DestinationConnector;
+import dev.sluice.flow.spi.Failures;
 import dev.sluice.flow.spi.Output;
 import dev.sluice.flow.spi.Writer;
 import dev.sluice.jdbc.JdbcDestination;
@@ -29,8 +33,6 @@ import dev.sluice.kafka.KafkaDestination;
 import dev.sluice.kafka.KafkaSource;
 import dev.sluice.testing.Row;
 import dev.sluice.testing.Waits;
-
-import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /**
  * The program that the faults are done to. It runs every scenario at once until its input
@@ -91,10 +93,10 @@ final class Application {
 				while (stopping.getCount() > 0 && !run.status().state().hasEnded());
 			}
 			catch (ConnectionLostException ex) {
-				System.out.println(scenario.name() + " runs again after " + Faults.causes(ex));
+				System.out.println(scenario.name() + " runs again after " + Failures.causes(ex));
 			}
 			catch (RuntimeException ex) {
-				System.out.println(Guarantees.GAVE_UP + scenario.name() + " " + Faults.causes(ex));
+				System.out.println(Guarantees.GAVE_UP + scenario.name() + " " + Failures.causes(ex));
 			}
 		}
 	}
@@ -130,14 +132,14 @@ final class Application {
 		};
 	}
 
-	private static Destination<Row> committingFirst(Destination<Row> honest) {
+	private static DestinationConnector<Row> committingFirst(Destination<Row> honest) {
 		return (context) -> {
-			Writer<Row> writer = honest.open(context);
+			Writer<Row> writer = Connectors.of(honest).open(context);
 			return new Writer<>() {
 
 				@Override
-				public Output prepare(Message<Row> message) {
-					Output output = writer.prepare(message);
+				public Output encode(Message<Row> message) {
+					Output output = writer.encode(message);
 					return (ack) -> {
 						ack.written();
 						output.write(new Unheard());

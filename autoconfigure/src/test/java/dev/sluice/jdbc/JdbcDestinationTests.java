@@ -1,6 +1,5 @@
 package dev.sluice.jdbc;
 
-import java.lang.reflect.Proxy;
 import java.math.BigDecimal;
 import java.time.DayOfWeek;
 import java.time.Instant;
@@ -11,9 +10,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 import javax.sql.DataSource;
@@ -53,9 +52,9 @@ import dev.sluice.flow.Network;
 import dev.sluice.flow.Run;
 import dev.sluice.flow.RunResult;
 import dev.sluice.flow.SluiceException;
-import dev.sluice.flow.internal.Faults;
-import dev.sluice.flow.spi.Group;
+import dev.sluice.flow.spi.Failures;
 import dev.sluice.flow.spi.Partition;
+import dev.sluice.flow.spi.Position;
 import dev.sluice.kafka.KafkaSource;
 import dev.sluice.serde.JsonMapping;
 import dev.sluice.testing.Row;
@@ -129,7 +128,7 @@ class JdbcDestinationTests {
 		BadRecordException failure = catchThrowableOfType(BadRecordException.class,
 				source().build().map(JdbcDestinationTests::spoil).linkTo(insert())::execute);
 		assertThat(failure).hasMessageContainingAll("partition 0, offset 21", "failed check");
-		assertThat(Faults.causes(failure))
+		assertThat(Failures.causes(failure))
 			.noneMatch((cause) -> cause.getMessage().replace(this.topic, "").contains("4242"));
 		assertThat(rows()).isEmpty();
 	}
@@ -361,15 +360,11 @@ class JdbcDestinationTests {
 	@Test
 	void aReportedTopicIdOfZeroIsUnknownAndLeavesTheStoredOne() {
 		loadFirstReleasesTable("known");
-		Map<String, String> answers = Map.of("id", this.group, "clusterId", this.kafka.id(), "topicId",
-				Uuid.ZERO_UUID.toString());
-		Group oldBroker = (Group) Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] { Group.class },
-				(proxy, method, arguments) -> answers.get(method.getName()));
+		IntFunction<Position> onOldBroker = (offset) -> new Position("kafka", 1, Map.of("offset", String.valueOf(offset), "cluster-id", this.kafka.id(), "topic-id", Uuid.ZERO_UUID.toString()));
 		OffsetsTable table = new OffsetsTable(this.dataSource, OffsetsTable.DEFAULT_NAME);
 		Partition first = new Partition(this.topic, 0);
-		table.fetchTopicIds(oldBroker, Set.of(first));
-		assertThat(table.load(oldBroker, Set.of(first))).isEqualTo(Map.of(first, 3L));
-		table.store(oldBroker, Map.of(first, 5L));
+		assertThat(table.load(this.group, Map.of(first, onOldBroker.apply(0)))).isEqualTo(Map.of(first, onOldBroker.apply(3)));
+		table.store(this.group, Map.of(first, onOldBroker.apply(5)));
 		assertThat(this.jdbc.queryForList("select topic_id from sluice_offsets where next_offset = 5", String.class))
 			.containsExactly("known");
 	}

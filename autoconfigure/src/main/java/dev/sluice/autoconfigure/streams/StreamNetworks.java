@@ -9,26 +9,25 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 
-import dev.sluice.autoconfigure.Endpoint;
-import dev.sluice.autoconfigure.KafkaFlowBuilders;
-import dev.sluice.autoconfigure.SluiceConfigurationException;
-import dev.sluice.flow.ErrorPolicy;
-import dev.sluice.flow.Network;
-import dev.sluice.flow.internal.RunSettings;
-import dev.sluice.json.TemplateException;
-import dev.sluice.json.TopicNames;
-import dev.sluice.json.template.ProcessorProperties;
-import dev.sluice.kafka.KafkaDestination;
-import dev.sluice.kafka.KafkaSource;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-
 import org.springframework.core.env.Environment;
 import org.springframework.util.StringUtils;
+
+import dev.sluice.autoconfigure.Endpoint;
+import dev.sluice.autoconfigure.KafkaFlowBuilders;
+import dev.sluice.autoconfigure.SluiceConfigurationException;
+import dev.sluice.flow.ErrorPolicy;
+import dev.sluice.flow.Network;
+import dev.sluice.json.TemplateException;
+import dev.sluice.json.TopicNames;
+import dev.sluice.json.template.ProcessorProperties;
+import dev.sluice.kafka.KafkaDestination;
+import dev.sluice.kafka.KafkaSource;
 
 /**
  * Builds the network of each declared stream, without opening a connection. The settings
@@ -101,7 +100,7 @@ final class StreamNetworks {
 		}
 		if (this.file != null) {
 			network = network.workers(this.file.workers())
-				.buffer(this.file.queueSize(), new RunSettings(source).bufferBytes);
+				.buffer(this.file.queueSize());
 			if (this.file.channelCapacity().isPresent()) {
 				long records = (long) this.file.channelCapacity().getAsInt() * RECORDS_PER_BATCH;
 				network = network.readAhead((int) Math.min(records, this.file.queueSize()));

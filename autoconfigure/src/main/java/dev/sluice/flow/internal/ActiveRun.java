@@ -1,24 +1,19 @@
 package dev.sluice.flow.internal;
 
 import java.time.Duration;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-import dev.sluice.flow.BadRecordException;
-import dev.sluice.flow.ConnectionLostException;
 import dev.sluice.flow.Destination;
-import dev.sluice.flow.ErrorPolicy;
+import dev.sluice.flow.Plan;
 import dev.sluice.flow.Run;
 import dev.sluice.flow.RunCancelledException;
 import dev.sluice.flow.RunResult;
@@ -26,83 +21,81 @@ import dev.sluice.flow.RunStatus;
 import dev.sluice.flow.RunStatus.State;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.Source;
-import dev.sluice.flow.spi.RetryTransactionException;
+import dev.sluice.flow.spi.Failures;
 
 /**
- * A run's life: its thread, its sessions, and what its owner can ask of it.
+ * A run's thread, and what its owner can ask of it.
  */
-public final class ActiveRun implements Run {
+final class ActiveRun implements Run, SessionLoop.Observer {
 
 	private static final Logger logger = LoggerFactory.getLogger(ActiveRun.class);
 
 	/** What an ending run gets for its last commit, after the shutdown timeout. */
 	private static final Duration LAST_COMMIT = Duration.ofSeconds(5);
 
+	private final RunScope run;
+
 	private final Plan plan;
 
-	private final Progress progress;
+	private final BiConsumer<SluiceException, RunResult> attachResult;
 
-	private final Listeners listeners;
+	private final SessionLoop sessions;
+
+	private final ListenerNotifier listeners;
 
 	private final Thread thread;
 
-	private final AtomicLong badRecords = new AtomicLong();
-
-	private final CountDownLatch stopRequested = new CountDownLatch(1);
-
 	private final CompletableFuture<RunResult> outcome = new CompletableFuture<>();
+
+	/** Opens once the thread is started, so that whoever stops the run early can wait for it. */
+	private final CompletableFuture<@Nullable Void> started = new CompletableFuture<>();
+
+	private final Thread starter = Thread.currentThread();
 
 	private volatile Phase phase = new Phase(State.STARTING, null);
 
-	private volatile @Nullable Session session;
-
-	private volatile long stopTime;
-
-	private volatile boolean paused;
-
 	private volatile boolean failureSeen;
 
-	private boolean connected;
-
-	private ActiveRun(Plan plan) {
-		this.plan = plan;
-		this.progress = new Progress(plan.bounded());
-		this.listeners = new Listeners(this, plan.settings().name, plan.settings().listeners);
-		this.thread = new Thread(this::work, "sluice-" + plan.settings().name);
+	ActiveRun(RunScope run, BiConsumer<SluiceException, RunResult> attachResult) {
+		this.run = run;
+		this.plan = run.plan;
+		this.attachResult = attachResult;
+		this.sessions = new SessionLoop(run, this);
+		this.listeners = new ListenerNotifier(this, run.plan);
+		this.thread = new Thread(this::work, "sluice-" + run.plan.name());
 		this.thread.setDaemon(false);
 	}
 
-	public static Run start(Plan plan, Consumer<Run> owner) {
-		ActiveRun run = new ActiveRun(plan);
-		owner.accept(run);
-		run.listeners.started();
-		run.thread.start();
-		return run;
+	void start() {
+		try {
+			this.listeners.started();
+			this.thread.start();
+		}
+		finally {
+			this.started.complete(null);
+		}
 	}
 
 	private void work() {
 		Phase end;
 		try {
-			end = (runSessions() || !isBounded()) ? new Phase(State.COMPLETED, null)
+			end = (this.sessions.work() || !isBounded()) ? new Phase(State.COMPLETED, null)
 					: new Phase(State.CANCELLED, new RunCancelledException(
 							"Run " + name() + " was cancelled. The next run starts after what it committed."));
 		}
 		catch (RuntimeException | Error ex) {
-			end = new Phase(State.FAILED, Faults.asFailure(ex));
+			end = new Phase(State.FAILED, Failures.wrap(ex));
 			if (!isBounded()) {
-				logger.error("Stream {} has failed: {}", name(), Faults.describe(ex));
+				logger.error("Stream {} has failed: {}", name(), Failures.describe(ex));
 			}
 		}
-		this.progress.stopClock();
-		RunStatus status = this.progress.status(end.state(), end.failure());
+		this.run.progress.stopClock();
+		RunStatus status = this.run.progress.status(end.state(), end.failure());
 		SluiceException failure = end.failure();
 		if (failure != null) {
-			failure.initResult(status.result());
+			this.attachResult.accept(failure, status.result());
 		}
-		synchronized (this) {
-			this.phase = end;
-			Thread.interrupted();
-		}
+		enter(end);
 		try {
 			this.listeners.finished(status);
 		}
@@ -116,87 +109,25 @@ public final class ActiveRun implements Run {
 		}
 	}
 
-	/** Says whether the source ended. */
-	private boolean runSessions() {
-		int failures = 0;
-		while (!isStopping()) {
-			long read = this.progress.readBefore();
-			try {
-				Session next = new Session(this.plan, this);
-				this.session = next;
-				return next.work();
-			}
-			catch (RuntimeException thrown) {
-				SluiceException ex = Faults.asFailure(thrown);
-				if (isStopping() && (this.phase.state() != State.RUNNING
-						|| Faults.causes(ex).stream().anyMatch(InterruptedException.class::isInstance))) {
-					return false;
-				}
-				if (ex instanceof RetryTransactionException retry) {
-					if (this.plan.settings().policy.action() == ErrorPolicy.Action.FAIL && !retry.badRecords().isEmpty()) {
-						var bad = Collections.min(retry.badRecords().entrySet(), Comparator.comparing((e) -> e.getKey().offset()));
-						throw new BadRecordException("Bad record at " + bad.getKey() + ": " + Faults.describe(bad.getValue()), bad.getKey(), bad.getValue());
-					}
-					if (this.plan.source().keepsItsPlace()) {
-						this.plan.refused().putAll(retry.badRecords());
-						continue;
-					}
-				}
-				boolean lost = ex instanceof ConnectionLostException;
-				this.connected |= ex instanceof ConnectionLostException loss && loss.wasConnected();
-				if (!lost || isBounded() || !this.connected || !this.plan.source().keepsItsPlace()) {
-					throw ex;
-				}
-				failures = (this.progress.readBefore() > read) ? 0 : failures + 1;
-				logger.warn("Stream {} goes on from its last commit. {}", name(), ex.getMessage());
-				this.phase = new Phase(State.RECONNECTING, ex);
-				awaitStop(Retries.backOff(Duration.ofMillis(100), failures, Duration.ofSeconds(10)));
-			}
-		}
-		return false;
-	}
-
-	private void awaitStop(Duration wait) {
-		try {
-			if (this.stopRequested.await(wait.toNanos(), TimeUnit.NANOSECONDS)) {
-				logger.debug("Stream {} was stopped while it was reconnecting", name());
-			}
-		}
-		catch (InterruptedException ex) {
-			stop();
-		}
-	}
-
-	synchronized void opened() {
-		// A stop that came too late to cut the opening short is seen by the loop.
+	// A stop that came too late to cut the connecting short is seen by the session.
+	private synchronized void enter(Phase next) {
+		this.phase = next;
 		Thread.interrupted();
-		this.connected = true;
-		this.phase = new Phase(State.RUNNING, null);
 	}
 
-	Progress progress() {
-		return this.progress;
+	@Override
+	public void opened() {
+		enter(new Phase(State.RUNNING, null));
 	}
 
-	AtomicLong badRecords() {
-		return this.badRecords;
-	}
-
-	boolean isPaused() {
-		return this.paused;
-	}
-
-	boolean isStopping() {
-		return this.stopRequested.getCount() == 0;
-	}
-
-	boolean isOverdue() {
-		return isStopping() && System.nanoTime() - this.stopTime >= this.plan.settings().shutdownTimeout.toNanos();
+	@Override
+	public void reconnecting(SluiceException failure) {
+		this.phase = new Phase(State.RECONNECTING, failure);
 	}
 
 	@Override
 	public String name() {
-		return this.plan.settings().name;
+		return this.plan.name();
 	}
 
 	@Override
@@ -206,7 +137,7 @@ public final class ActiveRun implements Run {
 
 	@Override
 	public List<Destination<?>> destinations() {
-		return this.plan.links().stream().<Destination<?>>map(Link::destination).distinct().toList();
+		return this.plan.destinations();
 	}
 
 	@Override
@@ -217,52 +148,41 @@ public final class ActiveRun implements Run {
 	@Override
 	public RunStatus status() {
 		Phase now = this.phase;
-		State state = now.state();
-		if (!state.hasEnded() && isStopping()) {
-			state = State.STOPPING;
+		if (now.state().hasEnded()) {
+			return this.run.progress.status(now.state(), now.failure());
 		}
-		else if (!state.hasEnded() && this.paused) {
-			state = State.PAUSED;
-		}
-		return this.progress.status(state, now.failure());
+		State state = this.run.isStopping() ? State.STOPPING : this.run.paused ? State.PAUSED : now.state();
+		return this.run.progress.status(state, Stream.of(now.failure(), this.run.outage, this.run.earlierOutage).filter(Objects::nonNull).findFirst().orElse(null));
 	}
 
 	@Override
 	public void pause() {
-		this.paused = true;
+		this.run.paused = true;
 	}
 
 	@Override
 	public void resume() {
-		this.paused = false;
-		wake();
+		this.run.paused = false;
+		this.sessions.wake();
 	}
 
 	@Override
 	public synchronized void stop() {
-		if (!isStopping()) {
-			this.stopTime = System.nanoTime();
-			this.stopRequested.countDown();
-			wake();
+		if (!this.run.isStopping()) {
+			this.run.requestStop();
+			this.sessions.wake();
 			State state = this.phase.state();
 			if (state == State.STARTING || state == State.RECONNECTING) {
-				// Nothing is in flight, and connecting may wait for a broker that is
-				// gone.
+				// Nothing is in flight, and connecting may wait for a broker that is gone.
 				this.thread.interrupt();
 			}
-		}
-	}
-
-	private void wake() {
-		Session current = this.session;
-		if (current != null) {
-			current.wake();
 		}
 	}
 
 	@Override
 	public RunResult await() {
 		try {
+			awaitStart();
 			this.thread.join();
 		}
 		catch (InterruptedException ex) {
@@ -276,6 +196,13 @@ public final class ActiveRun implements Run {
 		}
 		throw (status.state().hasEnded() && status.failure() != null) ? status.failure()
 				: new RunCancelledException("Run " + name() + " was cancelled, and has not ended yet.");
+	}
+
+	// A listener may close the run from started(..), on the thread that is starting it.
+	private void awaitStart() {
+		if (!Thread.currentThread().equals(this.starter)) {
+			this.started.join();
+		}
 	}
 
 	@Override
@@ -298,10 +225,11 @@ public final class ActiveRun implements Run {
 		if (Thread.currentThread().equals(this.thread)) {
 			return;
 		}
+		awaitStart();
 		boolean interrupted = Thread.interrupted();
 		try {
-			this.thread.join(this.plan.settings().shutdownTimeout.plus(LAST_COMMIT).toMillis());
-			// It may wait for a broker that is gone, or for a source's iterator.
+			this.thread.join(this.plan.shutdownTimeout().plus(LAST_COMMIT).toMillis());
+			// It may be waiting for a broker that is gone.
 			this.thread.interrupt();
 			this.thread.join(LAST_COMMIT.toMillis());
 		}
@@ -314,7 +242,6 @@ public final class ActiveRun implements Run {
 	}
 
 	private record Phase(State state, @Nullable SluiceException failure) {
-
 	}
 
 }

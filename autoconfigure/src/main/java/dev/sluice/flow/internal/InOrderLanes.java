@@ -7,49 +7,61 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+import dev.sluice.flow.Plan;
 
 /**
  * Processes records one at a time, in the order of reading. Only work that is thread-safe
  * and has no effects is done ahead, in parallel. No lane waits for its slice's turn: the
- * one that is processing goes on with every slice that is ready, so no waking of a thread
- * comes between two.
+ * one that is processing goes on with every slice that is ready, so no thread has to be
+ * woken between two slices.
  */
 final class InOrderLanes extends Lanes {
 
-	private final Item.Stage ahead;
+	/**
+	 * Bounds the bytes that are decoded ahead. A tree can take thirty times the size of
+	 * its text.
+	 */
+	private static final long MOST_BYTES_AHEAD = Runtime.getRuntime().maxMemory() / 128;
+
+	private final Attempt.Stage ahead;
 
 	private final BlockingQueue<Ticket> unclaimed = new LinkedBlockingQueue<>();
 
 	private final Queue<Ticket> inOrder = new ConcurrentLinkedQueue<>();
 
-	/**
-	 * Bounds the slices that are worked ahead, whose rows can be far larger than their
-	 * bytes.
-	 */
-	private final Semaphore leeway;
+	/** Bounds the slices that are worked ahead. */
+	private final Semaphore slicesAhead;
+
+	private final AtomicLong bytesAhead = new AtomicLong();
+
+	/** The heap that one slice's rows may take before their turn. */
+	private final long rowBytesAhead;
 
 	private final SpareLane spare;
 
 	/** The slices that became ready since the processing lane last looked. */
-	private final AtomicInteger news = new AtomicInteger();
+	private final AtomicInteger newlyReady = new AtomicInteger();
 
 	private final AtomicInteger queued = new AtomicInteger();
 
 	private final AtomicInteger unprocessed = new AtomicInteger();
 
-	InOrderLanes(Processor processor, Halt halt, Runnable onHungry, RunSettings settings, Item.Stage ahead, int lanes) {
-		super(processor, halt, onHungry, settings);
+	InOrderLanes(Plan plan, RecordProcessor processor, MemoryBudget memory, Runnable onHungry, Attempt.Stage ahead, int lanes) {
+		super(plan, processor, memory, onHungry);
 		this.ahead = ahead;
-		this.leeway = new Semaphore(2 * lanes);
+		this.slicesAhead = new Semaphore(2 * lanes);
+		this.rowBytesAhead = memory.limit() / (4L * lanes);
 		this.spare = new SpareLane(lanes, Runtime.getRuntime().availableProcessors());
 	}
 
 	@Override
-	void submit(List<Slice> slices) {
+	void submit(List<InFlightRecord[]> slices) {
 		this.unprocessed.addAndGet(slices.size());
-		for (Slice slice : slices) {
-			Ticket ticket = new Ticket(slice.items);
-			this.queued.addAndGet(slice.items.length);
+		for (InFlightRecord[] slice : slices) {
+			Ticket ticket = new Ticket(slice);
+			this.queued.addAndGet(slice.length);
 			this.inOrder.add(ticket);
 			this.unclaimed.add(ticket);
 		}
@@ -57,7 +69,7 @@ final class InOrderLanes extends Lanes {
 
 	@Override
 	boolean isHungry() {
-		return this.queued.get() < this.enough;
+		return this.queued.get() < this.readAhead;
 	}
 
 	@Override
@@ -69,28 +81,39 @@ final class InOrderLanes extends Lanes {
 	void work() throws InterruptedException {
 		while (!isClosed()) {
 			this.spare.awaitNeed();
-			this.leeway.acquire();
+			this.slicesAhead.acquire();
 			Ticket ticket = this.unclaimed.take();
-			int left = this.queued.addAndGet(-ticket.items.length);
-			if (left < this.enough && left + ticket.items.length >= this.enough) {
+			int left = this.queued.addAndGet(-ticket.records.length);
+			if (left < this.readAhead && left + ticket.records.length >= this.readAhead) {
 				this.onHungry.run();
 			}
-			if (this.ahead != Item.Stage.READ) {
-				workAhead(ticket.items);
+			if (this.ahead != Attempt.Stage.READ) {
+				workAhead(ticket);
 			}
 			ticket.ready = true;
-			if (this.news.getAndIncrement() == 0) {
-				for (int seen = 1; seen > 0; seen = this.news.addAndGet(-seen)) {
+			if (this.newlyReady.getAndIncrement() == 0) {
+				for (int seen = 1; seen > 0; seen = this.newlyReady.addAndGet(-seen)) {
 					processReady();
 				}
 			}
 		}
 	}
 
-	private void workAhead(Item[] items) {
+	/** Works ahead as far as memory allows. The rest is done when its turn comes. */
+	private void workAhead(Ticket ticket) {
+		long bytes = 0;
+		for (InFlightRecord record : ticket.records) {
+			bytes += record.size;
+		}
+		if (this.bytesAhead.addAndGet(bytes) > MOST_BYTES_AHEAD) {
+			this.bytesAhead.addAndGet(-bytes);
+			return;
+		}
+		ticket.bytesAhead = bytes;
 		long start = System.nanoTime();
-		for (Item item : items) {
-			this.processor.workAhead(item, this.ahead);
+		long rowBytes = 0;
+		for (int i = 0; i < ticket.records.length && rowBytes < this.rowBytesAhead; i++) {
+			rowBytes += this.processor.workAhead(ticket.records[i], this.ahead);
 		}
 		this.spare.worked(System.nanoTime() - start);
 	}
@@ -98,32 +121,45 @@ final class InOrderLanes extends Lanes {
 	private void processReady() {
 		for (Ticket next = this.inOrder.peek(); next != null && next.ready; next = this.inOrder.peek()) {
 			this.inOrder.remove();
-			process(next.items);
-			this.leeway.release();
+			process(next.records);
+			this.bytesAhead.addAndGet(-next.bytesAhead);
+			this.slicesAhead.release();
 			if (this.unprocessed.decrementAndGet() == 0) {
 				this.onHungry.run();
 			}
 		}
 	}
 
-	// There is no future without an asynchronous step.
-	@SuppressWarnings("FutureReturnValueIgnored")
-	private void process(Item[] items) {
-		for (Item item : items) {
-			if (this.processor.begin(item)) {
-				this.processor.advance(item);
+	@SuppressWarnings("FutureReturnValueIgnored") // These lanes never get a future.
+	private void process(InFlightRecord[] records) {
+		for (InFlightRecord record : records) {
+			awaitMemory();
+			if (this.processor.begin(record)) {
+				this.processor.advance(record);
 			}
+		}
+	}
+
+	private void awaitMemory() {
+		try {
+			this.memory.awaitWrites();
+		}
+		catch (InterruptedException ex) {
+			// The slice is still seen through, and the lane then reports the interrupt.
+			Thread.currentThread().interrupt();
 		}
 	}
 
 	private static final class Ticket {
 
-		final Item[] items;
+		final InFlightRecord[] records;
+
+		long bytesAhead;
 
 		volatile boolean ready;
 
-		Ticket(Item[] items) {
-			this.items = items;
+		Ticket(InFlightRecord[] records) {
+			this.records = records;
 		}
 
 	}

@@ -11,8 +11,10 @@ import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
-import dev.sluice.flow.Ordering;
 import org.jspecify.annotations.Nullable;
+
+import dev.sluice.flow.Ordering;
+import dev.sluice.flow.Plan;
 
 /**
  * Lets any worker take any record whose predecessor of the same key is done. No key is
@@ -20,72 +22,89 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeyedLanes extends Lanes {
 
+	/** Records of this size are charged for the tree that they might decode to. */
+	private static final int LARGE_RECORD = 32 << 10;
+
+	private static final int WORST_GROWTH = 32;
+
 	private final Ordering ordering;
+
+	private final boolean reportsStalls;
 
 	private final Lock lock = new ReentrantLock();
 
 	private final Condition available = this.lock.newCondition();
 
-	private final Deque<Item> ready = new ArrayDeque<>();
+	private final Deque<InFlightRecord> ready = new ArrayDeque<>();
 
-	/** Records whose asynchronous calls have completed. They go first. */
-	private final Deque<Item> resumed = new ArrayDeque<>();
+	/** Records whose calls or waits have completed. They go first. */
+	private final Deque<InFlightRecord> resumed = new ArrayDeque<>();
 
 	/** The last record of each key that has one in the lanes. */
-	private final Map<Object, Item> newest = new HashMap<>();
+	private final Map<Object, InFlightRecord> newest = new HashMap<>();
+
+	private final int workers;
+
+	private int waitingWorkers;
 
 	private volatile int unprocessed;
 
 	private volatile boolean hungry = true;
 
-	KeyedLanes(Processor processor, Halt halt, Runnable onHungry, RunSettings settings) {
-		super(processor, halt, onHungry, settings);
-		this.ordering = settings.ordering;
+	KeyedLanes(Plan plan, RecordProcessor processor, MemoryBudget memory, Runnable onHungry, boolean reportsStalls) {
+		super(plan, processor, memory, onHungry);
+		this.ordering = plan.ordering();
+		this.workers = plan.workers();
+		this.reportsStalls = reportsStalls;
+		memory.onRoom(() -> locked(this.available::signalAll));
 	}
 
-	@Override
-	void submit(List<Slice> slices) {
-		for (Slice slice : slices) {
-			for (Item item : slice.items) {
-				item.orderKey = orderKey(item);
-			}
-			this.lock.lock();
-			try {
-				enqueue(slice.items);
-			}
-			finally {
-				this.lock.unlock();
-			}
+	private void locked(Runnable action) {
+		this.lock.lock();
+		try {
+			action.run();
+		}
+		finally {
+			this.lock.unlock();
 		}
 	}
 
-	private @Nullable Object orderKey(Item item) {
-		byte[] key = item.record().keyBytes();
+	@Override
+	void submit(List<InFlightRecord[]> slices) {
+		for (InFlightRecord[] slice : slices) {
+			for (InFlightRecord record : slice) {
+				record.orderKey = orderKey(record);
+			}
+			locked(() -> enqueue(slice));
+		}
+	}
+
+	private @Nullable Object orderKey(InFlightRecord record) {
+		byte[] key = record.message().keyBytes();
 		return switch (this.ordering) {
 			// Latin-1 maps bytes to characters one to one, and a String keeps its hash.
-			case KEY -> (key != null) ? new String(key, StandardCharsets.ISO_8859_1) : item.slice.partition();
-			case PARTITION -> item.slice.partition();
+			case KEY -> (key != null) ? new String(key, StandardCharsets.ISO_8859_1) : record.slice.partition();
+			case PARTITION -> record.slice.partition();
 			case NONE -> null;
 		};
 	}
 
-	private void enqueue(Item[] items) {
-		for (Item item : items) {
-			Item predecessor = (item.orderKey != null) ? this.newest.put(item.orderKey, item) : null;
+	private void enqueue(InFlightRecord[] records) {
+		for (InFlightRecord record : records) {
+			InFlightRecord predecessor = (record.orderKey != null) ? this.newest.put(record.orderKey, record) : null;
 			if (predecessor != null) {
-				predecessor.successor = item;
+				predecessor.successor = record;
 			}
 			else {
-				this.ready.add(item);
+				this.ready.add(record);
 				this.available.signal();
 			}
 		}
-		count(items.length);
-		this.hungry = this.ready.size() < this.enough;
+		count(records.length);
+		this.hungry = this.ready.size() < this.readAhead;
 	}
 
-	@SuppressWarnings("NonAtomicVolatileUpdate") // Written under the lock, and read
-													// without.
+	@SuppressWarnings("NonAtomicVolatileUpdate") // It is only written under the lock.
 	private void count(int change) {
 		this.unprocessed += change;
 	}
@@ -101,44 +120,57 @@ final class KeyedLanes extends Lanes {
 	}
 
 	@Override
-	@SuppressWarnings("FutureReturnValueIgnored") // The worker that resumes the record
-													// sees a failure.
-	void work() throws InterruptedException {
-		Item done = null;
-		while (!isClosed()) {
-			Item item = exchange(done);
-			boolean begun = item.continuations != null || this.processor.begin(item);
-			CompletableFuture<?> calls = begun ? this.processor.advance(item) : null;
-			done = (calls == null) ? item : null;
-			if (calls != null) {
-				calls.whenComplete((result, failure) -> resume(item));
-			}
-		}
-	}
-
-	private void resume(Item item) {
+	boolean isStalled() {
 		this.lock.lock();
 		try {
-			this.resumed.add(item);
-			this.available.signal();
+			return this.unprocessed > 0 && this.waitingWorkers == this.workers && !hasWork();
 		}
 		finally {
 			this.lock.unlock();
 		}
 	}
 
+	@Override
+	@SuppressWarnings("FutureReturnValueIgnored") // The worker that resumes it sees a failure.
+	void work() throws InterruptedException {
+		InFlightRecord done = null;
+		while (!isClosed()) {
+			InFlightRecord record = exchange(done);
+			boolean begun = record.resumed || this.processor.begin(record);
+			record.resumed = false;
+			CompletableFuture<?> awaited = begun ? this.processor.advance(record) : null;
+			done = (awaited == null) ? record : null;
+			if (awaited != null) {
+				awaited.whenComplete((result, failure) -> locked(() -> resume(record)));
+			}
+			else {
+				this.memory.charge(record, 0);
+			}
+		}
+	}
+
+	private void resume(InFlightRecord record) {
+		record.resumed = true;
+		this.resumed.add(record);
+		this.available.signal();
+	}
+
 	/** Hands in one record and takes the next, under one lock. */
-	private Item exchange(@Nullable Item done) throws InterruptedException {
+	private InFlightRecord exchange(@Nullable InFlightRecord done) throws InterruptedException {
 		this.lock.lock();
 		try {
 			if (done != null) {
 				leave(done);
 			}
-			while (this.resumed.isEmpty() && this.ready.isEmpty()) {
-				this.available.await();
+			awaitWork();
+			if (!this.resumed.isEmpty()) {
+				return this.resumed.remove();
 			}
-			Item next = this.resumed.isEmpty() ? this.ready.remove() : this.resumed.remove();
-			if (!this.hungry && this.ready.size() < this.enough) {
+			InFlightRecord next = this.ready.remove();
+			if (next.size >= LARGE_RECORD) {
+				this.memory.charge(next, (long) WORST_GROWTH * next.size);
+			}
+			if (!this.hungry && this.ready.size() < this.readAhead) {
 				this.hungry = true;
 				this.onHungry.run();
 			}
@@ -149,8 +181,26 @@ final class KeyedLanes extends Lanes {
 		}
 	}
 
-	private void leave(Item done) {
-		Item successor = done.successor;
+	private boolean hasWork() {
+		return !this.resumed.isEmpty() || (!this.ready.isEmpty() && !this.memory.mustWait());
+	}
+
+	private void awaitWork() throws InterruptedException {
+		while (!hasWork()) {
+			if (++this.waitingWorkers == this.workers && this.reportsStalls) {
+				this.onHungry.run();
+			}
+			try {
+				this.available.await();
+			}
+			finally {
+				this.waitingWorkers--;
+			}
+		}
+	}
+
+	private void leave(InFlightRecord done) {
+		InFlightRecord successor = done.successor;
 		if (successor != null) {
 			done.successor = null;
 			// The caller takes a record next, so only a second one needs a worker woken.

@@ -4,82 +4,85 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadFactory;
 
+import dev.sluice.flow.Plan;
 import dev.sluice.flow.SluiceException;
+import dev.sluice.flow.spi.Participant;
 
 /**
  * The threads that process records, and the order in which they may.
  */
-abstract class Lanes {
+abstract class Lanes implements Participant {
 
 	/** Reading waits while this many records are ready for a lane. */
-	final int enough;
+	final int readAhead;
 
-	final Processor processor;
+	final RecordProcessor processor;
 
-	/** Called when the lanes want more records, or have run out. */
+	final MemoryBudget memory;
+
+	/** Called when the lanes want more records, or have nothing to do. */
 	final Runnable onHungry;
 
 	private final List<Thread> threads = new ArrayList<>();
 
-	private final Halt halt;
-
 	private volatile boolean closed;
 
-	Lanes(Processor processor, Halt halt, Runnable onHungry, RunSettings settings) {
-		this.enough = settings.readAhead;
+	Lanes(Plan plan, RecordProcessor processor, MemoryBudget memory, Runnable onHungry) {
+		this.readAhead = plan.readAhead();
 		this.processor = processor;
-		this.halt = halt;
+		this.memory = memory;
 		this.onHungry = onHungry;
 	}
 
-	static Lanes start(Plan plan, Processor processor, boolean concurrentCodecs, boolean concurrentDecoding, Halt halt,
-			Runnable onHungry) {
-		RunSettings settings = plan.settings();
-		boolean pure = concurrentCodecs && plan.steps().allMatch(Step::concurrent);
-		boolean keyed = plan.steps().anyMatch(AsyncStep.class::isInstance) || (settings.workers > 1 && !pure);
-		Lanes lanes;
-		int count;
-		if (keyed) {
-			lanes = new KeyedLanes(processor, halt, onHungry, settings);
-			count = settings.workers;
-		}
-		else {
-			Item.Stage ahead = pure ? Item.Stage.STEPPED : concurrentDecoding ? Item.Stage.DECODED : Item.Stage.READ;
-			count = (ahead == Item.Stage.READ) ? 1
-					: Math.min(Runtime.getRuntime().availableProcessors(), Math.max(settings.workers, 4));
-			lanes = new InOrderLanes(processor, halt, onHungry, settings, ahead, count);
-		}
-		ThreadFactory factory = (keyed && settings.threadFactory != null) ? settings.threadFactory
-				: Threads.daemons(settings.name, "lane");
+	final void start(int count, ThreadFactory factory, StopSignal stop) {
 		for (int i = 0; i < count; i++) {
-			lanes.threads.add(factory.newThread(lanes::run));
+			this.threads.add(factory.newThread(() -> run(stop)));
 		}
-		lanes.threads.forEach(Thread::start);
-		return lanes;
+		this.threads.forEach(Thread::start);
 	}
 
-	abstract void submit(List<Slice> slices);
+	/** Takes slices of records, in the order of reading. */
+	abstract void submit(List<InFlightRecord[]> slices);
+
+	/** Takes records again that were set aside, in the order of reading. */
+	final void resubmit(List<InFlightRecord> records) {
+		List<InFlightRecord[]> slices = new ArrayList<>();
+		int from = 0;
+		long bytes = 0;
+		for (int to = 1; to <= records.size(); to++) {
+			bytes += records.get(to - 1).size;
+			if (to == records.size() || to - from == InFlightRecords.SLICE_RECORDS || bytes >= InFlightRecords.SLICE_BYTES) {
+				slices.add(records.subList(from, to).toArray(InFlightRecord[]::new));
+				from = to;
+				bytes = 0;
+			}
+		}
+		submit(slices);
+	}
 
 	abstract boolean isHungry();
 
-	/** Whether every record that was submitted has left the lanes. */
+	/** Says whether every record that was submitted has left the lanes. */
 	abstract boolean isIdle();
 
-	/** One thread's work, until it is interrupted or {@link #isClosed()}. */
+	/** Says whether records are left, but all of them wait for a call or for each other. */
+	boolean isStalled() {
+		return false;
+	}
+
+	/** Does one thread's work, until it is interrupted or {@link #isClosed()}. */
 	abstract void work() throws InterruptedException;
 
-	private void run() {
+	private void run(StopSignal stop) {
 		while (!this.closed) {
 			try {
 				work();
 			}
 			catch (InterruptedException ex) {
-				if (!this.closed) {
-					this.halt.fail(new SluiceException("A step interrupted the thread that it ran on", ex));
-				}
+				stop.fail(new SluiceException("A step interrupted the thread that it ran on", ex));
 			}
 			catch (Throwable ex) {
-				this.halt.fail(Faults.asFailure(ex));
+				stop.fail(ex);
 			}
 		}
 	}
@@ -88,7 +91,8 @@ abstract class Lanes {
 		return this.closed;
 	}
 
-	final void close() {
+	@Override
+	public final void close() {
 		this.closed = true;
 		this.threads.forEach(Thread::interrupt);
 	}

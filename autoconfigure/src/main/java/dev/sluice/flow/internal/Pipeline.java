@@ -1,81 +1,121 @@
 package dev.sluice.flow.internal;
 
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.Map;
 
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-
-import dev.sluice.flow.spi.ReadContext;
+import dev.sluice.flow.Delivery;
+import dev.sluice.flow.Plan;
 import dev.sluice.flow.spi.Reader;
 import dev.sluice.flow.spi.Writer;
 
 /**
  * The parts of one session, opened and wired together.
  */
-final class Pipeline implements AutoCloseable {
+final class Pipeline {
 
-	private static final Logger logger = LoggerFactory.getLogger(Pipeline.class);
+	/** A poll with fewer records means that a stream has caught up. */
+	private static final int TRICKLE = 200;
+
+	final StopSignal stop;
+
+	final Participants participants;
 
 	final Reader<Object, Object> reader;
 
-	final Writers writers;
+	final SourcePoller poller;
 
-	final Ledger ledger;
+	final InFlightRecords inFlight;
 
-	final Committer committer;
+	final MemoryBudget memory;
+
+	final Checkpointer checkpointer;
+
+	final Delivery delivery;
+
+	final Evidence evidence;
 
 	final Lanes lanes;
 
-	final long opened;
+	final OutageHandler outages;
 
-	private final BadRecords badRecords;
+	final Drain drain;
 
-	private final Halt halt;
+	final long opened = System.nanoTime();
 
+	private final RunScope run;
+
+	private final boolean holdingSteps;
+
+	private volatile boolean caughtUp;
+
+	/** Opens everything. If this throws, the caller closes the participants so far. */
 	@SuppressWarnings("unchecked") // The engine passes values on without looking at them.
-	Pipeline(Plan plan, ReadContext context, Halt halt, AtomicLong badCount, Runnable wake, Runnable onHungry) {
-		RunSettings settings = plan.settings();
-		this.halt = halt;
-		this.reader = (Reader<Object, Object>) plan.source().open(context);
-		this.opened = System.nanoTime();
-		this.writers = new Writers(plan, this.reader.group(), halt);
-		try {
-			Node steps = Router.wire(plan, plan.links(), this.writers::forRows);
-			this.badRecords = new BadRecords(settings, this.reader, this.writers.forDeadLetters(), badCount);
-			this.ledger = new Ledger(settings, this.reader, halt, this.badRecords, wake);
-			this.committer = this.writers.transactions().isEmpty()
-					? new OffsetCommitter(this.ledger, this.reader.group(), settings.commitInterval)
-					: new TransactionCommitter(this.ledger, this.writers, halt, settings.commitInterval);
-			boolean concurrentCodecs = this.reader.concurrent()
-					&& this.writers.ofRows().stream().allMatch(Writer::concurrent);
-			this.lanes = Lanes.start(plan, new Processor(settings, this.reader, steps, halt, plan.refused()), concurrentCodecs,
-					this.reader.concurrent(), halt, onHungry);
+	Pipeline(RunScope run, StopSignal stop, Participants participants, SessionThreads threads) {
+		Plan plan = run.plan;
+		SessionContext context = new SessionContext(run, stop, participants, threads);
+		this.run = run;
+		this.stop = stop;
+		this.participants = participants;
+		OpenDestinations destinations = new OpenDestinations(plan, context);
+		this.reader = participants.addReader((Reader<Object, Object>) run.source.open(context));
+		context.opened(this.reader);
+		Writer<Object> letters = destinations.open(participants);
+		this.poller = new SourcePoller(this.reader, run.clock);
+		this.inFlight = new InFlightRecords(this.poller, plan.bufferRecords(), plan.bufferBytes(), stop::wake);
+		this.memory = new MemoryBudget(plan.bufferBytes(), stop);
+		this.checkpointer = new Checkpointer(run, this.reader, participants, this.inFlight, stop);
+		DeliveryCheck check = DeliveryCheck.of(plan, this.reader, destinations.writersByName(), this.checkpointer.holder(), this.checkpointer.isTransactional());
+		check.enforce(plan);
+		this.delivery = check.delivery();
+
+		boolean pure = this.reader.concurrent() && destinations.areConcurrent() && Topology.stepsOf(plan).allMatch(Topology::isConcurrent);
+		boolean byKey = Topology.stepsOf(plan).anyMatch(Topology::isAsync) || (plan.workers() > 1 && !pure);
+		BadRecordHandler badRecords = new BadRecordHandler(plan, stop,
+				(letters != null) ? participants.addMachinery(new DeadLetterSender(this.reader, letters, context, stop, run.redo)) : null,
+				run.progress.earlierSessions().bad());
+		this.evidence = new Evidence(plan, run.clock, stop, badRecords, byKey, (this.reader.groupId() != null) ? run.history.streaks(plan.name()) : Map.of());
+		Node steps = new Topology(context, this.evidence, destinations.nodes(this.evidence, badRecords, this.memory, stop), participants::addStep).wire(plan.links(), 0);
+		this.holdingSteps = participants.hasHoldingSteps();
+		RecordProcessor processor = new RecordProcessor(run, this.reader, steps, this.evidence, this.memory, stop, badRecords.needsRecords(), byKey);
+
+		Attempt.Stage ahead = pure ? Attempt.Stage.STEPPED : this.reader.concurrent() ? Attempt.Stage.DECODED : Attempt.Stage.READ;
+		int count = byKey ? plan.workers() : (ahead == Attempt.Stage.READ) ? 1 : Math.min(Runtime.getRuntime().availableProcessors(), Math.max(plan.workers(), 4));
+		this.lanes = participants.addMachinery(byKey ? new KeyedLanes(plan, processor, this.memory, this::lanesHungry, this.holdingSteps)
+				: new InOrderLanes(plan, processor, this.memory, this::lanesHungry, ahead, count));
+		this.outages = new OutageHandler(run, this);
+		this.drain = new Drain(run, this);
+		context.opened(this);
+		this.lanes.start(count, (byKey && plan.threadFactory() != null) ? threads.watching(plan.threadFactory()) : threads.factory("lane"), stop);
+	}
+
+	void poll() {
+		this.poller.poll();
+		this.caughtUp = !this.run.plan.bounded() && this.poller.lastPollSize() < TRICKLE;
+	}
+
+	boolean isCaughtUp() {
+		return this.caughtUp;
+	}
+
+	/** Says whether the buffer and the open transaction can take another record. */
+	boolean hasRoom() {
+		return this.inFlight.hasRoom() && this.checkpointer.schedule.room() > 0;
+	}
+
+	/** Has steps and writers pass on what they hold, if nothing else can happen until they do. */
+	void flushIfStalled() {
+		if (this.holdingSteps && this.lanes.isStalled()) {
+			this.participants.flushSteps();
 		}
-		catch (RuntimeException | Error ex) {
-			closeEnds(this.writers, this.reader);
-			throw ex;
+		if (this.memory.isFull() || (this.lanes.isIdle() && !this.inFlight.isSettled())) {
+			this.participants.flushWriters();
 		}
 	}
 
-	@Override
-	public void close() {
-		this.halt.cutAt(-1);
-		this.halt.seal();
-		this.lanes.close();
-		this.badRecords.close();
-		closeEnds(this.writers, this.reader);
-	}
-
-	// The reader goes last: while it is in the group, nobody takes its transaction for a
-	// dead one's.
-	private static void closeEnds(Writers writers, Reader<Object, Object> reader) {
-		writers.close();
-		try {
-			reader.close();
+	private void lanesHungry() {
+		if (this.caughtUp && this.lanes.isIdle()) {
+			this.participants.caughtUp();
 		}
-		catch (RuntimeException ex) {
-			logger.warn("{}: the source could not be closed: {}", writers.runName(), Faults.describe(ex));
-		}
+		this.stop.wake();
 	}
 
 }

@@ -1,305 +1,228 @@
 package dev.sluice.flow.internal;
 
 import java.time.Duration;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
+import java.util.OptionalLong;
 
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 import dev.sluice.flow.ConnectionLostException;
-import dev.sluice.flow.OutageException;
 import dev.sluice.flow.SluiceException;
-import dev.sluice.flow.spi.Batch;
-import dev.sluice.flow.spi.Partition;
-import dev.sluice.flow.spi.ReadContext;
+import dev.sluice.flow.internal.OutageHandler.Supply;
 import dev.sluice.flow.spi.Reader;
-import dev.sluice.serde.JsonMapping;
+import dev.sluice.flow.spi.RetryTransactionException;
 
 /**
- * The polling thread's loop, from opening the source and destinations to closing them. A
- * stream that loses its connection goes on in a new session.
+ * The state machine of the run's thread, from opening the source and the destinations to
+ * closing them. A run that loses its connection or its transaction goes on in a new
+ * session.
  */
-final class Session implements ReadContext {
+final class Session {
 
 	private static final Logger logger = LoggerFactory.getLogger(Session.class);
 
-	/** The longest that the loop sleeps, or leaves the reader without a call. */
-	private static final long TICK = Duration.ofMillis(100).toNanos();
+	/** How long closing waits for threads that have been told to end. */
+	private static final Duration THREADS_END = Duration.ofSeconds(2);
 
-	/** A poll with fewer records means that a stream has caught up. */
-	private static final int TRICKLE = 200;
+	private final RunScope run;
 
-	private final Plan plan;
+	private final StopSignal stop;
 
-	private final ActiveRun run;
+	private final Participants participants;
 
-	private final Semaphore events = new Semaphore(0);
+	private final SessionThreads threads;
 
-	private final Halt halt = new Halt(this::wake);
+	private boolean sourceEnded;
 
-	private volatile @Nullable Pipeline pipeline;
-
-	private volatile boolean caughtUp;
-
-	private long lastPoll = System.nanoTime();
-
-	private boolean member = true;
-
-	private boolean cancelled;
-
-	private boolean over;
-
-	Session(Plan plan, ActiveRun run) {
-		this.plan = plan;
+	Session(RunScope run) {
 		this.run = run;
+		this.stop = new StopSignal(run.clock);
+		this.participants = new Participants(run.plan.name());
+		this.threads = new SessionThreads(run.plan.name(), this.stop::fail);
 	}
 
 	/**
 	 * Works until the source ends or the run is stopped.
+	 * @param onOpened is called once everything is open
 	 * @return whether the source ended
 	 * @throws SluiceException if the session failed
 	 */
-	boolean work() {
-		Pipeline opened = new Pipeline(this.plan, this, this.halt, this.run.badRecords(), this::wake,
-				this::lanesHungry);
-		this.pipeline = opened;
-		Progress progress = this.run.progress();
-		boolean ended = false;
-		try (opened) {
-			try {
-				this.run.opened();
-				ended = pump(opened);
+	boolean work(Runnable onOpened) {
+		try {
+			Pipeline pipeline = new Pipeline(this.run, this.stop, this.participants, this.threads);
+			onOpened.run();
+			State state = State.READING;
+			while (state != State.CLOSED) {
+				state = step(state, pipeline);
 			}
-			catch (RuntimeException | Error ex) {
-				this.member &= !(ex instanceof ConnectionLostException);
-				this.halt.fail(Faults.asFailure(ex));
-			}
-			this.cancelled = !ended && this.plan.bounded();
-			this.halt.end();
-			windDown(opened, this.plan.settings().shutdownTimeout, true);
-			this.over = true;
-			progress.close(opened, this.halt.failure() instanceof OutageException);
 		}
-		SluiceException failure = this.halt.failure();
+		finally {
+			close();
+		}
+		SluiceException failure = this.stop.failure();
 		if (failure != null) {
 			throw failure;
 		}
-		return ended;
+		return this.sourceEnded;
 	}
 
-	private boolean pump(Pipeline open) {
-		Ledger ledger = open.ledger;
-		while (true) {
-			ledger.collect();
-			if (this.halt.failure() != null || stopping()) {
-				return false;
-			}
-			open.committer.commitIfDue(this.caughtUp);
-			open.lanes.submit(ledger.admit(this.run.isPaused() ? 0 : open.committer.room()));
-			this.run.progress().update(open);
-			Reader.State state = open.reader.state();
-			boolean room = !ledger.hasPolled() && ledger.hasRoom();
-			if (state == Reader.State.READING) {
-				if (room && !this.run.isPaused()) {
-					if (open.lanes.isHungry() && !open.writers.areBacklogged()) {
-						poll(open);
-					}
-					else {
-						// More rows will come, so no batch is cut short.
-						await(open, true);
-					}
-					continue;
-				}
-			}
-			else if (room && ledger.isSettled() && open.committer.commit()) {
-				if (state == Reader.State.ENDED) {
-					return true;
-				}
-				poll(open);
-				continue;
-			}
-			if (open.committer.room() > 0 || !ledger.isSettled()) {
-				rest(open, true);
-			}
+	private State step(State state, Pipeline pipeline) {
+		if (state == State.DRAINING) {
+			return drain(pipeline);
 		}
-	}
-
-	private void poll(Pipeline open) {
-		List<Batch<Object>> batches = open.reader.poll();
-		open.ledger.add(batches);
-		this.lastPoll = System.nanoTime();
-		this.caughtUp = !this.plan.bounded()
-				&& batches.stream().mapToInt((batch) -> batch.records().size()).sum() < TRICKLE;
-	}
-
-	/** Waits while no more can be read, and has the writers send what they hold. */
-	private void rest(Pipeline open, boolean keepAlive) {
-		if (open.lanes.isIdle() && !open.ledger.isSettled()) {
-			open.writers.flush();
-		}
-		await(open, keepAlive);
-	}
-
-	/** Waits for lanes or writers, and stays in the group meanwhile. */
-	private void await(Pipeline open, boolean keepAlive) {
 		try {
-			if (this.events.tryAcquire(TICK, TimeUnit.NANOSECONDS)) {
-				this.events.drainPermits();
+			pipeline.inFlight.collect();
+			if (this.stop.failure() != null || this.stop.hasCutoff() || this.run.isStopping()) {
+				return State.DRAINING;
 			}
+			feedLanes(pipeline);
+			return (state == State.READING) ? read(pipeline) : finish(pipeline);
 		}
-		catch (InterruptedException ex) {
-			throw new SluiceException("The run's thread was interrupted", ex);
-		}
-		if (keepAlive && System.nanoTime() - this.lastPoll >= TICK) {
-			this.lastPoll = System.nanoTime();
-			open.reader.keepAlive();
-		}
-	}
-
-	/** Finishes what was begun, commits what may be, and forgets the rest. */
-	private void windDown(Pipeline open, Duration patience, boolean keepAlive) {
-		if (this.over) {
-			return;
-		}
-		long start = System.nanoTime();
-		// The backlog of a slow key gets half the time, and what is begun by then the
-		// rest.
-		long backlogTime = Math.min(patience.toNanos(), this.plan.settings().shutdownTimeout.toNanos()) / 2;
-		try {
-			if (isDoomed(open)) {
-				this.halt.cutAt(-1);
-			}
-			open.ledger.giveBackTails();
-			open.writers.flush();
-			while (!isDoomed(open) && !settle(open) && !isOutOfTime(start, patience)) {
-				if (!open.committer.isAtomic() && System.nanoTime() - start >= backlogTime) {
-					open.ledger.giveBackAll();
-				}
-				this.run.progress().update(open);
-				rest(open, keepAlive);
-			}
-			if (this.over) {
-				return;
-			}
-			if (!open.ledger.isSettled() && !isDoomed(open)) {
-				giveUp(open);
-			}
-			while (!isDoomed(open) && !open.committer.commit() && !isDoomed(open)) {
-				if (!keepAlive || isOutOfTime(start, patience)) {
-					throw new ConnectionLostException("A rebalance kept the run from committing", null);
-				}
-				rest(open, true);
-			}
+		catch (ConnectionLostException ex) {
+			this.stop.failWithoutCommit(ex);
 		}
 		catch (RuntimeException | Error ex) {
-			this.member = false;
-			this.halt.fail(Faults.asFailure(ex));
+			this.stop.fail(ex);
 		}
-		if (isDoomed(open)) {
-			open.committer.abort();
+		return State.DRAINING;
+	}
+
+	private void feedLanes(Pipeline pipeline) {
+		pipeline.checkpointer.commitIfDue(pipeline.isCaughtUp());
+		boolean admits = !this.run.paused && pipeline.outages.admitsRecords();
+		pipeline.lanes.submit(pipeline.inFlight.admit(admits ? pipeline.checkpointer.schedule.room() : 0));
+		pipeline.outages.advance(supply(pipeline));
+		this.run.progress.update(pipeline);
+	}
+
+	private Supply supply(Pipeline pipeline) {
+		if (this.run.paused) {
+			return Supply.NONE_FOR_NOW;
 		}
-		this.over = this.halt.failure() != null || isDoomed(open);
-		open.ledger.clear();
+		if (pipeline.poller.waiting() > 0 || !pipeline.evidence.isWatching()) {
+			return Supply.MORE;
+		}
+		if (pipeline.reader.state() != Reader.State.READING) {
+			return Supply.NONE;
+		}
+		// A bounded run waits for records that it knows are there. An iterator may block.
+		OptionalLong unread = pipeline.reader.unread();
+		boolean quiet = pipeline.poller.lastPollSize() == 0 && (this.run.plan.bounded() ? unread.isEmpty() : unread.orElse(0) == 0);
+		return quiet ? Supply.NONE_FOR_NOW : Supply.MORE;
 	}
 
-	private static boolean settle(Pipeline open) {
-		open.ledger.collect();
-		return open.ledger.isSettled();
-	}
-
-	private boolean isOutOfTime(long start, Duration patience) {
-		return System.nanoTime() - start >= patience.toNanos() || this.run.isOverdue();
-	}
-
-	/** Whether nothing that is still open may be committed. */
-	private boolean isDoomed(Pipeline open) {
-		return !this.member || (open.committer.isAtomic() && (this.cancelled || this.halt.hasCut()));
-	}
-
-	private void giveUp(Pipeline open) {
-		String message = "Work on the record at " + open.ledger.oldestUnfinished()
-				+ " did not finish in time. It stays uncommitted, and will be read again.";
-		if (stopping()) {
-			logger.warn("{}: {}", this.plan.settings().name, message);
-			this.halt.cutAt(-1);
+	private State read(Pipeline pipeline) {
+		if (pipeline.reader.state() != Reader.State.READING) {
+			return State.FINISHING;
+		}
+		boolean room = (pipeline.inFlight.hasRoom() && pipeline.outages.admitsRecords()) || pipeline.outages.wantsRecords();
+		if (!room || pipeline.poller.hasBatches() || this.run.paused) {
+			rest(pipeline);
+		}
+		else if (pipeline.lanes.isHungry() && !pipeline.participants.areBacklogged()) {
+			poll(pipeline);
 		}
 		else {
-			this.halt.fail(new ConnectionLostException(message, null));
+			// More rows will come, so no batch is cut short unless memory is.
+			if (pipeline.memory.isFull()) {
+				pipeline.flushIfStalled();
+			}
+			await(pipeline);
+		}
+		return State.READING;
+	}
+
+	private void poll(Pipeline pipeline) {
+		pipeline.poll();
+		if (pipeline.memory.isFull() || (pipeline.poller.lastPollSize() == 0 && (pipeline.evidence.isWatching() || pipeline.checkpointer.schedule.room() == 0 || pipeline.isCaughtUp() && pipeline.lanes.isStalled()))) {
+			pipeline.flushIfStalled();
+		}
+		if (pipeline.isCaughtUp() && pipeline.inFlight.isSettled() && pipeline.poller.waiting() == 0 && pipeline.reader.unread().orElse(-1) == 0) {
+			this.run.earlierOutage = null;
 		}
 	}
 
-	private void lanesHungry() {
-		Pipeline open = this.pipeline;
-		if (this.caughtUp && open != null && open.lanes.isIdle()) {
-			open.writers.caughtUp();
+	private State finish(Pipeline pipeline) {
+		Reader.State state = pipeline.reader.state();
+		if (state == Reader.State.READING) {
+			return State.READING;
 		}
-		wake();
+		if (pipeline.poller.hasBatches() || !pipeline.inFlight.isSettled() || !pipeline.checkpointer.commit()) {
+			rest(pipeline);
+			return State.FINISHING;
+		}
+		if (state == Reader.State.WAITING) {
+			pipeline.poll();
+			return State.FINISHING;
+		}
+		this.sourceEnded = true;
+		return State.DRAINING;
+	}
+
+	/** Waits while no more can be read, and has steps and writers pass on what they hold. */
+	private void rest(Pipeline pipeline) {
+		// A transaction that is full and finished is committed next, with no wait.
+		if (pipeline.checkpointer.schedule.room() > 0 || !pipeline.inFlight.isSettled()) {
+			pipeline.flushIfStalled();
+			await(pipeline);
+		}
+		else {
+			pipeline.poller.keepAliveIfDue();
+		}
+	}
+
+	private void await(Pipeline pipeline) {
+		this.stop.awaitEvent(SourcePoller.TICK);
+		pipeline.poller.keepAliveIfDue();
+	}
+
+	private State drain(Pipeline pipeline) {
+		if (this.sourceEnded) {
+			pipeline.drain.skip();
+		}
+		else {
+			pipeline.drain.forEnd(this.run.plan.bounded());
+		}
+		if (!this.sourceEnded && !this.run.isStopping()) {
+			// This is ignored unless a destination has abandoned a row without a reason.
+			this.stop.fail(new SluiceException("A destination abandoned the record at " + pipeline.inFlight.oldestUnfinished() + " and gave no reason."));
+		}
+		SluiceException failure = this.stop.failure();
+		if (failure == null && pipeline.reader.groupId() != null) {
+			this.run.history.keepStreaks(this.run.plan.name(), pipeline.evidence.unprovenStreaks());
+		}
+		this.run.progress.sessionEnded(pipeline, !(failure instanceof ConnectionLostException || failure instanceof RetryTransactionException));
+		return State.CLOSED;
+	}
+
+	private void close() {
+		this.stop.close();
+		this.run.outage = null;
+		this.participants.close();
+		this.threads.join(THREADS_END);
+		if (!this.threads.haveEnded()) {
+			logger.warn("{}: a step or a destination has not yet returned. Its source is not read again until it has.", this.run.plan.name());
+			this.run.history.linger(this.threads);
+		}
 	}
 
 	void wake() {
-		this.events.release();
+		this.stop.wake();
 	}
 
-	@Override
-	public boolean bounded() {
-		return this.plan.bounded();
-	}
+	private enum State {
 
-	@Override
-	public boolean stopping() {
-		return this.run.isStopping();
-	}
+		/** The source has more. Records are polled as far as there is room. */
+		READING,
 
-	@Override
-	public long taken() {
-		return this.run.progress().readBefore() + ((this.pipeline != null) ? this.pipeline.ledger.taken() : 0);
-	}
+		/** This instance has polled all of its records, and commits once they are finished. */
+		FINISHING,
 
-	@Override
-	public Map<Partition, Long> takeOver(Set<Partition> partitions) {
-		return Objects.requireNonNull(this.pipeline).committer.takeOver(partitions);
-	}
+		/** The source has ended, the run was stopped, or something has failed. */
+		DRAINING,
 
-	@Override
-	public void handOver(Duration patience) {
-		if (this.pipeline != null) {
-			windDown(this.pipeline, patience, false);
-		}
-	}
+		CLOSED
 
-	@Override
-	public void missed(long offsets) {
-		Objects.requireNonNull(this.pipeline).ledger.miss(offsets);
-	}
-
-	@Override
-	public void lost(SluiceException cause) {
-		if (!this.over) {
-			this.member = false;
-			this.halt.fail(cause);
-		}
-	}
-
-	@Override
-	public JsonMapping mapping() {
-		return this.plan.mapping();
-	}
-
-	@Override
-	public <S> S runState(Object key, Supplier<S> initial) {
-		return this.plan.runState(key, initial);
-	}
-
-	@Override
-	public String runName() {
-		return this.plan.runName();
 	}
 
 }

@@ -5,22 +5,20 @@ import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.sluice.flow.Message;
 import dev.sluice.flow.spi.Partition;
 
 /**
- * The unit in which records cross threads and are tracked: a hundred or so of one
- * partition.
+ * Consecutive records of one partition. They are handed to the lanes together, and come
+ * back to the run's thread together.
  */
 final class Slice implements OffsetTracker.Work {
 
-	final Item[] items;
+	final InFlightRecord[] records;
 
 	final long bytes;
-
-	final Halt halt;
-
-	final BadRecords badRecords;
 
 	private final Partition partition;
 
@@ -32,17 +30,15 @@ final class Slice implements OffsetTracker.Work {
 
 	private int finishedPrefix;
 
-	Slice(Partition partition, List<Message<Object>> records, long bytes, long firstSequence, Halt halt,
-			BadRecords badRecords, Consumer<Slice> onSettled) {
-		this.partition = partition;
-		this.bytes = bytes;
-		this.halt = halt;
-		this.badRecords = badRecords;
+	Slice(SourcePoller.Piece piece, long firstSequence, Consumer<Slice> onSettled) {
+		List<Message<Object>> messages = piece.records();
+		this.partition = piece.partition();
+		this.bytes = piece.bytes();
 		this.onSettled = onSettled;
-		this.unsettled = new AtomicInteger(records.size());
-		this.items = new Item[records.size()];
-		for (int i = 0; i < this.items.length; i++) {
-			this.items[i] = new Item(this, records.get(i), firstSequence + i);
+		this.unsettled = new AtomicInteger(messages.size());
+		this.records = new InFlightRecord[messages.size()];
+		for (int i = 0; i < this.records.length; i++) {
+			this.records[i] = new InFlightRecord(this, messages.get(i), piece.sizes()[i], firstSequence + i);
 		}
 	}
 
@@ -56,7 +52,7 @@ final class Slice implements OffsetTracker.Work {
 		}
 	}
 
-	/** Whether, once settled, every record is finished. */
+	/** Says whether every record is finished, once all are settled. */
 	boolean isComplete() {
 		return this.complete;
 	}
@@ -66,31 +62,47 @@ final class Slice implements OffsetTracker.Work {
 		return this.partition;
 	}
 
-	@Override
-	public OptionalLong firstUnfinished() {
-		while (this.finishedPrefix < this.items.length && this.items[this.finishedPrefix].isFinished()) {
+	@Nullable InFlightRecord firstUnfinishedRecord() {
+		while (this.finishedPrefix < this.records.length && this.records[this.finishedPrefix].isFinished()) {
 			this.finishedPrefix++;
 		}
-		return (this.finishedPrefix < this.items.length)
-				? OptionalLong.of(this.items[this.finishedPrefix].origin.offset()) : OptionalLong.empty();
+		return (this.finishedPrefix < this.records.length) ? this.records[this.finishedPrefix] : null;
 	}
 
-	Tally tally() {
+	@Override
+	public OptionalLong firstUnfinished() {
+		InFlightRecord first = firstUnfinishedRecord();
+		return (first != null) ? OptionalLong.of(first.origin.offset()) : OptionalLong.empty();
+	}
+
+	/** Gives the sequence of the last record that has writes, or -1. */
+	long lastWithWrites() {
+		for (int i = this.records.length - 1; i >= 0; i--) {
+			if (this.records[i].hasWrites) {
+				return this.records[i].sequence;
+			}
+		}
+		return -1;
+	}
+
+	RecordCounts counts() {
 		long read = 0;
 		long written = 0;
 		long skipped = 0;
 		long filtered = 0;
 		long deadLettered = 0;
-		for (Item item : this.items) {
-			if (item.isFinished()) {
+		long bad = 0;
+		for (InFlightRecord record : this.records) {
+			if (record.isFinished()) {
 				read++;
-				written += item.written;
-				skipped += item.skipped + ((item.bad && !item.deadLettered) ? 1 : 0);
-				filtered += item.filtered;
-				deadLettered += item.deadLettered ? 1 : 0;
+				written += record.written;
+				skipped += record.skipped + ((record.bad && !record.deadLettered) ? 1 : 0);
+				filtered += record.filtered;
+				deadLettered += record.deadLettered ? 1 : 0;
+				bad += record.bad ? 1 : 0;
 			}
 		}
-		return new Tally(read, written, skipped, filtered, deadLettered, 0);
+		return new RecordCounts(read, written, skipped, filtered, deadLettered, 0, bad);
 	}
 
 }

@@ -1,5 +1,5 @@
 /**
- * The engine. Not a stable API.
+ * The engine. It is not API.
  */
 @NullMarked
 package dev.sluice.flow.internal;

@@ -1,13 +1,18 @@
 package dev.sluice.flow.spi;
 
+import dev.sluice.flow.OutageException;
 import dev.sluice.flow.SluiceException;
-import dev.sluice.flow.internal.GivenUp;
 
 /**
- * Takes the outcome of writing one row. No method blocks.
+ * Takes the outcome of writing one {@link Output}. Only the first outcome counts, however
+ * many are reported. No method blocks.
  */
 public interface Ack {
 
+	/**
+	 * The row is stored, or will be by the writer's next
+	 * {@link Participant#prepare(Checkpoint) prepare} or its transaction's commit.
+	 */
 	void written();
 
 	/**
@@ -20,23 +25,35 @@ public interface Ack {
 	}
 
 	/**
-	 * The destination refuses this row, and would take others.
-	 * @param cause why
+	 * This row failed on its own, and the writer can still take others. The engine decides
+	 * whether that makes a bad record or an outage.
+	 * @param cause why; a {@link RowRefusedException} if the destination named the row
 	 * @return whether the run goes on
 	 */
 	boolean rejected(Throwable cause);
 
 	/**
-	 * The row was not written, through no fault of its own. The run cannot go on.
-	 * @param cause what the run ends or reconnects with
+	 * The row was not written, and the writer cannot go on.
+	 * @param cause what the run ends with. After an {@link OutageException} a stream opens
+	 * a new session instead.
 	 */
 	void failed(SluiceException cause);
 
 	/**
-	 * The row was not written, because the run has failed already.
+	 * Says that the row should no longer be written, because an earlier one has failed. A
+	 * writer that queues rows asks before it writes one, and then reports it as
+	 * {@link #abandoned()}.
+	 * @return whether the write is cancelled
+	 */
+	default boolean isCancelled() {
+		return false;
+	}
+
+	/**
+	 * The row was not written, because it was cancelled or the run has failed already.
 	 */
 	default void abandoned() {
-		failed(new GivenUp());
+		failed(new SessionClosingException());
 	}
 
 }

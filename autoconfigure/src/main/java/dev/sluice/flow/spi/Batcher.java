@@ -11,11 +11,10 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.sluice.flow.InvalidRowException;
 import dev.sluice.flow.SluiceException;
-import dev.sluice.flow.internal.Faults;
-import dev.sluice.flow.internal.Threads;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Gathers rows, and writes them in order on a thread of its own: so many at a time, or
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <E> what is kept of a row
  */
-public abstract class Batcher<E> {
+public abstract class Batcher<E> implements Participant {
 
 	/** Enough rows to keep the thread busy while more are read. */
 	private static final int BACKLOG = 8192;
@@ -34,8 +33,7 @@ public abstract class Batcher<E> {
 
 	private final Deque<List<Pending<E>>> ready = new ArrayDeque<>();
 
-	/** The rows of the batches that are ready. */
-	private final AtomicInteger sealed = new AtomicInteger();
+	private final AtomicInteger readyRows = new AtomicInteger();
 
 	private final int size;
 
@@ -49,18 +47,19 @@ public abstract class Batcher<E> {
 
 	private boolean started;
 
-	private boolean halted;
+	/** Set once a row stays unwritten for good, so that no later row overtakes it. */
+	private boolean failed;
 
 	private volatile boolean closed;
 
 	protected Batcher(WriteContext context, int size, Duration maxWait) {
 		this.size = size;
 		this.maxWait = maxWait.toNanos();
-		this.thread = Threads.daemons(context.runName(), "writer").newThread(this::work);
+		this.thread = context.threads("writer").newThread(this::work);
 	}
 
 	/**
-	 * Writes a batch and tells each row's outcome. If it throws, the run fails.
+	 * Writes a batch and reports each row's outcome. If it throws, the run fails.
 	 * @param batch the rows, at least one
 	 */
 	protected abstract void write(List<Pending<E>> batch);
@@ -74,26 +73,43 @@ public abstract class Batcher<E> {
 	 */
 	protected final void write(List<Pending<E>> batch, boolean isolate,
 			Function<List<E>, @Nullable Throwable> attempt) {
-		if (this.halted) {
+		List<Pending<E>> wanted = stillWanted(batch);
+		if (wanted.isEmpty()) {
 			return;
 		}
-		Throwable refusal = attempt.apply(batch.stream().map(Pending::row).toList());
+		Throwable refusal = attempt.apply(wanted.stream().map(Pending::row).toList());
 		if (refusal == null) {
-			batch.forEach(Pending::written);
+			wanted.forEach(Pending::written);
 		}
-		else if (batch.size() == 1) {
-			this.halted = !batch.get(0).rejected(refusal);
+		else if (wanted.size() == 1) {
+			reject(wanted.get(0), refusal);
 		}
 		else if (isolate) {
-			write(batch.subList(0, batch.size() / 2), true, attempt);
-			write(batch.subList(batch.size() / 2, batch.size()), true, attempt);
+			write(wanted.subList(0, wanted.size() / 2), true, attempt);
+			write(wanted.subList(wanted.size() / 2, wanted.size()), true, attempt);
 		}
 		else {
-			this.halted = true;
-			batch.get(0)
-				.rejected(new InvalidRowException("The batch of " + batch.size()
-						+ " rows that starts here was refused: " + Faults.describe(refusal), refusal));
+			reject(wanted.get(0), new InvalidRowException("The batch of " + wanted.size()
+					+ " rows that starts here was refused: " + Failures.describe(refusal), refusal));
 		}
+	}
+
+	/**
+	 * Reports a row that failed on its own. If that ends the run, no later row is wanted.
+	 * @param pending the row
+	 * @param refusal why it failed
+	 */
+	protected final void reject(Pending<E> pending, Throwable refusal) {
+		this.failed |= !pending.ack().rejected(refusal);
+	}
+
+	/**
+	 * Leaves out the rows that must no longer be written. Ask before each attempt.
+	 * @param batch the rows
+	 * @return those to write, perhaps none
+	 */
+	protected final List<Pending<E>> stillWanted(List<Pending<E>> batch) {
+		return this.failed ? List.of() : batch.stream().filter((pending) -> !pending.ack().isCancelled()).toList();
 	}
 
 	protected final void add(E row, Ack ack) {
@@ -117,6 +133,7 @@ public abstract class Batcher<E> {
 		}
 	}
 
+	@Override
 	public final void flush() {
 		this.lock.lock();
 		try {
@@ -127,41 +144,47 @@ public abstract class Batcher<E> {
 		}
 	}
 
-	// Two batches, because the engine looks again only when the first is acknowledged.
+	// It takes two batches, because the engine asks again only when one is acknowledged.
 	public final boolean isBacklogged() {
-		return this.sealed.get() >= Math.max(BACKLOG, 2L * this.size);
+		return this.readyRows.get() >= Math.max(BACKLOG, 2L * this.size);
 	}
 
 	private void seal() {
 		if (!this.filling.isEmpty()) {
-			this.sealed.addAndGet(this.filling.size());
+			this.readyRows.addAndGet(this.filling.size());
 			this.ready.add(this.filling);
 			this.filling = new ArrayList<>();
 			this.due.signal();
 		}
 	}
 
+	// Only closing ends this loop. An interrupt may also come from the user's own code.
 	private void work() {
-		try {
-			while (!this.closed) {
-				List<Pending<E>> batch = take();
-				try {
-					// A later row must not overtake one that stays unwritten.
-					if (!this.halted) {
-						write(batch);
-					}
-				}
-				catch (RuntimeException | Error ex) {
-					this.halted = true;
-					SluiceException failure = Faults.asFailure(ex);
-					batch.forEach((pending) -> pending.failed(failure));
-				}
-				batch.forEach(Pending::abandoned);
+		while (!this.closed) {
+			try {
+				writeNextBatch();
+			}
+			catch (InterruptedException ex) {
+				continue;
 			}
 		}
-		catch (InterruptedException ex) {
-			Thread.currentThread().interrupt();
+	}
+
+	private void writeNextBatch() throws InterruptedException {
+		List<Pending<E>> batch = take();
+		Thread.interrupted();
+		try {
+			List<Pending<E>> wanted = stillWanted(batch);
+			if (!wanted.isEmpty() && !this.closed) {
+				write(wanted);
+			}
 		}
+		catch (Throwable ex) {
+			this.failed = true;
+			SluiceException failure = Failures.wrap(ex);
+			batch.forEach((pending) -> pending.ack().failed(failure));
+		}
+		batch.forEach((pending) -> pending.ack().abandoned());
 	}
 
 	private List<Pending<E>> take() throws InterruptedException {
@@ -180,7 +203,7 @@ public abstract class Batcher<E> {
 					seal();
 				}
 			}
-			this.sealed.addAndGet(-this.ready.element().size());
+			this.readyRows.addAndGet(-this.ready.element().size());
 			return this.ready.remove();
 		}
 		finally {
@@ -188,6 +211,7 @@ public abstract class Batcher<E> {
 		}
 	}
 
+	@Override
 	public void close() {
 		this.closed = true;
 		this.thread.interrupt();

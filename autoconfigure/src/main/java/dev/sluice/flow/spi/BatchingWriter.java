@@ -2,11 +2,12 @@ package dev.sluice.flow.spi;
 
 import java.time.Duration;
 
-import dev.sluice.flow.Message;
 import org.jspecify.annotations.Nullable;
 
+import dev.sluice.flow.Message;
+
 /**
- * A writer that batches its rows. It takes no tombstones.
+ * A writer that gathers its rows into batches. It takes no tombstones.
  *
  * @param <T> the type of the rows
  * @param <E> what they are encoded to
@@ -17,15 +18,32 @@ public abstract class BatchingWriter<T, E> extends Batcher<E> implements Writer<
 		super(context, size, maxWait);
 	}
 
-	protected abstract E encode(T row);
+	/**
+	 * Encodes a row. Workers may call this at once.
+	 * @param row the row
+	 * @return what is kept of it until its batch is written
+	 */
+	protected abstract E encodeRow(T row);
 
 	@Override
-	public final @Nullable Output prepare(Message<T> message) {
+	public final @Nullable Output encode(Message<T> message) {
 		if (message.isTombstone()) {
 			return null;
 		}
-		E row = encode(message.value());
-		return (ack) -> add(row, ack);
+		E row = encodeRow(message.value());
+		return new Output() {
+
+			@Override
+			public void write(Ack ack) {
+				add(row, ack);
+			}
+
+			@Override
+			public long size() {
+				return RowSizes.of(row);
+			}
+
+		};
 	}
 
 }

@@ -1,22 +1,16 @@
 package dev.sluice.flow.spi;
 
-import dev.sluice.flow.Origin;
-
 /**
- * A run of records whose offsets rise.
+ * A part of a source whose records have an order and a position of their own.
  *
- * @param topic the topic, or the name of another source
- * @param number the partition, as in {@link Origin}
+ * @param name the topic, file or table
+ * @param number the partition's number, or 0 for a source that has only one
  */
-public record Partition(String topic, int number) {
-
-	public Origin at(long offset) {
-		return new Origin(this.topic, this.number, offset);
-	}
+public record Partition(String name, int number) {
 
 	@Override
 	public String toString() {
-		return this.topic + "-" + this.number;
+		return this.name + "-" + this.number;
 	}
 
 }

@@ -7,31 +7,40 @@ import java.util.Set;
 import dev.sluice.flow.SluiceException;
 
 /**
- * The run, as its reader sees it. For the polling thread alone.
+ * The run, as its reader sees it. Call these methods only from {@link Reader#poll()},
+ * {@link Reader#keepAlive()} and {@link Reader#state()}.
  */
 public interface ReadContext extends RunContext {
 
+	/**
+	 * Says whether the run has been asked to stop, so that a long wait can end early. This
+	 * may also be asked while the source is being opened.
+	 * @return whether it is stopping
+	 */
 	boolean stopping();
 
 	/**
 	 * Counts towards a limit.
-	 * @return the records that were polled and not given back
+	 * @return the records that the run has polled and not given back
 	 */
 	long taken();
 
 	/**
-	 * Announces partitions that the reader is about to read.
+	 * Announces partitions that the reader is about to read, and asks where to start.
 	 * @param partitions the partitions
-	 * @return where to start, for those whose offsets a destination stores
+	 * @return the positions that a destination stores. For a reader without a group id
+	 * they are those of this run's last commit. They win over any that the reader keeps
+	 * itself.
 	 */
-	Map<Partition, Long> takeOver(Set<Partition> partitions);
+	Map<Partition, Position> restore(Set<Partition> partitions);
 
 	/**
-	 * Finishes the records that were begun, commits, and gives back the others. The
-	 * reader then starts each partition that it keeps from its committed offset.
-	 * @param patience how long the group can wait
+	 * Prepares for partitions to go to another instance. The engine finishes and commits
+	 * the records that were begun, and gives back all others, before this returns. The
+	 * reader then restores each partition that it keeps.
+	 * @param patience how long the other instances can wait
 	 */
-	void handOver(Duration patience);
+	void revoke(Duration patience);
 
 	/**
 	 * Says that the partitions belong to others by now. Nothing more is committed.
@@ -41,8 +50,8 @@ public interface ReadContext extends RunContext {
 
 	/**
 	 * Reports a gap that the reader has passed.
-	 * @param offsets how many offsets were deleted unread
+	 * @param records how many records were deleted unread
 	 */
-	void missed(long offsets);
+	void missed(long records);
 
 }

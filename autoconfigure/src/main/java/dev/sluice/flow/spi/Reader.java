@@ -3,38 +3,33 @@ package dev.sluice.flow.spi;
 import java.util.List;
 import java.util.OptionalLong;
 
-import dev.sluice.flow.Message;
 import org.jspecify.annotations.Nullable;
 
+import dev.sluice.flow.Message;
+import dev.sluice.flow.Origin;
+
 /**
- * A source, opened for one run. The polling thread alone calls it, but for
- * {@link #decode} and {@link #bytesOf}.
+ * A source, opened for one session. The run's own thread calls it, except for
+ * {@link #decode}, {@link #original} and {@link #bytesOf}.
+ * <p>
+ * The reader numbers each partition's records with rising offsets, in their
+ * {@link Origin}. The engine finds out up to which offset all are finished, and asks for
+ * the {@link #positionAt position} there. A reader that has its own place for positions
+ * writes them in {@link #commit}.
  *
  * @param <R> the values as read
  * @param <T> the rows that they decode to
  */
-public interface Reader<R, T> extends AutoCloseable {
+public interface Reader<R, T> extends Participant {
 
 	/**
-	 * Reads on, and waits only a moment for records.
+	 * Reads on, and waits no more than a moment for records. Call
+	 * {@link ReadContext#restore} here before you first read a partition.
 	 * @return the next batches, perhaps none
 	 */
 	List<Batch<R>> poll();
 
-	/**
-	 * Stays in the group without reading. Called while the engine has no room.
-	 */
-	default void keepAlive() {
-	}
-
 	State state();
-
-	/**
-	 * Says how much of the buffer a record takes.
-	 * @param record a record as read
-	 * @return its size in bytes
-	 */
-	int sizeOf(Message<R> record);
 
 	/**
 	 * Turns a record into a row, or passes on a tombstone.
@@ -44,17 +39,61 @@ public interface Reader<R, T> extends AutoCloseable {
 	@Nullable Message<T> decode(Message<R> record);
 
 	/**
-	 * Says whether decoding is thread-safe.
-	 * @return whether it may run in parallel without workers
-	 */
-	boolean concurrent();
-
-	/**
 	 * Gives what a dead letter holds of a value.
 	 * @param value a value as read
 	 * @return its bytes
 	 */
 	byte[] bytesOf(R value);
+
+	/**
+	 * Describes a place in a partition so that a later reader can go on there.
+	 * @param partition a partition that this reader has polled
+	 * @param offset the offset of a record that it has polled, or a batch's next offset
+	 * @return the position from which that offset is the first to be read
+	 */
+	Position positionAt(Partition partition, long offset);
+
+	/**
+	 * Describes the beginning of a partition that is being restored. A store can tell from
+	 * it what kind of position to expect, and whether a stored one is for the same input.
+	 * @param partition the partition
+	 * @return the position, or {@code null} if the reader checks stored ones itself
+	 */
+	default @Nullable Position beginningOf(Partition partition) {
+		return null;
+	}
+
+	/**
+	 * Names the positions where a destination stores them.
+	 * @return the group id, or {@code null} if every run starts from the beginning
+	 */
+	default @Nullable String groupId() {
+		return null;
+	}
+
+	/**
+	 * Says how much of the buffer a record takes.
+	 * @param record a record as read
+	 * @return its size in bytes; by default an estimate
+	 */
+	default long sizeOf(Message<R> record) {
+		return RowSizes.of(record);
+	}
+
+	/**
+	 * Says whether decoding is thread-safe.
+	 * @return whether it may run in parallel without workers; by default false
+	 */
+	default boolean concurrent() {
+		return false;
+	}
+
+	/**
+	 * Keeps the connection or group membership alive. The engine calls this in place of
+	 * {@link #poll()} while it has no room for records.
+	 */
+	default void keepAlive() {
+	}
 
 	/**
 	 * Gives a record as its dead letter describes it, which differs in a replay.
@@ -66,23 +105,19 @@ public interface Reader<R, T> extends AutoCloseable {
 	}
 
 	/**
-	 * Gives the group that keeps this reader's place.
-	 * @return the group, or {@code null} if every run starts from the beginning
-	 */
-	default @Nullable Group group() {
-		return null;
-	}
-
-	/**
-	 * Says what is left to poll, without asking anyone.
-	 * @return the offsets up to a bounded run's end, or a stream's lag; empty if unknown
+	 * Says what is left to poll, without asking a server.
+	 * @return the records up to a bounded run's end, or a stream's lag; empty if unknown
 	 */
 	default OptionalLong unread() {
 		return OptionalLong.empty();
 	}
 
-	@Override
-	default void close() {
+	/**
+	 * Asks what the whole group has still to read, whatever this run's limit is.
+	 * @return the records after the committed positions
+	 */
+	default long remaining() {
+		return 0;
 	}
 
 	/**
@@ -93,8 +128,8 @@ public interface Reader<R, T> extends AutoCloseable {
 		READING,
 
 		/**
-		 * This member's share is read. Once that is committed, polling waits for the
-		 * others.
+		 * This instance has read its share. Once that is committed, the engine polls
+		 * again, so that the reader can wait for the other instances.
 		 */
 		WAITING,
 

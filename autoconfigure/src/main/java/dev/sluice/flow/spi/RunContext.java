@@ -1,11 +1,13 @@
 package dev.sluice.flow.spi;
 
+import java.util.concurrent.ThreadFactory;
 import java.util.function.Supplier;
 
 import dev.sluice.serde.JsonMapping;
 
 /**
- * The run, as its source, steps and destinations see it.
+ * The run, as its source, steps and destinations see it. A run has one or more
+ * <em>sessions</em>: it opens them all anew after a lost connection or transaction.
  */
 public interface RunContext {
 
@@ -24,13 +26,21 @@ public interface RunContext {
 	JsonMapping mapping();
 
 	/**
-	 * Gives a value that lasts as long as the run. Sources and destinations are opened
-	 * anew after a lost connection or transaction, and keep here what must outlive that.
+	 * Gives a value that lasts as long as the run. Keep here what must outlive a session.
 	 * @param <S> the type of the value
 	 * @param key identifies the value, by {@code equals}
 	 * @param initial makes the value on first use
 	 * @return the value
 	 */
 	<S> S runState(Object key, Supplier<S> initial);
+
+	/**
+	 * Makes threads that belong to the session. If one dies of an exception the session
+	 * fails, and the next session starts only when all have ended. End them when you are
+	 * closed.
+	 * @param job what the threads do, for their names
+	 * @return a factory of daemon threads
+	 */
+	ThreadFactory threads(String job);
 
 }

@@ -1,54 +1,45 @@
 package dev.sluice.flow.spi;
 
-import java.util.Map;
-import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A destination's transactions, one after the other. Each begins with its first write.
- * The polling thread calls these methods, and commits only when every write has been
- * acknowledged.
+ * The engine commits only when every row has been acknowledged and no other is on its way.
+ * It commits at intervals even if nothing was written, and it leaves closing to the
+ * writer that made the transaction.
  */
-public interface Transaction {
+public interface Transaction extends Participant {
 
-	Offsets offsets();
+	/**
+	 * Gives the store that commits with the rows.
+	 * @return the store, or {@code null} if this source's positions cannot be kept here
+	 */
+	default @Nullable PositionStore positions() {
+		return null;
+	}
 
 	/**
 	 * Bounds a transaction.
-	 * @return the most source records in one, or {@link Long#MAX_VALUE}
+	 * @return the most source records in one; by default there is no bound
 	 */
-	long batchSize();
-
-	/**
-	 * Clears the way for partitions that the reader has been given.
-	 * @param partitions the partitions
-	 * @return the offsets that are {@link Offsets#STORED stored} for them
-	 */
-	Map<Partition, Long> takeOver(Set<Partition> partitions);
-
-	/**
-	 * Commits what was written.
-	 * @param offsets the source's offsets to commit with it, perhaps none
-	 */
-	void commit(Map<Partition, Long> offsets);
-
-	/**
-	 * Undoes what was written, and refuses all later writes.
-	 */
-	void abort();
-
-	/**
-	 * What a transaction can do with the source's offsets, from least to most.
-	 */
-	enum Offsets {
-
-		NONE,
-
-		/** Commits them for the source's group. */
-		GROUP,
-
-		/** Stores them with the rows. They then count over the group's. */
-		STORED
-
+	default long batchSize() {
+		return Long.MAX_VALUE;
 	}
+
+	/**
+	 * Learns that the reader has been given partitions, before their positions are loaded.
+	 * This is the time to abort what a dead instance has left open.
+	 */
+	default void recover() {
+	}
+
+	@Override
+	void commit(Checkpoint checkpoint);
+
+	/**
+	 * Undoes what was written since the last commit, and refuses all later writes.
+	 */
+	@Override
+	void abort();
 
 }

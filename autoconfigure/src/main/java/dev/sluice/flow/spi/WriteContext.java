@@ -1,13 +1,12 @@
 package dev.sluice.flow.spi;
 
-import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 
 import org.jspecify.annotations.Nullable;
 
 import dev.sluice.flow.Blame;
 import dev.sluice.flow.ErrorPolicy;
-import dev.sluice.flow.SluiceException;
 
 /**
  * The run, as its writers see it.
@@ -15,42 +14,27 @@ import dev.sluice.flow.SluiceException;
 public interface WriteContext extends RunContext {
 
 	/**
-	 * Says what an exception points to: the verdict of the policy's own function, or else
-	 * what its class suggests.
-	 * @param thrown the exception
-	 * @return whose fault it seems to be
+	 * Gives the name under which a {@link PositionStore} keeps the source's positions.
+	 * @return the group id, or {@code null} if the source keeps no position
 	 */
-	Blame blame(Throwable thrown);
-
-	/**
-	 * Asks the policy's own function alone.
-	 * @param thrown the exception
-	 * @return its final verdict, or {@code null} if it has none
-	 */
-	default @Nullable Blame declaredBlame(Throwable thrown) {
-		return null;
-	}
-
-	default Duration outageTimeout() {
-		return Duration.ZERO;
+	default @Nullable String groupId() {
+		Reader<?, ?> reader = reader();
+		return (reader != null) ? reader.groupId() : null;
 	}
 
 	/**
-	 * Waits before a retry.
-	 * @param wait how long
-	 * @return whether the wait was cut short, because the session is ending
+	 * Gives the run's reader, for a writer that works together with readers of its own
+	 * kind.
+	 * @return the reader, or {@code null} if the rows come from Spring Batch
 	 */
-	default boolean awaitEnding(Duration wait) {
-		return true;
-	}
+	@Nullable Reader<?, ?> reader();
 
 	/**
-	 * Says whether the run goes on after a bad record.
-	 * @return false under {@link ErrorPolicy#fail()}
+	 * Lists the destinations that can share a transaction, opened yet or not.
+	 * @param resource a destination's {@link DestinationConnector#resource() resource}
+	 * @return all of the run's destinations on it, in the order of their links
 	 */
-	boolean toleratesBadRecords();
-
-	@Nullable Group group();
+	List<DestinationConnector<?>> destinationsOn(Object resource);
 
 	/**
 	 * Gives the transactions of the writers that were opened before, to join one.
@@ -59,20 +43,50 @@ public interface WriteContext extends RunContext {
 	List<Transaction> transactions();
 
 	/**
-	 * Makes a call, and repeats it while it fails for an outage.
-	 * @param call the call
-	 * @return what it threw if its rows are at fault, or {@code null} if it returned
-	 * @throws SluiceException if the outage lasts, or the fault is not the rows'
+	 * Says whether the run goes on after a bad record.
+	 * @return false under {@link ErrorPolicy#fail()}
 	 */
-	@Nullable Throwable tryThroughOutages(Call call);
+	boolean toleratesBadRecords();
 
 	/**
-	 * Code that may throw anything.
+	 * Asks the error policy's own function whose fault an exception is.
+	 * @param thrown the exception
+	 * @return its final verdict, or {@code null} if it has none
 	 */
-	@FunctionalInterface
-	interface Call {
+	@Nullable Blame declaredBlame(Throwable thrown);
 
-		void run() throws Exception;
+	/**
+	 * Says what an exception points to.
+	 * @param thrown the exception
+	 * @return the policy's verdict, or else what the exception's class suggests
+	 */
+	default Blame blame(Throwable thrown) {
+		return Objects.requireNonNullElseGet(declaredBlame(thrown), () -> BlameHints.of(thrown));
+	}
+
+	/**
+	 * Says whether the session is ending, so that a long search can stop early.
+	 * @return whether it is
+	 */
+	boolean isEnding();
+
+	/**
+	 * Starts to count the tries of a call that has failed for an outage.
+	 * @return what waits between the tries
+	 */
+	OutageRetry outageRetry();
+
+	/**
+	 * The waits between the tries of one call.
+	 */
+	interface OutageRetry {
+
+		/**
+		 * Waits before the next try, each time longer.
+		 * @return false, at once, if the network's outage timeout has passed
+		 * @throws SessionClosingException if the session is ending
+		 */
+		boolean awaitNextTry();
 
 	}
 

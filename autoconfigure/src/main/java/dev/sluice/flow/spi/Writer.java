@@ -1,61 +1,56 @@
 package dev.sluice.flow.spi;
 
-import dev.sluice.flow.Message;
 import org.jspecify.annotations.Nullable;
 
+import dev.sluice.flow.Message;
+
 /**
- * A destination, opened for one run.
+ * A destination, opened for one session.
  *
  * @param <T> the type of the rows
  */
 @FunctionalInterface
-public interface Writer<T> extends AutoCloseable {
+public interface Writer<T> extends Participant {
 
 	/**
 	 * Encodes a row, and writes nothing yet: a record's rows are written only when all of
-	 * them could be prepared.
+	 * them could be encoded.
 	 * @param message a row or a tombstone
 	 * @return what writes it, or {@code null} for a tombstone that cannot be delivered
+	 * @throws RowRefusedException if the destination cannot take this row
 	 */
-	@Nullable Output prepare(Message<T> message);
+	@Nullable Output encode(Message<T> message);
 
 	/**
-	 * Prepares a row for a writer that must know what the steps have changed.
+	 * Encodes a row for a writer that must know what the steps have changed.
 	 * @param message a row or a tombstone
 	 * @param read the record that it came of, as it was read
 	 * @return what writes it, or {@code null} for a tombstone that cannot be delivered
 	 */
-	default @Nullable Output prepare(Message<T> message, Message<?> read) {
-		return prepare(message);
+	default @Nullable Output encode(Message<T> message, Message<?> read) {
+		return encode(message);
 	}
 
 	/**
-	 * Says whether preparing is thread-safe.
-	 * @return whether it may run in parallel without workers
+	 * Says whether encoding is thread-safe.
+	 * @return whether it may run in parallel without workers; by default true
 	 */
 	default boolean concurrent() {
 		return true;
 	}
 
 	/**
-	 * Starts to write all that is held back, because the engine waits for it. Never
-	 * blocks.
-	 */
-	default void flush() {
-	}
-
-	/**
-	 * Says that more rows would only wait, and burden the garbage collector meanwhile.
-	 * The engine then reads no more until some are acknowledged. Never blocks.
-	 * @return whether it has enough to do
+	 * Says that more rows would only wait in the heap. The engine then reads no more until
+	 * some are acknowledged. This must not block.
+	 * @return whether the writer has enough to do
 	 */
 	default boolean isBacklogged() {
 		return false;
 	}
 
 	/**
-	 * Learns that a stream has caught up, so that holding rows back only delays them.
-	 * Never blocks.
+	 * Learns that a stream has caught up, so that holding rows back only delays them. Any
+	 * thread may call this, and it must not block.
 	 */
 	default void caughtUp() {
 	}
@@ -66,10 +61,6 @@ public interface Writer<T> extends AutoCloseable {
 	 */
 	default @Nullable Transaction transaction() {
 		return null;
-	}
-
-	@Override
-	default void close() {
 	}
 
 }

@@ -1,5 +1,7 @@
 /**
- * What the engine asks of a source or a destination. Not a stable API.
+ * What a source, a step or a destination implements to take part in a run. Start with
+ * {@link dev.sluice.flow.spi.SourceConnector} and
+ * {@link dev.sluice.flow.spi.DestinationConnector}.
  */
 @NullMarked
 package dev.sluice.flow.spi;

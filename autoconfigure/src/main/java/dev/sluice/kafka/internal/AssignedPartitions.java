@@ -10,11 +10,12 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 
-import dev.sluice.flow.spi.ReadContext;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
+
+import dev.sluice.flow.spi.ReadContext;
 
 /**
  * The partitions that a consumer holds. A new one stays paused until it has a cursor.
@@ -69,7 +70,7 @@ final class AssignedPartitions implements ConsumerRebalanceListener {
 	@Override
 	public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
 		if (!this.leaving && !partitions.isEmpty()) {
-			this.context.handOver(this.revocationTimeout);
+			this.context.revoke(this.revocationTimeout);
 			forget(partitions);
 		}
 	}

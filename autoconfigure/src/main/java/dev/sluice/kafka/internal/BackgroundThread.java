@@ -8,9 +8,10 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Supplier;
 
-import dev.sluice.flow.internal.GivenUp;
-import dev.sluice.flow.internal.Threads;
 import org.jspecify.annotations.Nullable;
+
+import dev.sluice.flow.spi.SessionClosingException;
+import dev.sluice.internal.Interrupts;
 
 /**
  * Runs a session's blocking calls, in order, on a thread that starts with the first one.
@@ -23,8 +24,7 @@ final class BackgroundThread {
 
 	private volatile @Nullable Thread thread;
 
-	BackgroundThread(String runName, String job) {
-		ThreadFactory threads = Threads.daemons(runName, job);
+	BackgroundThread(ThreadFactory threads) {
 		this.executor = Executors.newSingleThreadExecutor((work) -> {
 			Thread made = threads.newThread(work);
 			this.thread = made;
@@ -40,7 +40,7 @@ final class BackgroundThread {
 			return CompletableFuture.supplyAsync(task, this.executor);
 		}
 		catch (RejectedExecutionException ex) {
-			return CompletableFuture.failedFuture(new GivenUp());
+			return CompletableFuture.failedFuture(new SessionClosingException());
 		}
 	}
 
@@ -53,7 +53,7 @@ final class BackgroundThread {
 		Thread running = this.thread;
 		if (running != null) {
 			running.interrupt();
-			Threads.despiteInterrupt(() -> {
+			Interrupts.despiteInterrupt(() -> {
 				try {
 					running.join(CLOSE_TIMEOUT.toMillis());
 				}

@@ -11,21 +11,6 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-import dev.sluice.client.KafkaAdminClientBuilder;
-import dev.sluice.client.SharedSerdeException;
-import dev.sluice.flow.ConnectionLostException;
-import dev.sluice.flow.SluiceException;
-import dev.sluice.flow.internal.Faults;
-import dev.sluice.flow.internal.GivenUp;
-import dev.sluice.flow.internal.Threads;
-import dev.sluice.kafka.AccessDeniedException;
-import dev.sluice.kafka.BrokerLostException;
-import dev.sluice.kafka.BrokerUnreachableException;
-import dev.sluice.kafka.GroupTimeoutException;
-import dev.sluice.kafka.LoginRefusedException;
-import dev.sluice.kafka.MissingTopicException;
-import dev.sluice.kafka.WrongClusterException;
-import dev.sluice.serde.ClusterIdResolver;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.CommitFailedException;
@@ -46,6 +31,22 @@ import org.apache.kafka.common.errors.UnknownMemberIdException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.errors.UnreleasedInstanceIdException;
 import org.jspecify.annotations.Nullable;
+
+import dev.sluice.client.KafkaAdminClientBuilder;
+import dev.sluice.client.SharedSerdeException;
+import dev.sluice.flow.ConnectionLostException;
+import dev.sluice.flow.SluiceException;
+import dev.sluice.flow.spi.Failures;
+import dev.sluice.flow.spi.SessionClosingException;
+import dev.sluice.internal.Interrupts;
+import dev.sluice.kafka.AccessDeniedException;
+import dev.sluice.kafka.BrokerLostException;
+import dev.sluice.kafka.BrokerUnreachableException;
+import dev.sluice.kafka.GroupTimeoutException;
+import dev.sluice.kafka.LoginRefusedException;
+import dev.sluice.kafka.MissingTopicException;
+import dev.sluice.kafka.WrongClusterException;
+import dev.sluice.serde.ClusterIdResolver;
 
 /**
  * The cluster that one consumer or producer is connected to. It knows the cluster's id,
@@ -174,7 +175,7 @@ final class ClusterConnection {
 	/** Returns the admin client, which is created on first use. */
 	synchronized Admin admin() {
 		if (this.closed) {
-			throw new GivenUp();
+			throw new SessionClosingException();
 		}
 		if (this.admin == null) {
 			int millis = ClientSettings.millis(this.timeout);
@@ -193,7 +194,7 @@ final class ClusterConnection {
 	 * @param action what was tried, to follow "Cannot"
 	 */
 	SluiceException explain(String action, Throwable thrown) {
-		List<Throwable> causes = Faults.causes(thrown);
+		List<Throwable> causes = Failures.causes(thrown);
 		for (Throwable cause : causes) {
 			SluiceException explained = explain(action, cause, thrown);
 			if (explained != null) {
@@ -281,10 +282,6 @@ final class ClusterConnection {
 				cause);
 	}
 
-	static boolean isCausedBy(Throwable thrown, Class<? extends Throwable> type) {
-		return Faults.causes(thrown).stream().anyMatch(type::isInstance);
-	}
-
 	/** Closes the admin client, and then the client whose SASL handlers it may share. */
 	void closeWith(Runnable client) {
 		Admin made;
@@ -294,11 +291,11 @@ final class ClusterConnection {
 		}
 		try {
 			if (made != null) {
-				Threads.despiteInterrupt(() -> made.close(Duration.ZERO));
+				Interrupts.despiteInterrupt(() -> made.close(Duration.ZERO));
 			}
 		}
 		finally {
-			Threads.despiteInterrupt(client);
+			Interrupts.despiteInterrupt(client);
 		}
 	}
 

@@ -7,10 +7,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.ReentrantLock;
 
-import dev.sluice.client.KafkaProducerBuilder;
-import dev.sluice.client.internal.ByteClients;
-import dev.sluice.flow.internal.Faults;
-import dev.sluice.flow.internal.Threads;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -21,6 +17,11 @@ import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+
+import dev.sluice.client.KafkaProducerBuilder;
+import dev.sluice.client.internal.ByteClients;
+import dev.sluice.flow.spi.Failures;
+import dev.sluice.internal.Interrupts;
 
 /**
  * Finds out whether a large record fits its topic once it is compressed, which only the
@@ -55,7 +56,7 @@ final class CompressedSizeProbe {
 			}
 		}
 		catch (KafkaException | IllegalStateException ex) {
-			logger.debug("Large records are no longer tried out before they are written: {}", Faults.describe(ex));
+			logger.debug("Large records are no longer tried out before they are written: {}", Failures.describe(ex));
 			close();
 		}
 		finally {
@@ -109,7 +110,7 @@ final class CompressedSizeProbe {
 		KafkaProducer<byte[], byte[]> made = this.producer;
 		this.producer = null;
 		if (made != null) {
-			Threads.despiteInterrupt(() -> made.close(Duration.ZERO));
+			Interrupts.despiteInterrupt(() -> made.close(Duration.ZERO));
 		}
 	}
 

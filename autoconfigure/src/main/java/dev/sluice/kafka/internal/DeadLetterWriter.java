@@ -7,16 +7,6 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
-import dev.sluice.client.KafkaProducerBuilder;
-import dev.sluice.client.internal.ByteClients;
-import dev.sluice.flow.DeadLetter;
-import dev.sluice.flow.Message;
-import dev.sluice.flow.internal.GivenUp;
-import dev.sluice.flow.internal.Threads;
-import dev.sluice.flow.spi.Output;
-import dev.sluice.flow.spi.Transaction;
-import dev.sluice.flow.spi.WriteContext;
-import dev.sluice.flow.spi.Writer;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -25,6 +15,18 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.jspecify.annotations.Nullable;
+
+import dev.sluice.client.KafkaProducerBuilder;
+import dev.sluice.client.internal.ByteClients;
+import dev.sluice.flow.DeadLetter;
+import dev.sluice.flow.Message;
+import dev.sluice.flow.spi.Output;
+import dev.sluice.flow.spi.RunContext;
+import dev.sluice.flow.spi.SessionClosingException;
+import dev.sluice.flow.spi.Transaction;
+import dev.sluice.flow.spi.WriteContext;
+import dev.sluice.flow.spi.Writer;
+import dev.sluice.internal.Interrupts;
 
 /**
  * Writes dead letters on the source's cluster, inside the run's transaction if it has one
@@ -51,7 +53,7 @@ public final class DeadLetterWriter implements Writer<DeadLetter> {
 
 	private final Consumer<KafkaProducerBuilder<String, byte[]>> customizer;
 
-	private final String runName;
+	private final RunContext run;
 
 	private final ClusterConnection source;
 
@@ -68,7 +70,7 @@ public final class DeadLetterWriter implements Writer<DeadLetter> {
 			WriteContext context) {
 		this.names = names;
 		this.customizer = customizer;
-		this.runName = context.runName();
+		this.run = context;
 		ClusterConnection cluster = Objects.requireNonNull(GroupMember.of(context)).cluster();
 		this.source = cluster;
 		this.transaction = KafkaTransaction.find(context, (other) -> other.clusterId().equals(cluster.clusterId()))
@@ -76,7 +78,7 @@ public final class DeadLetterWriter implements Writer<DeadLetter> {
 	}
 
 	@Override
-	public Output prepare(Message<DeadLetter> message) {
+	public Output encode(Message<DeadLetter> message) {
 		DeadLetter letter = message.value();
 		String name = this.names.of(letter.origin().topic());
 		Topic topic = this.topics.computeIfAbsent(name, (key) -> open(name, letter.origin().topic()));
@@ -126,14 +128,14 @@ public final class DeadLetterWriter implements Writer<DeadLetter> {
 
 	private synchronized PlainSender sender(boolean compress) {
 		if (this.closed) {
-			throw new GivenUp();
+			throw new SessionClosingException();
 		}
 		return this.senders.computeIfAbsent(compress, (key) -> {
 			KafkaProducerBuilder<String, byte[]> builder = builder(compress);
 			Map<String, Object> settings = builder.properties();
 			return new PlainSender(ByteClients.producer(builder).client(),
 					() -> PlainSender.buildReplacement(builder(compress)).client(), this.source, settings,
-					this.runName);
+					this.run);
 		});
 	}
 
@@ -167,7 +169,7 @@ public final class DeadLetterWriter implements Writer<DeadLetter> {
 		this.closed = true;
 		for (PlainSender sender : this.senders.values()) {
 			sender.stop();
-			Threads.despiteInterrupt(() -> sender.producer().close(Duration.ZERO));
+			Interrupts.despiteInterrupt(() -> sender.producer().close(Duration.ZERO));
 			sender.background.close();
 		}
 	}

@@ -13,9 +13,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-import dev.sluice.flow.spi.Group;
-import dev.sluice.flow.spi.Partition;
-import dev.sluice.flow.spi.WriteContext;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
@@ -26,11 +23,15 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.jspecify.annotations.Nullable;
 
+import dev.sluice.flow.spi.Checkpoint;
+import dev.sluice.flow.spi.CommitDeferredException;
+import dev.sluice.flow.spi.WriteContext;
+
 /**
- * A consumer as a member of its group: what the engine and the destinations see of it,
+ * A consumer as a member of its group: what the destinations see of it,
  * and what it can find out about the other members.
  */
-final class GroupMember implements Group {
+final class GroupMember {
 
 	/** The default of the brokers' {@code group.consumer.max.session.timeout.ms}. */
 	private static final Duration LONGEST_SESSION = Duration.ofSeconds(60);
@@ -67,21 +68,18 @@ final class GroupMember implements Group {
 
 	/** Returns the member that reads for a run, if the run's source is Kafka. */
 	static @Nullable GroupMember of(WriteContext context) {
-		return (context.group() instanceof GroupMember member) ? member : null;
+		return (context.reader() instanceof KafkaReader<?> reader) ? reader.group() : null;
 	}
 
-	@Override
-	public String id() {
+	String id() {
 		return this.id;
 	}
 
-	@Override
-	public String clusterId() {
+	String clusterId() {
 		return this.cluster.clusterId();
 	}
 
-	@Override
-	public String topicId(String topic) {
+	String topicId(String topic) {
 		return this.topicIds.idOf(topic).toString();
 	}
 
@@ -156,23 +154,18 @@ final class GroupMember implements Group {
 			.get(this.id));
 	}
 
-	@Override
-	public boolean commit(Map<Partition, Long> offsets) {
-		return this.offsets.commit(PartitionCursor.toKafka(offsets));
+	/** Commits for the group, unless a transaction has just done so. */
+	void commit(Checkpoint checkpoint) {
+		Map<TopicPartition, Long> finished = KafkaPositions.toOffsets(checkpoint.positions());
+		if (!checkpoint.mustWait()) {
+			this.offsets.commitAsync(finished);
+		}
+		else if (!this.offsets.commit(finished)) {
+			throw new CommitDeferredException("Group " + this.id + " is rebalancing", null);
+		}
 	}
 
-	@Override
-	public void commitLater(Map<Partition, Long> offsets) {
-		this.offsets.commitAsync(PartitionCursor.toKafka(offsets));
-	}
-
-	@Override
-	public void committed(Map<Partition, Long> offsets) {
-		this.offsets.committed(PartitionCursor.toKafka(offsets));
-	}
-
-	@Override
-	public long remaining() {
+	long remaining() {
 		return this.cluster.call("ask what group " + this.id + " has still to read", () -> {
 			Map<TopicPartition, Long> committed = new HashMap<>(this.offsets.latest());
 			Set<TopicPartition> others = new HashSet<>(this.partitions);

@@ -9,8 +9,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
-import dev.sluice.flow.ConnectionLostException;
-import dev.sluice.flow.SluiceException;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -20,6 +18,10 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.RebalanceInProgressException;
 import org.apache.kafka.common.errors.TimeoutException;
+
+import dev.sluice.flow.ConnectionLostException;
+import dev.sluice.flow.SluiceException;
+import dev.sluice.flow.spi.Failures;
 
 /**
  * Reads and commits the group's offsets for one consumer, and keeps them from expiring.
@@ -180,7 +182,7 @@ final class GroupOffsets {
 				if (failure == null) {
 					committed(moved);
 				}
-				else if (ClusterConnection.isCausedBy(failure, AuthorizationException.class)) {
+				else if (Failures.isCausedBy(failure, AuthorizationException.class)) {
 					throw explain(failure);
 				}
 			});

@@ -8,17 +8,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
-import dev.sluice.client.KafkaConsumerBuilder;
-import dev.sluice.client.internal.ByteClients;
-import dev.sluice.client.internal.ByteConsumer;
-import dev.sluice.flow.Header;
-import dev.sluice.flow.Message;
-import dev.sluice.flow.SluiceException;
-import dev.sluice.flow.spi.Batch;
-import dev.sluice.flow.spi.Group;
-import dev.sluice.flow.spi.ReadContext;
-import dev.sluice.flow.spi.Reader;
-import dev.sluice.kafka.GroupTimeoutException;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.PartitionInfo;
@@ -28,6 +17,21 @@ import org.apache.kafka.common.errors.InconsistentGroupProtocolException;
 import org.apache.kafka.common.errors.UnreleasedInstanceIdException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.jspecify.annotations.Nullable;
+
+import dev.sluice.client.KafkaConsumerBuilder;
+import dev.sluice.client.internal.ByteClients;
+import dev.sluice.client.internal.ByteConsumer;
+import dev.sluice.flow.Header;
+import dev.sluice.flow.Message;
+import dev.sluice.flow.SluiceException;
+import dev.sluice.flow.spi.Batch;
+import dev.sluice.flow.spi.Checkpoint;
+import dev.sluice.flow.spi.Failures;
+import dev.sluice.flow.spi.Partition;
+import dev.sluice.flow.spi.Position;
+import dev.sluice.flow.spi.ReadContext;
+import dev.sluice.flow.spi.Reader;
+import dev.sluice.kafka.GroupTimeoutException;
 
 /**
  * A source's consumer, from connecting to closing.
@@ -84,7 +88,7 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 				return connect(settings, needsClassic, context);
 			}
 			catch (GroupTimeoutException ex) {
-				if (!ClusterConnection.isCausedBy(ex, UnreleasedInstanceIdException.class)
+				if (!Failures.isCausedBy(ex, UnreleasedInstanceIdException.class)
 						|| System.nanoTime() - start >= settings.groupTimeout().toNanos()) {
 					throw ex;
 				}
@@ -119,7 +123,7 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 			if (tryingNewProtocol && Stream
 				.of(UnsupportedVersionException.class, GroupIdNotFoundException.class,
 						InconsistentGroupProtocolException.class)
-				.anyMatch((refusal) -> ClusterConnection.isCausedBy(ex, refusal))) {
+				.anyMatch((refusal) -> Failures.isCausedBy(ex, refusal))) {
 				needsClassic.set(true);
 				return connect(settings, needsClassic, context);
 			}
@@ -166,7 +170,7 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 	}
 
 	@Override
-	public int sizeOf(Message<byte[]> record) {
+	public long sizeOf(Message<byte[]> record) {
 		byte[] key = record.keyBytes();
 		int size = (record.isTombstone() ? 0 : record.value().length) + ((key != null) ? key.length : 0);
 		for (int i = 0; i < record.headers().size(); i++) {
@@ -196,9 +200,33 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 		return (this.settings.replayed() != null) ? DeadLetterHeaders.restore(record) : record;
 	}
 
-	@Override
-	public Group group() {
+	GroupMember group() {
 		return this.group;
+	}
+
+	@Override
+	public String groupId() {
+		return this.group.id();
+	}
+
+	@Override
+	public Position positionAt(Partition partition, long offset) {
+		return KafkaPositions.of(this.group, partition, offset);
+	}
+
+	@Override
+	public Position beginningOf(Partition partition) {
+		return positionAt(partition, 0);
+	}
+
+	@Override
+	public void commit(Checkpoint checkpoint) {
+		this.group.commit(checkpoint);
+	}
+
+	@Override
+	public long remaining() {
+		return this.group.remaining();
 	}
 
 	@Override

@@ -9,18 +9,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-import dev.sluice.flow.ConnectionLostException;
-import dev.sluice.flow.Origin;
-import dev.sluice.flow.SluiceException;
-import dev.sluice.flow.internal.Faults;
-import dev.sluice.flow.spi.Ack;
-import dev.sluice.flow.spi.Partition;
-import dev.sluice.flow.spi.RetryTransactionException;
-import dev.sluice.flow.spi.RowRefusedException;
-import dev.sluice.flow.spi.Transaction;
-import dev.sluice.flow.spi.WriteContext;
-import dev.sluice.kafka.TransactionFencedException;
-import dev.sluice.kafka.TransactionTimeoutException;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.RecordMetadata;
@@ -34,6 +22,20 @@ import org.apache.kafka.common.errors.TransactionAbortableException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+
+import dev.sluice.flow.ConnectionLostException;
+import dev.sluice.flow.Origin;
+import dev.sluice.flow.SluiceException;
+import dev.sluice.flow.spi.Ack;
+import dev.sluice.flow.spi.Checkpoint;
+import dev.sluice.flow.spi.Failures;
+import dev.sluice.flow.spi.PositionStore;
+import dev.sluice.flow.spi.RetryTransactionException;
+import dev.sluice.flow.spi.RowRefusedException;
+import dev.sluice.flow.spi.Transaction;
+import dev.sluice.flow.spi.WriteContext;
+import dev.sluice.kafka.TransactionFencedException;
+import dev.sluice.kafka.TransactionTimeoutException;
 
 /**
  * Sends records in transactions. A run's writers on one cluster share it. A record that
@@ -73,7 +75,7 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 
 	KafkaTransaction(KafkaProducer<byte[], byte[]> producer, ClusterConnection cluster, WriteContext context,
 			@Nullable TransactionalIds ids, BackgroundThread lookups) {
-		super(cluster, cluster.settings(), context.runName());
+		super(cluster, cluster.settings(), context);
 		this.producer = producer;
 		GroupMember member = GroupMember.of(context);
 		this.sourceOffsets = (member != null && member.clusterId().equals(cluster.clusterId()))
@@ -111,16 +113,15 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 	}
 
 	@Override
-	public Offsets offsets() {
-		return (this.sourceOffsets != null) ? Offsets.GROUP : Offsets.NONE;
+	public @Nullable PositionStore positions() {
+		return this.sourceOffsets;
 	}
 
 	@Override
-	public Map<Partition, Long> takeOver(Set<Partition> partitions) {
+	public void recover() {
 		if (this.ids != null) {
 			this.ids.abortThoseOfDeadMembers(this.cluster);
 		}
-		return Map.of();
 	}
 
 	@Override
@@ -164,9 +165,9 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 	}
 
 	@Override
-	public void commit(Map<Partition, Long> offsets) {
+	public void commit(Checkpoint checkpoint) {
 		try {
-			Map<TopicPartition, Long> due = (this.sourceOffsets != null) ? this.sourceOffsets.due(offsets) : Map.of();
+			Map<TopicPartition, Long> due = (this.sourceOffsets != null) ? this.sourceOffsets.due() : Map.of();
 			if (this.sourceOffsets != null && !due.isEmpty()) {
 				begin();
 				this.sourceOffsets.send(due);
@@ -203,7 +204,7 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 		boolean ended = Stream
 			.of(ProducerFencedException.class, InvalidProducerEpochException.class, InvalidTxnStateException.class,
 					InvalidPidMappingException.class, TransactionAbortableException.class)
-			.anyMatch((type) -> ClusterConnection.isCausedBy(failure, type));
+			.anyMatch((type) -> Failures.isCausedBy(failure, type));
 		if (ended && TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - this.begun) >= this.timeoutMillis) {
 			return new TransactionTimeoutException("Cannot " + action + ": the transaction timed out after "
 					+ this.timeoutMillis + " ms, and nothing of it is visible. Set a batch size or a limit, or raise "
@@ -244,7 +245,7 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 				refusedFirst(failure);
 			}
 			else if (transaction.refused.get() || isInRefusedBatch(failure)
-					|| Faults.causes(failure).stream().anyMatch(RecordSender::isRefusal)) {
+					|| Failures.causes(failure).stream().anyMatch(RecordSender::isRefusal)) {
 				// Once one record is refused, every other write fails too.
 				this.ack.abandoned();
 			}
@@ -263,7 +264,7 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 			if (!atFault) {
 				KafkaTransaction.this.suspects.add(this.origin);
 			}
-			this.ack.failed(new RetryTransactionException(Faults.describe(refusal),
+			this.ack.failed(new RetryTransactionException(Failures.describe(refusal),
 					atFault ? Map.of(this.origin, refusal) : Map.of()));
 		}
 

@@ -7,20 +7,22 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 
-import dev.sluice.client.KafkaProducerBuilder;
-import dev.sluice.client.internal.ByteClients;
-import dev.sluice.client.internal.ByteProducer;
-import dev.sluice.flow.Message;
-import dev.sluice.flow.spi.Output;
-import dev.sluice.flow.spi.Transaction;
-import dev.sluice.flow.spi.WriteContext;
-import dev.sluice.flow.spi.Writer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
+
+import dev.sluice.client.KafkaProducerBuilder;
+import dev.sluice.client.internal.ByteClients;
+import dev.sluice.client.internal.ByteProducer;
+import dev.sluice.flow.Message;
+import dev.sluice.flow.spi.Failures;
+import dev.sluice.flow.spi.Output;
+import dev.sluice.flow.spi.Transaction;
+import dev.sluice.flow.spi.WriteContext;
+import dev.sluice.flow.spi.Writer;
 
 /**
  * A destination's producer, from connecting to closing.
@@ -75,7 +77,7 @@ public final class KafkaWriter<T> implements Writer<T> {
 		}
 		else {
 			this.sender = new PlainSender(client.client(), this::replaceProducer, cluster, cluster.settings(),
-					context.runName());
+					context);
 			this.ownsSender = true;
 		}
 	}
@@ -108,7 +110,7 @@ public final class KafkaWriter<T> implements Writer<T> {
 			builder.withProperty(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, (int) Math.max(ClientSettings.LARGE_REQUEST,
 					ClientSettings.number(builder.properties(), ProducerConfig.MAX_REQUEST_SIZE_CONFIG, 0)));
 		}
-		BackgroundThread lookups = new BackgroundThread(context.runName(), "admin");
+		BackgroundThread lookups = new BackgroundThread(context.threads("admin"));
 		ByteProducer<String, T> client = null;
 		try {
 			client = ByteClients.producer(builder);
@@ -152,7 +154,7 @@ public final class KafkaWriter<T> implements Writer<T> {
 			client.client().partitionsFor(this.settings.topic());
 		}
 		catch (TimeoutException ex) {
-			throw ClusterConnection.isCausedBy(ex, UnknownTopicOrPartitionException.class)
+			throw Failures.isCausedBy(ex, UnknownTopicOrPartitionException.class)
 					? this.cluster.missing(this.settings.topic(), ex) : ex;
 		}
 		this.cluster.identify(client.clusterId());
@@ -172,12 +174,12 @@ public final class KafkaWriter<T> implements Writer<T> {
 	}
 
 	@Override
-	public @Nullable Output prepare(Message<T> message) {
-		return prepare(message, message);
+	public @Nullable Output encode(Message<T> message) {
+		return encode(message, message);
 	}
 
 	@Override
-	public @Nullable Output prepare(Message<T> message, Message<?> read) {
+	public @Nullable Output encode(Message<T> message, Message<?> read) {
 		RecordEncoder<T> current = this.encoder;
 		ProducerRecord<byte[], byte[]> record;
 		try {
@@ -191,7 +193,7 @@ public final class KafkaWriter<T> implements Writer<T> {
 			if (current.equals(this.encoder)) {
 				throw ex;
 			}
-			return prepare(message, read);
+			return encode(message, read);
 		}
 		if (record == null) {
 			return null;

@@ -13,9 +13,6 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-import dev.sluice.flow.ConnectionLostException;
-import dev.sluice.flow.SluiceException;
-import dev.sluice.flow.internal.GivenUp;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.Node;
@@ -23,6 +20,10 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+
+import dev.sluice.flow.ConnectionLostException;
+import dev.sluice.flow.SluiceException;
+import dev.sluice.flow.spi.SessionClosingException;
 
 /**
  * Keeps a copy of a group's offsets in the positions topic, as {@code offset@topicId},
@@ -57,7 +58,7 @@ final class OffsetBackup {
 			cluster.call("write to topic " + PositionsTopic.NAME, () -> producer.partitionsFor(PositionsTopic.NAME));
 			return Optional.of(opened);
 		}
-		catch (ConnectionLostException | GivenUp ex) {
+		catch (ConnectionLostException | SessionClosingException ex) {
 			throw ex;
 		}
 		catch (SluiceException ex) {

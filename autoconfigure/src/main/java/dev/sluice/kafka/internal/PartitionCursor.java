@@ -1,16 +1,16 @@
 package dev.sluice.kafka.internal;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 
-import dev.sluice.flow.Message;
-import dev.sluice.flow.spi.Batch;
-import dev.sluice.flow.spi.Partition;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
+
+import dev.sluice.flow.Message;
+import dev.sluice.flow.Origin;
+import dev.sluice.flow.spi.Batch;
+import dev.sluice.flow.spi.Partition;
 
 /**
  * How far one partition has been polled.
@@ -45,13 +45,6 @@ final class PartitionCursor {
 
 	static Partition partitionOf(TopicPartition partition) {
 		return new Partition(partition.topic(), partition.partition());
-	}
-
-	static Map<TopicPartition, Long> toKafka(Map<Partition, Long> offsets) {
-		Map<TopicPartition, Long> converted = new HashMap<>();
-		offsets.forEach((partition, offset) -> converted.put(new TopicPartition(partition.topic(), partition.number()),
-				offset));
-		return converted;
 	}
 
 	boolean hasEnded() {
@@ -90,7 +83,7 @@ final class PartitionCursor {
 				continue;
 			}
 			this.notBefore = Long.MIN_VALUE;
-			Message<byte[]> message = new Message<>(this.partition.at(record.offset()), record.timestamp(),
+			Message<byte[]> message = new Message<>(new Origin(this.partition.name(), this.partition.number(), record.offset()), record.timestamp(),
 					record.key(), record.value(), HeaderLists.fromKafka(record.headers()));
 			if (wanted.test(message)) {
 				taken.add(message);

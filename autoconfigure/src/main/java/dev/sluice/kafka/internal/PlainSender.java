@@ -7,14 +7,16 @@ import java.util.Queue;
 import java.util.concurrent.PriorityBlockingQueue;
 import java.util.function.Supplier;
 
-import dev.sluice.client.KafkaProducerBuilder;
-import dev.sluice.client.internal.ByteClients;
-import dev.sluice.client.internal.ByteProducer;
-import dev.sluice.flow.spi.Ack;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.jspecify.annotations.Nullable;
+
+import dev.sluice.client.KafkaProducerBuilder;
+import dev.sluice.client.internal.ByteClients;
+import dev.sluice.client.internal.ByteProducer;
+import dev.sluice.flow.spi.Ack;
+import dev.sluice.flow.spi.RunContext;
 
 /**
  * Sends records without a transaction, and keeps them in order when the broker refuses a
@@ -43,8 +45,8 @@ final class PlainSender extends RecordSender {
 	 * @param newProducer builds the replacement of a closed producer
 	 */
 	PlainSender(KafkaProducer<byte[], byte[]> producer, Supplier<KafkaProducer<byte[], byte[]>> newProducer,
-			ClusterConnection cluster, Map<String, Object> producerSettings, String runName) {
-		super(cluster, producerSettings, runName);
+			ClusterConnection cluster, Map<String, Object> producerSettings, RunContext context) {
+		super(cluster, producerSettings, context);
 		this.producer = producer;
 		this.newProducer = newProducer;
 	}

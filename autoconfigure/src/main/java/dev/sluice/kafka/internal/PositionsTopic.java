@@ -9,10 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-import dev.sluice.client.KafkaConsumerBuilder;
-import dev.sluice.flow.ConnectionLostException;
-import dev.sluice.flow.internal.Threads;
-import dev.sluice.kafka.AccessDeniedException;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -28,6 +24,12 @@ import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
+
+import dev.sluice.client.KafkaConsumerBuilder;
+import dev.sluice.flow.ConnectionLostException;
+import dev.sluice.flow.SluiceException;
+import dev.sluice.internal.Interrupts;
+import dev.sluice.kafka.AccessDeniedException;
 
 /**
  * The compacted topic in which transactions store the positions of their sources. A
@@ -129,7 +131,7 @@ final class PositionsTopic {
 			return latest;
 		}
 		finally {
-			Threads.despiteInterrupt(() -> consumer.close(CloseOptions.timeout(Duration.ZERO)));
+			Interrupts.despiteInterrupt(() -> consumer.close(CloseOptions.timeout(Duration.ZERO)));
 		}
 	}
 

@@ -7,12 +7,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.locks.ReentrantLock;
 
-import dev.sluice.flow.ConnectionLostException;
-import dev.sluice.flow.SluiceException;
-import dev.sluice.flow.internal.Faults;
-import dev.sluice.flow.spi.Ack;
-import dev.sluice.flow.spi.RowRefusedException;
-import dev.sluice.kafka.MissingTopicException;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -30,6 +24,14 @@ import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+
+import dev.sluice.flow.ConnectionLostException;
+import dev.sluice.flow.SluiceException;
+import dev.sluice.flow.spi.Ack;
+import dev.sluice.flow.spi.Failures;
+import dev.sluice.flow.spi.RowRefusedException;
+import dev.sluice.flow.spi.RunContext;
+import dev.sluice.kafka.MissingTopicException;
 
 /**
  * Sends records through a producer in the order of its calls, and reports each outcome.
@@ -61,10 +63,10 @@ abstract sealed class RecordSender permits PlainSender, KafkaTransaction {
 	 */
 	private final Map<String, Integer> partitionCounts = new ConcurrentHashMap<>();
 
-	RecordSender(ClusterConnection cluster, Map<String, Object> producerSettings, String runName) {
+	RecordSender(ClusterConnection cluster, Map<String, Object> producerSettings, RunContext context) {
 		this.cluster = cluster;
 		this.window = new SendWindow(producerSettings);
-		this.background = new BackgroundThread(runName, "flush");
+		this.background = new BackgroundThread(context.threads("flush"));
 	}
 
 	abstract KafkaProducer<byte[], byte[]> producer();
@@ -106,7 +108,7 @@ abstract sealed class RecordSender permits PlainSender, KafkaTransaction {
 	/**
 	 * Ends the producer's lingering. Its own flush blocks, so another thread calls it.
 	 */
-	final void flush() {
+	public final void flush() {
 		if (this.flushWanted.compareAndSet(false, true)) {
 			inBackground(() -> {
 				this.flushWanted.set(false);
@@ -123,7 +125,7 @@ abstract sealed class RecordSender permits PlainSender, KafkaTransaction {
 			return true;
 		}).whenComplete((result, failure) -> {
 			if (failure != null) {
-				logger.debug("A producer's background call has failed: {}", Faults.describe(failure));
+				logger.debug("A producer's background call has failed: {}", Failures.describe(failure));
 			}
 		});
 	}
@@ -152,7 +154,7 @@ abstract sealed class RecordSender permits PlainSender, KafkaTransaction {
 	/** Translates a failure that is not the record's fault. */
 	final SluiceException explainWrite(String topic, @Nullable RecordMetadata metadata, Exception failure) {
 		// A producer retries a write to a partition that is gone until the batch expires.
-		if (ClusterConnection.isCausedBy(failure, RetriableException.class)) {
+		if (Failures.isCausedBy(failure, RetriableException.class)) {
 			int count = this.partitionCounts.computeIfAbsent(topic, this::countPartitions);
 			if (count == 0) {
 				return new MissingTopicException("Cannot write to topic " + topic
@@ -243,7 +245,7 @@ abstract sealed class RecordSender permits PlainSender, KafkaTransaction {
 			}
 			catch (RuntimeException | Error ex) {
 				// The producer would only log this, and the record would wait for ever.
-				this.ack.failed(Faults.asFailure(ex));
+				this.ack.failed(Failures.wrap(ex));
 			}
 			finally {
 				this.sender.window.release(this.shape.size());

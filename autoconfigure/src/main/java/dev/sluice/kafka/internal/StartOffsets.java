@@ -7,9 +7,10 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-import dev.sluice.flow.spi.ReadContext;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+
+import dev.sluice.flow.spi.ReadContext;
 
 /**
  * Finds the offset at which each newly assigned partition starts. In order of precedence,
@@ -39,8 +40,7 @@ final class StartOffsets {
 		this.group.addPartitions(partitions);
 		// This comes first, because a dead member's open transaction hides the group's
 		// offsets.
-		Map<TopicPartition, Long> offsets = PartitionCursor.toKafka(this.context
-			.takeOver(partitions.stream().map(PartitionCursor::partitionOf).collect(Collectors.toSet())));
+		Map<TopicPartition, Long> offsets = KafkaPositions.toOffsets(this.context.restore(partitions.stream().map(PartitionCursor::partitionOf).collect(Collectors.toSet())));
 		Map<TopicPartition, OffsetAndMetadata> committed = this.group.offsets().tryFetch(partitions).orElse(null);
 		if (committed == null) {
 			return Optional.empty();

@@ -9,9 +9,6 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-import dev.sluice.flow.OutageException;
-import dev.sluice.flow.SluiceException;
-import dev.sluice.kafka.MissingTopicException;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
@@ -22,6 +19,11 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.TopicExistsException;
+
+import dev.sluice.flow.OutageException;
+import dev.sluice.flow.SluiceException;
+import dev.sluice.flow.spi.Failures;
+import dev.sluice.kafka.MissingTopicException;
 
 /**
  * The admin calls that describe and create topics.
@@ -72,7 +74,7 @@ final class TopicAdmin {
 			this.cluster.ask("create topic " + topic.name(), (admin) -> admin.createTopics(List.of(topic)).all());
 		}
 		catch (SluiceException ex) {
-			if (!ClusterConnection.isCausedBy(ex, TopicExistsException.class)) {
+			if (!Failures.isCausedBy(ex, TopicExistsException.class)) {
 				throw ex;
 			}
 		}

@@ -1,15 +1,13 @@
 package dev.sluice.kafka.internal;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 
-import dev.sluice.flow.ConnectionLostException;
-import dev.sluice.flow.internal.Faults;
-import dev.sluice.flow.spi.Partition;
-import dev.sluice.kafka.AccessDeniedException;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -21,11 +19,18 @@ import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 
+import dev.sluice.flow.ConnectionLostException;
+import dev.sluice.flow.spi.Failures;
+import dev.sluice.flow.spi.Partition;
+import dev.sluice.flow.spi.Position;
+import dev.sluice.flow.spi.PositionStore;
+import dev.sluice.kafka.AccessDeniedException;
+
 /**
  * Adds the source's offsets to a transaction: for the group, and as copies in the
  * positions topic. Only the polling thread calls it.
  */
-final class TransactionOffsets {
+final class TransactionOffsets implements PositionStore {
 
 	private final KafkaProducer<byte[], byte[]> producer;
 
@@ -38,6 +43,8 @@ final class TransactionOffsets {
 	 */
 	private OptionalLong lastFullCommit = OptionalLong.empty();
 
+	private Map<TopicPartition, Long> moved = Map.of();
+
 	TransactionOffsets(KafkaProducer<byte[], byte[]> producer, ClusterConnection cluster, GroupMember group,
 			BackgroundThread lookups) {
 		this.producer = producer;
@@ -46,14 +53,26 @@ final class TransactionOffsets {
 		group.useBackup(this.backup);
 	}
 
+	// The reader finds the group's offsets itself.
+	@Override
+	public Map<Partition, Position> load(Set<Partition> partitions) {
+		return Map.of();
+	}
+
+	@Override
+	public void store(Map<Partition, Position> positions) {
+		this.moved = KafkaPositions.toOffsets(positions);
+	}
+
 	/**
 	 * Returns the offsets to commit. Now and then they include those that have not moved,
 	 * because the age of a copy tells an expired group from a deleted one.
 	 */
-	Map<TopicPartition, Long> due(Map<Partition, Long> moved) {
-		Map<TopicPartition, Long> offsets = PartitionCursor.toKafka(moved);
+	Map<TopicPartition, Long> due() {
+		Map<TopicPartition, Long> offsets = new HashMap<>(this.moved);
+		this.moved = Map.of();
 		long now = System.nanoTime();
-		boolean renew = this.lastFullCommit.isEmpty() ? !moved.isEmpty()
+		boolean renew = this.lastFullCommit.isEmpty() ? !offsets.isEmpty()
 				: now - this.lastFullCommit.getAsLong() >= GroupOffsets.KEEP_ALIVE_INTERVAL;
 		if (renew && this.backup.isAvailable()) {
 			this.lastFullCommit = OptionalLong.of(now);
@@ -73,6 +92,7 @@ final class TransactionOffsets {
 
 	void committed(Map<TopicPartition, Long> offsets) {
 		this.group.offsets().afterTransactionCommit(offsets);
+		this.group.offsets().committed(offsets);
 	}
 
 	private void sendOffsets(Map<TopicPartition, OffsetAndMetadata> offsets) {
@@ -81,7 +101,7 @@ final class TransactionOffsets {
 		}
 		catch (KafkaException ex) {
 			// For a topic, the producer keeps only the broker's message.
-			if (ClusterConnection.isCausedBy(ex, GroupAuthorizationException.class) || Faults.causes(ex)
+			if (Failures.isCausedBy(ex, GroupAuthorizationException.class) || Failures.causes(ex)
 				.stream()
 				.anyMatch((cause) -> String.valueOf(cause.getMessage()).contains("Topic authorization failed"))) {
 				throw new AccessDeniedException(

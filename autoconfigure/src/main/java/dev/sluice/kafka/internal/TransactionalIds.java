@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 
-import dev.sluice.kafka.AccessDeniedException;
 import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.admin.TransactionState;
@@ -16,6 +15,9 @@ import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+
+import dev.sluice.flow.spi.Failures;
+import dev.sluice.kafka.AccessDeniedException;
 
 /**
  * Generates transactional ids that contain their group and member. So no two runs fence
@@ -98,8 +100,8 @@ final class TransactionalIds {
 
 	private static Optional<Collection<TransactionListing>> listed(@Nullable Collection<TransactionListing> all,
 			@Nullable Throwable failure) {
-		if (failure != null && (ClusterConnection.isCausedBy(failure, UnsupportedVersionException.class)
-				|| ClusterConnection.isCausedBy(failure, AuthorizationException.class))) {
+		if (failure != null && (Failures.isCausedBy(failure, UnsupportedVersionException.class)
+				|| Failures.isCausedBy(failure, AuthorizationException.class))) {
 			logger
 				.debug("The brokers do not list transactions, so those of dead members stay open until they time out");
 			return Optional.of(List.of());

@@ -5,6 +5,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.boot.health.contributor.Status;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.ApplicationContext;
+
 import dev.sluice.flow.BadRecordException;
 import dev.sluice.flow.ErrorPolicy;
 import dev.sluice.flow.MemoryDestination;
@@ -12,18 +21,11 @@ import dev.sluice.flow.MemorySource;
 import dev.sluice.flow.Network;
 import dev.sluice.flow.Run;
 import dev.sluice.flow.Source;
+import dev.sluice.flow.spi.Connectors;
 import dev.sluice.flow.spi.ReadContext;
 import dev.sluice.flow.spi.Reader;
+import dev.sluice.flow.spi.SourceConnector;
 import dev.sluice.testing.TestCluster;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
-
-import org.springframework.boot.health.contributor.Health;
-import org.springframework.boot.health.contributor.HealthIndicator;
-import org.springframework.boot.health.contributor.Status;
-import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import org.springframework.context.ApplicationContext;
 
 import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -104,7 +106,7 @@ class HealthTests {
 	@Test
 	void theCheckAnswersWhileAStreamWaitsForItsSource() {
 		CountDownLatch gate = new CountDownLatch(1);
-		Source<Integer> unreachable = new Source<>() {
+		Source<Integer> unreachable = new SourceConnector<>() {
 
 			@Override
 			public String name() {
@@ -113,7 +115,7 @@ class HealthTests {
 
 			@Override
 			public Reader<?, Integer> open(ReadContext context) {
-				return Operations.after(gate, MemorySource.of(List.of(1))).open(context);
+				return Connectors.of(Operations.after(gate, MemorySource.of(List.of(1)))).open(context);
 			}
 
 		};

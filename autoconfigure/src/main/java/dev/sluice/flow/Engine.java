@@ -1,0 +1,44 @@
+package dev.sluice.flow;
+
+import java.util.ServiceLoader;
+import java.util.function.Consumer;
+
+/**
+ * Runs plans. This package only describes networks, and finds Sluice's engine as a
+ * service, so that it depends neither on the engine nor on connectors. Applications do
+ * not need it.
+ *
+ * @hidden
+ */
+public abstract class Engine {
+
+	private static final class Installed {
+
+		static final Engine ENGINE = ServiceLoader.load(Engine.class, Engine.class.getClassLoader())
+			.findFirst()
+			.orElseThrow(() -> new IllegalStateException("Sluice's jar has lost its files under META-INF/services. Keep them when you repackage it."));
+
+	}
+
+	static Engine installed() {
+		return Installed.ENGINE;
+	}
+
+	/**
+	 * Starts a run.
+	 * @param plan what it is to do
+	 * @param owner is given the run before it starts, and may refuse it by throwing
+	 * @return the run
+	 */
+	protected abstract Run start(Plan plan, Consumer<Run> owner);
+
+	/**
+	 * Sets what {@link SluiceException#result()} gives.
+	 * @param failure what a run ends with
+	 * @param result its counts
+	 */
+	protected static void attachResult(SluiceException failure, RunResult result) {
+		failure.initResult(result);
+	}
+
+}

@@ -1,0 +1,108 @@
+package dev.sluice.flow.internal;
+
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+
+import org.jspecify.annotations.Nullable;
+
+import dev.sluice.flow.Destination;
+import dev.sluice.flow.Plan;
+import dev.sluice.flow.spi.Connectors;
+import dev.sluice.flow.spi.DestinationConnector;
+import dev.sluice.flow.spi.Writer;
+
+/**
+ * A session's destinations. They are all grouped by their resource before the first is
+ * opened, and each is opened once however many links end at it.
+ */
+final class OpenDestinations {
+
+	private final Plan plan;
+
+	private final SessionContext context;
+
+	private final List<Destination<?>> destinations = new ArrayList<>();
+
+	private final Map<Destination<?>, DestinationConnector<?>> connectors = new IdentityHashMap<>();
+
+	private final Map<Destination<?>, Writer<Object>> writers = new IdentityHashMap<>();
+
+	private final @Nullable Destination<?> deadLetters;
+
+	OpenDestinations(Plan plan, SessionContext context) {
+		this.plan = plan;
+		this.context = context;
+		for (Plan.Link link : plan.links()) {
+			if (!(link.destination() instanceof Plan.Discard) && group(link.destination())) {
+				this.destinations.add(link.destination());
+			}
+		}
+		this.deadLetters = plan.deadLetters().get();
+		if (this.deadLetters != null) {
+			group(this.deadLetters);
+		}
+	}
+
+	private boolean group(Destination<?> destination) {
+		DestinationConnector<?> connector = Connectors.of(destination);
+		boolean isNew = this.connectors.putIfAbsent(destination, connector) == null;
+		if (isNew) {
+			this.context.group(connector);
+		}
+		return isNew;
+	}
+
+	/**
+	 * Opens them all. That of the dead letters comes last, so that it can join a
+	 * transaction.
+	 * @return the writer of dead letters, if the policy has one
+	 */
+	@Nullable Writer<Object> open(Participants participants) {
+		this.destinations.forEach((destination) -> this.writers.put(destination, open(destination, participants)));
+		return (this.deadLetters != null) ? open(this.deadLetters, participants) : null;
+	}
+
+	private Writer<Object> open(Destination<?> destination, Participants participants) {
+		return participants.addWriter(Objects.requireNonNull(this.connectors.get(destination)).open(this.context));
+	}
+
+	private String nameOf(int index) {
+		Class<?> type = this.destinations.get(index).getClass();
+		return "destination " + (index + 1) + ((type.isSynthetic() || type.isAnonymousClass()) ? "" : " (" + type.getSimpleName() + ")");
+	}
+
+	private Writer<Object> writerOf(int index) {
+		return Objects.requireNonNull(this.writers.get(this.destinations.get(index)));
+	}
+
+	Map<String, Writer<Object>> writersByName() {
+		Map<String, Writer<Object>> named = new LinkedHashMap<>();
+		for (int i = 0; i < this.destinations.size(); i++) {
+			named.put(nameOf(i), writerOf(i));
+		}
+		return named;
+	}
+
+	boolean areConcurrent() {
+		return this.writers.values().stream().allMatch(Writer::concurrent);
+	}
+
+	/** Gives the node at which links to each destination end. */
+	Function<Destination<?>, Node> nodes(Evidence evidence, BadRecordHandler badRecords, MemoryBudget memory, StopSignal stop) {
+		FailureClassifier classifier = new FailureClassifier(this.plan);
+		Map<Destination<?>, Node> nodes = new IdentityHashMap<>();
+		for (int i = 0; i < this.destinations.size(); i++) {
+			String encoding = "the encoding for " + nameOf(i);
+			nodes.put(this.destinations.get(i), new DestinationNode(writerOf(i),
+					new StepNodes.MessageSites(evidence.addStepSite(encoding), evidence.addStepSite(encoding + ", with tombstones")),
+					new RowWrites(nameOf(i), writerOf(i).transaction() != null, evidence, classifier, badRecords, memory, stop)));
+		}
+		return (destination) -> nodes.getOrDefault(destination, DestinationNode.DISCARD);
+	}
+
+}

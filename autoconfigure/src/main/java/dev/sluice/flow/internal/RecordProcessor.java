@@ -1,0 +1,267 @@
+package dev.sluice.flow.internal;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+
+import org.jspecify.annotations.Nullable;
+
+import dev.sluice.flow.InvalidRowException;
+import dev.sluice.flow.Message;
+import dev.sluice.flow.spi.Failures;
+import dev.sluice.flow.spi.Reader;
+import dev.sluice.flow.spi.RowSizes;
+
+/**
+ * Takes one record through decoding, the steps and encoding, with retries, and then
+ * starts its writes or reports its failure.
+ */
+final class RecordProcessor {
+
+	/** Beyond so many records that wait for a retry, lanes wait too, and begin no more. */
+	private static final int MOST_WAITING = 1024;
+
+	private final RunScope run;
+
+	private final Reader<Object, Object> reader;
+
+	private final Node steps;
+
+	private final Evidence evidence;
+
+	private final FailureClassifier classifier;
+
+	private final MemoryBudget memory;
+
+	private final StopSignal stop;
+
+	private final boolean keepsMessages;
+
+	/** Whether records of different keys overlap, so that a lane can leave one to wait. */
+	private final boolean byKey;
+
+	private final boolean redoing;
+
+	private final AtomicLong attempts = new AtomicLong();
+
+	RecordProcessor(RunScope run, Reader<Object, Object> reader, Node steps, Evidence evidence, MemoryBudget memory, StopSignal stop, boolean keepsMessages, boolean byKey) {
+		this.run = run;
+		this.reader = reader;
+		this.steps = steps;
+		this.evidence = evidence;
+		this.classifier = new FailureClassifier(run.plan);
+		this.memory = memory;
+		this.stop = stop;
+		this.keepsMessages = keepsMessages;
+		this.byKey = byKey;
+		this.redoing = run.redo.hasRefused();
+	}
+
+	/**
+	 * Does work that has no effects, before the record's turn.
+	 * @return the heap that its rows now take
+	 */
+	long workAhead(InFlightRecord record, Attempt.Stage upTo) {
+		Attempt attempt = new Attempt(record, this.memory);
+		record.attempt = attempt;
+		work(attempt, upTo);
+		return attempt.bytes;
+	}
+
+	/** Claims a record, unless it was given back, comes after a failed one, or must wait. */
+	boolean begin(InFlightRecord record) {
+		if (!this.stop.allows(record.sequence)) {
+			record.abandon();
+			return false;
+		}
+		if (this.evidence.isSuspended()) {
+			this.evidence.postpone(record);
+			return false;
+		}
+		return record.begin();
+	}
+
+	/**
+	 * Goes on with a record that was begun.
+	 * @return what to wait for before going on again, or {@code null} if the lane is done
+	 * with it
+	 */
+	@Nullable CompletableFuture<?> advance(InFlightRecord record) {
+		while (record.retry == null || !stopsRetrying(record, record.retry)) {
+			Attempt attempt = (record.attempt != null) ? record.attempt : new Attempt(record, this.memory);
+			record.attempt = attempt;
+			if (attempt.number == 0) {
+				attempt.number = this.byKey ? this.attempts.incrementAndGet() : record.sequence + 1;
+			}
+			work(attempt, Attempt.Stage.STEPPED);
+			if (attempt.failure == null && attempt.continuations != null) {
+				this.memory.charge(record, Math.max(0, attempt.bytes - record.size));
+				return callsOf(attempt.continuations);
+			}
+			if (this.byKey) {
+				this.memory.charge(record, 0);
+				noteConcurrentPasses(attempt);
+			}
+			if (attempt.failure == null) {
+				succeed(attempt);
+				return null;
+			}
+			Duration wait = fail(attempt, Failures.unwrap(attempt.failure));
+			if (wait == null) {
+				return null;
+			}
+			CompletableFuture<?> delay = this.stop.delay(wait);
+			if (this.byKey && this.stop.delays() < MOST_WAITING) {
+				return delay;
+			}
+			delay.join();
+		}
+		return null;
+	}
+
+	private void work(Attempt attempt, Attempt.Stage upTo) {
+		if (attempt.failure != null) {
+			return;
+		}
+		try {
+			if (attempt.stage == Attempt.Stage.READ) {
+				decode(attempt);
+			}
+			if (upTo == Attempt.Stage.STEPPED && attempt.failure == null) {
+				step(attempt);
+			}
+		}
+		catch (Throwable ex) {
+			attempt.failure = ex;
+		}
+		finally {
+			this.memory.pause(attempt);
+		}
+	}
+
+	private void decode(Attempt attempt) {
+		InFlightRecord record = attempt.record;
+		if (this.redoing) {
+			attempt.enter(Evidence.TRANSACTION);
+			attempt.failure = this.run.redo.refusalOf(record.origin);
+			if (attempt.failure != null) {
+				return;
+			}
+		}
+		attempt.enter(Evidence.DECODING);
+		attempt.decoded = this.reader.decode(record.message());
+		attempt.stage = Attempt.Stage.DECODED;
+		if (!record.message().isTombstone()) {
+			attempt.pass(Evidence.DECODING);
+		}
+		if (record.charged > 0) {
+			// The lane has charged what a record of this size may decode to at worst.
+			this.memory.charge(record, Math.max(0, RowSizes.of(attempt.decoded) - record.size));
+		}
+	}
+
+	private void step(Attempt attempt) {
+		List<Attempt.Continuation> completed = attempt.continuations;
+		if (completed != null) {
+			attempt.continuations = null;
+			attempt.forgetAwaitedRows();
+			completed.forEach((continuation) -> continuation.rest().run());
+		}
+		else if (attempt.stage == Attempt.Stage.DECODED) {
+			Message<Object> message = attempt.decoded;
+			attempt.decoded = null;
+			attempt.stage = Attempt.Stage.STEPPED;
+			if (message == null) {
+				attempt.skipped++;
+			}
+			else {
+				this.steps.accept(message, attempt);
+			}
+		}
+	}
+
+	private static CompletableFuture<?> callsOf(List<Attempt.Continuation> continuations) {
+		return (continuations.size() == 1) ? continuations.get(0).call() : CompletableFuture
+			.allOf(continuations.stream().map(Attempt.Continuation::call).toArray(CompletableFuture<?>[]::new));
+	}
+
+	private void noteConcurrentPasses(Attempt attempt) {
+		if (this.run.plan.toleratesBadRecords()) {
+			this.evidence.noteConcurrentPasses(attempt, attempt.passedSites & ~((attempt.failure != null) ? 1L << attempt.site : 0));
+		}
+	}
+
+	private void succeed(Attempt attempt) {
+		attempt.record.retry = null;
+		if (!this.evidence.isWatching()) {
+			RowWrites.startAll(attempt, this.keepsMessages);
+			return;
+		}
+		if (this.redoing && attempt.firstWrite != null) {
+			attempt.pass(Evidence.TRANSACTION);
+		}
+		this.evidence.passed(attempt);
+	}
+
+	/** Gives the wait before the record's next try, or reports its failure. */
+	private @Nullable Duration fail(Attempt attempt, Throwable cause) {
+		InFlightRecord record = attempt.record;
+		record.attempt = null;
+		Suspicion suspicion = classify(attempt.site, cause);
+		if (suspicion == Suspicion.FATAL) {
+			record.markAbandoned();
+			this.stop.fail(FailureClassifier.fatal(record.origin, cause), record.sequence);
+			record.release();
+			return null;
+		}
+		RetryState retry = (record.retry != null) ? record.retry : new RetryState(this.run.clock.nanoTime(), attempt.number, false);
+		Duration wait = nextWait(retry, attempt, cause, suspicion);
+		// A record that has failed while a later one passed needs no further proof.
+		boolean proven = wait == null && suspicion.needsProof()
+				&& (retry.overtaken || this.evidence.stepSite(attempt.site).lastPassed.get() > retry.previousAttempt);
+		Suspect suspect = new Suspect(record, null, cause, proven ? Suspicion.UNKNOWN : suspicion, retry.since, retry.firstAttempt, attempt.number);
+		retry.previousAttempt = attempt.number;
+		retry.waitingAfter = (wait != null) ? new RetryState.Failure(attempt, suspect) : null;
+		record.retry = (wait != null) ? retry : null;
+		if (wait == null) {
+			this.evidence.failed(attempt, suspect);
+		}
+		return wait;
+	}
+
+	private Suspicion classify(int site, Throwable cause) {
+		return switch (site) {
+			case Evidence.DECODING -> this.classifier.ofDecoding(cause);
+			case Evidence.TRANSACTION -> this.classifier.ofRejection(cause);
+			default -> this.classifier.ofStep(cause);
+		};
+	}
+
+	private @Nullable Duration nextWait(RetryState retry, Attempt attempt, Throwable cause, Suspicion suspicion) {
+		if (suspicion.isWaitedOut()) {
+			return (retry.overtaken || !this.evidence.isProbing(attempt.site)) ? retry.nextOutageWait(this.run.plan, this.run.clock) : null;
+		}
+		boolean retriable = attempt.site > Evidence.TRANSACTION && !(cause instanceof InvalidRowException)
+				&& suspicion != Suspicion.LIKELY_SET_UP && !this.evidence.stepSite(attempt.site).inOutage;
+		return retriable ? retry.nextPolicyWait(this.run.plan.policy()) : null;
+	}
+
+	/** Hands over a record that has waited for a retry, if work has stopped meanwhile. */
+	private boolean stopsRetrying(InFlightRecord record, RetryState retry) {
+		RetryState.Failure last = retry.waitingAfter;
+		retry.waitingAfter = null;
+		if (last == null || !(this.stop.isEnding() || this.evidence.isSuspended())) {
+			return false;
+		}
+		if (last.suspect().suspicion().isWaitedOut() && !this.stop.isEnding()) {
+			record.retry = null;
+			this.evidence.failed(last.attempt(), last.suspect());
+		}
+		else {
+			this.evidence.postpone(record);
+		}
+		return true;
+	}
+
+}

@@ -1,0 +1,180 @@
+package dev.sluice.flow.internal;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ThreadFactory;
+import java.util.function.Supplier;
+
+import org.jspecify.annotations.Nullable;
+
+import dev.sluice.flow.Blame;
+import dev.sluice.flow.SluiceException;
+import dev.sluice.flow.spi.DestinationConnector;
+import dev.sluice.flow.spi.Partition;
+import dev.sluice.flow.spi.Position;
+import dev.sluice.flow.spi.ReadContext;
+import dev.sluice.flow.spi.Reader;
+import dev.sluice.flow.spi.SessionClosingException;
+import dev.sluice.flow.spi.Transaction;
+import dev.sluice.flow.spi.WriteContext;
+import dev.sluice.serde.JsonMapping;
+
+/**
+ * One session, as its reader, steps and writers see it.
+ */
+final class SessionContext implements ReadContext, WriteContext {
+
+	private final RunScope run;
+
+	private final StopSignal stop;
+
+	private final Participants participants;
+
+	private final SessionThreads threads;
+
+	private final FailureClassifier classifier;
+
+	private final Map<Object, List<DestinationConnector<?>>> byResource = new LinkedHashMap<>();
+
+	private @Nullable Reader<?, ?> reader;
+
+	private @Nullable Pipeline pipeline;
+
+	SessionContext(RunScope run, StopSignal stop, Participants participants, SessionThreads threads) {
+		this.run = run;
+		this.stop = stop;
+		this.participants = participants;
+		this.threads = threads;
+		this.classifier = new FailureClassifier(run.plan);
+	}
+
+	void opened(Reader<?, ?> opened) {
+		this.reader = opened;
+	}
+
+	void opened(Pipeline opened) {
+		this.pipeline = opened;
+	}
+
+	void group(DestinationConnector<?> destination) {
+		this.byResource.computeIfAbsent(destination.resource(), (resource) -> new ArrayList<>()).add(destination);
+	}
+
+	SessionThreads sessionThreads() {
+		return this.threads;
+	}
+
+	private Pipeline pipeline() {
+		return Objects.requireNonNull(this.pipeline, "A reader may call this only once it is being polled");
+	}
+
+	@Override
+	public String runName() {
+		return this.run.plan.name();
+	}
+
+	@Override
+	public boolean bounded() {
+		return this.run.plan.bounded();
+	}
+
+	@Override
+	public JsonMapping mapping() {
+		return this.run.plan.runtime().mapping();
+	}
+
+	@Override
+	public <S> S runState(Object key, Supplier<S> initial) {
+		return this.run.state(key, initial);
+	}
+
+	@Override
+	public ThreadFactory threads(String job) {
+		return this.threads.factory(job);
+	}
+
+	@Override
+	public boolean stopping() {
+		return this.run.isStopping();
+	}
+
+	@Override
+	public long taken() {
+		return this.run.progress.earlierSessions().read() + ((this.pipeline != null) ? this.pipeline.inFlight.taken() : 0);
+	}
+
+	@Override
+	public Map<Partition, Position> restore(Set<Partition> partitions) {
+		return pipeline().checkpointer.restore(partitions);
+	}
+
+	@Override
+	public void revoke(Duration patience) {
+		if (this.pipeline != null) {
+			this.pipeline.drain.forRevocation(patience);
+		}
+	}
+
+	@Override
+	public void lost(SluiceException cause) {
+		if (this.pipeline == null || !this.pipeline.drain.isFinal()) {
+			this.stop.failWithoutCommit(cause);
+		}
+	}
+
+	@Override
+	public void missed(long records) {
+		pipeline().inFlight.miss(records);
+	}
+
+	@Override
+	public @Nullable Reader<?, ?> reader() {
+		return this.reader;
+	}
+
+	@Override
+	public List<DestinationConnector<?>> destinationsOn(Object resource) {
+		return List.copyOf(this.byResource.getOrDefault(resource, List.of()));
+	}
+
+	@Override
+	public List<Transaction> transactions() {
+		return this.participants.transactions();
+	}
+
+	@Override
+	public boolean toleratesBadRecords() {
+		return this.run.plan.toleratesBadRecords();
+	}
+
+	@Override
+	public @Nullable Blame declaredBlame(Throwable thrown) {
+		return this.classifier.declared(thrown);
+	}
+
+	@Override
+	public OutageRetry outageRetry() {
+		RetryState retry = new RetryState(this.run.clock.nanoTime(), 0, false);
+		return () -> {
+			Duration wait = retry.nextOutageWait(this.run.plan, this.run.clock);
+			if (wait != null) {
+				this.stop.delay(wait).join();
+				if (this.stop.isEnding()) {
+					throw new SessionClosingException();
+				}
+			}
+			return wait != null;
+		};
+	}
+
+	@Override
+	public boolean isEnding() {
+		return this.stop.isEnding();
+	}
+
+}

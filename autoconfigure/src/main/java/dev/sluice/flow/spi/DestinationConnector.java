@@ -1,0 +1,33 @@
+package dev.sluice.flow.spi;
+
+import dev.sluice.flow.Destination;
+
+/**
+ * A destination that a run can open. Implement this interface to write somewhere new.
+ * Keep it immutable: all that belongs to one run goes into its {@link Writer}.
+ *
+ * @param <T> the type of the rows
+ */
+@FunctionalInterface
+public interface DestinationConnector<T> extends Destination<T> {
+
+	/**
+	 * Opens the destination for one session of a run.
+	 * @param context the run
+	 * @return the writer, which the engine closes
+	 */
+	Writer<T> open(WriteContext context);
+
+	/**
+	 * Identifies what the destination writes to, such as a database. The engine groups a
+	 * run's destinations by it before it opens any, so that they can agree on one
+	 * transaction whatever the order of the links.
+	 * @return a value that is equal for destinations that can share a transaction; by
+	 * default this destination itself
+	 * @see WriteContext#destinationsOn(Object)
+	 */
+	default Object resource() {
+		return this;
+	}
+
+}

@@ -1,0 +1,46 @@
+package dev.sluice.internal;
+
+import java.time.Duration;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks of the arguments that users give.
+ */
+public final class Require {
+
+	private Require() {
+	}
+
+	public static int positive(int value, String name) {
+		return (int) positive((long) value, name);
+	}
+
+	public static long positive(long value, String name) {
+		if (value <= 0) {
+			throw new IllegalArgumentException(name + " must be at least 1, but is " + value);
+		}
+		return value;
+	}
+
+	public static Duration positive(Duration value, String name) {
+		if (value.isNegative() || value.isZero()) {
+			throw new IllegalArgumentException(name + " must be longer than zero, but is " + value);
+		}
+		return value;
+	}
+
+	public static void notNegative(long value, String name) {
+		if (value < 0) {
+			throw new IllegalArgumentException(name + " must not be negative, but is " + value);
+		}
+	}
+
+	public static String text(@Nullable String value, String name) {
+		if (value == null || value.isBlank()) {
+			throw new IllegalArgumentException(name + " must be set, and not be blank");
+		}
+		return value;
+	}
+
+}
