@@ -8,6 +8,16 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.errors.SerializationException;
+import org.apache.kafka.common.header.Headers;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.kafka.support.KafkaHeaders;
+import org.springframework.kafka.support.serializer.ErrorHandlingDeserializer;
+
 import dev.sluice.flow.BadRecordException;
 import dev.sluice.flow.Destination;
 import dev.sluice.flow.ErrorPolicy;
@@ -22,16 +32,6 @@ import dev.sluice.serde.JsonDeserializer;
 import dev.sluice.testing.ChildJvm;
 import dev.sluice.testing.Row;
 import dev.sluice.testing.TestCluster;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.errors.SerializationException;
-import org.apache.kafka.common.header.Headers;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-
-import org.springframework.kafka.support.KafkaHeaders;
-import org.springframework.kafka.support.serializer.ErrorHandlingDeserializer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -103,7 +103,7 @@ class DeadLetterTests extends BrokerTests {
 		AtomicInteger failures = new AtomicInteger(Integer.MAX_VALUE);
 		Network network = source(topic).valueDeserializer((name, bytes) -> {
 			Row row = new JsonDeserializer<>(Row.class).deserialize(name, bytes);
-			if (row.n() == 2 && failures.getAndDecrement() > 0) {
+			if (row.n() >= 2 && failures.getAndDecrement() > 0) {
 				throw new SerializationException("No schema", new ConnectException());
 			}
 			return row;

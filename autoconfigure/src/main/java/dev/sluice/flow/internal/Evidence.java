@@ -275,7 +275,10 @@ final class Evidence {
 		this.suspended = false;
 		this.recovered = false;
 		this.exhausted = false;
-		this.sites.forEach((streak) -> streak.cancelsWrites = false);
+		for (FailureStreak streak : this.sites) {
+			streak.cancelsWrites = false;
+			streak.hasUnfinishedRetries = false;
+		}
 		refresh();
 	}
 

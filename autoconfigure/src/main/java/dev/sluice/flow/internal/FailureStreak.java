@@ -31,6 +31,9 @@ final class FailureStreak {
 	/** Whether the destination must hand back the rows that it has not yet written. */
 	volatile boolean cancelsWrites;
 
+	/** Whether records that have failed here were set aside before their last try. */
+	volatile boolean hasUnfinishedRetries;
+
 	/** The number of the latest try that has passed here. */
 	final AtomicLong lastPassed = new AtomicLong(-1);
 
@@ -74,7 +77,7 @@ final class FailureStreak {
 	boolean isOutnumbered() {
 		LongSummaryStatistics tries = this.suspects.stream().mapToLong(Suspect::firstAttempt).summaryStatistics();
 		long passed = this.lastPassed.get();
-		return tries.getCount() > 0 && !this.inOutage && !hasCertainOutage() && tries.getMax() < passed && 2 * tries.getCount() <= passed - tries.getMin() + 1;
+		return tries.getCount() > 0 && !this.inOutage && !this.hasUnfinishedRetries && !hasCertainOutage() && tries.getMax() < passed && 2 * tries.getCount() <= passed - tries.getMin() + 1;
 	}
 
 	/** Takes out the suspects whose last try began before the given one. */

@@ -217,15 +217,17 @@ final class RecordProcessor {
 		}
 		RetryState retry = (record.retry != null) ? record.retry : new RetryState(this.run.clock.nanoTime(), attempt.number, false);
 		Duration wait = nextWait(retry, attempt, cause, suspicion);
-		// A record that has failed while a later one passed needs no further proof.
-		boolean proven = wait == null && suspicion.needsProof()
-				&& (retry.overtaken || this.evidence.stepSite(attempt.site).lastPassed.get() > retry.previousAttempt);
-		Suspect suspect = new Suspect(record, null, cause, proven ? Suspicion.UNKNOWN : suspicion, retry.since, retry.firstAttempt, attempt.number);
+		if (wait == null && suspicion.needsProof() && !retry.overtaken && this.evidence.stepSite(attempt.site).lastPassed.get() > retry.previousAttempt) {
+			// A later record has passed meanwhile, perhaps because an outage has just ended.
+			retry = new RetryState(this.run.clock.nanoTime(), retry.firstAttempt, true);
+			wait = Duration.ZERO;
+		}
 		retry.previousAttempt = attempt.number;
-		retry.waitingAfter = (wait != null) ? new RetryState.Failure(attempt, suspect) : null;
+		retry.waitsAt = (wait != null) ? this.evidence.stepSite(attempt.site) : null;
 		record.retry = (wait != null) ? retry : null;
 		if (wait == null) {
-			this.evidence.failed(attempt, suspect);
+			Suspicion remaining = (retry.overtaken && suspicion.needsProof()) ? Suspicion.UNKNOWN : suspicion;
+			this.evidence.failed(attempt, new Suspect(record, null, cause, remaining, retry.since, retry.firstAttempt, attempt.number));
 		}
 		return wait;
 	}
@@ -247,20 +249,15 @@ final class RecordProcessor {
 		return retriable ? retry.nextPolicyWait(this.run.plan.policy()) : null;
 	}
 
-	/** Hands over a record that has waited for a retry, if work has stopped meanwhile. */
+	/** Sets a record aside that has waited for a retry, if work has stopped meanwhile. */
 	private boolean stopsRetrying(InFlightRecord record, RetryState retry) {
-		RetryState.Failure last = retry.waitingAfter;
-		retry.waitingAfter = null;
-		if (last == null || !(this.stop.isEnding() || this.evidence.isSuspended())) {
+		FailureStreak site = retry.waitsAt;
+		retry.waitsAt = null;
+		if (site == null || !(this.stop.isEnding() || this.evidence.isSuspended())) {
 			return false;
 		}
-		if (last.suspect().suspicion().isWaitedOut() && !this.stop.isEnding()) {
-			record.retry = null;
-			this.evidence.failed(last.attempt(), last.suspect());
-		}
-		else {
-			this.evidence.postpone(record);
-		}
+		site.hasUnfinishedRetries = true;
+		this.evidence.postpone(record);
 		return true;
 	}
 

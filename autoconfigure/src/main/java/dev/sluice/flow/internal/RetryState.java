@@ -31,8 +31,8 @@ final class RetryState {
 	/** The number of the try before the latest, or of the first. */
 	long previousAttempt;
 
-	/** The failure after which it is waiting, if it is. */
-	@Nullable Failure waitingAfter;
+	/** Where it has failed, while it waits for its next try. */
+	@Nullable FailureStreak waitsAt;
 
 	private int outageWaits;
 
@@ -54,9 +54,6 @@ final class RetryState {
 	/** Gives the wait before the policy's next retry, or {@code null} if there is none. */
 	@Nullable Duration nextPolicyWait(ErrorPolicy policy) {
 		return (this.policyRetries >= policy.retries()) ? null : new BackOff(policy.backOff(), LONGEST_POLICY_WAIT).after(this.policyRetries++);
-	}
-
-	record Failure(Attempt attempt, Suspect suspect) {
 	}
 
 }

@@ -72,7 +72,8 @@ final class Session {
 		}
 		try {
 			pipeline.inFlight.collect();
-			if (this.stop.failure() != null || this.stop.hasCutoff() || this.run.isStopping()) {
+			// A destination may abandon rows before it reports the failure behind that.
+			if (this.stop.failure() != null || this.run.isStopping() || (this.stop.hasCutoff() && pipeline.inFlight.isSettled())) {
 				return State.DRAINING;
 			}
 			feedLanes(pipeline);
@@ -89,7 +90,7 @@ final class Session {
 
 	private void feedLanes(Pipeline pipeline) {
 		pipeline.checkpointer.commitIfDue(pipeline.isCaughtUp());
-		boolean admits = !this.run.paused && pipeline.outages.admitsRecords();
+		boolean admits = !this.run.paused && !this.stop.hasCutoff() && pipeline.outages.admitsRecords();
 		pipeline.lanes.submit(pipeline.inFlight.admit(admits ? pipeline.checkpointer.schedule.room() : 0));
 		pipeline.outages.advance(supply(pipeline));
 		this.run.progress.update(pipeline);
@@ -183,9 +184,8 @@ final class Session {
 		else {
 			pipeline.drain.forEnd(this.run.plan.bounded());
 		}
-		if (!this.sourceEnded && !this.run.isStopping()) {
-			// This is ignored unless a destination has abandoned a row without a reason.
-			this.stop.fail(new SluiceException("A destination abandoned the record at " + pipeline.inFlight.oldestUnfinished() + " and gave no reason."));
+		if (this.stop.failure() == null && !this.sourceEnded && !this.run.isStopping()) {
+			this.stop.fail(new SluiceException("A destination abandoned a row and gave no reason. Its record stays uncommitted."));
 		}
 		SluiceException failure = this.stop.failure();
 		if (failure == null && pipeline.reader.groupId() != null) {
