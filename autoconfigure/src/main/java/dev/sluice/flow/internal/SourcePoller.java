@@ -23,8 +23,6 @@ final class SourcePoller {
 
 	private final Reader<Object, Object> reader;
 
-	private final RunClock clock;
-
 	private final Deque<Batch<Object>> polled = new ArrayDeque<>();
 
 	/** How many records of the first batch have been taken. */
@@ -32,14 +30,12 @@ final class SourcePoller {
 
 	private long waiting;
 
-	private long lastCall;
+	private long lastCall = System.nanoTime();
 
 	private long lastPollSize = Long.MAX_VALUE;
 
-	SourcePoller(Reader<Object, Object> reader, RunClock clock) {
+	SourcePoller(Reader<Object, Object> reader) {
 		this.reader = reader;
-		this.clock = clock;
-		this.lastCall = clock.nanoTime();
 	}
 
 	void poll() {
@@ -51,12 +47,12 @@ final class SourcePoller {
 		this.polled.addAll(batches);
 		this.waiting += size;
 		this.lastPollSize = size;
-		this.lastCall = this.clock.nanoTime();
+		this.lastCall = System.nanoTime();
 	}
 
 	void keepAliveIfDue() {
-		if (this.clock.hasPassed(TICK, this.lastCall)) {
-			this.lastCall = this.clock.nanoTime();
+		if (System.nanoTime() - this.lastCall >= TICK.toNanos()) {
+			this.lastCall = System.nanoTime();
 			this.reader.keepAlive();
 		}
 	}
