@@ -1,7 +1,7 @@
 package dev.sluice.jdbc;
 
 /**
- * Where the offsets table is created when it is missing.
+ * Where the table of offsets or positions is created when it is missing.
  */
 public enum InitializeSchema {
 

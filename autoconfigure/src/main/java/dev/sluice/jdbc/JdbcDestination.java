@@ -132,7 +132,9 @@ public final class JdbcDestination<T> implements DestinationConnector<T> {
 		}
 
 		/**
-		 * Names the table that holds the offsets.
+		 * Names the table that holds a topic's offsets. The positions of other sources
+		 * are in {@code sluice_positions}, or in a table of this name with
+		 * {@code _positions} after it.
 		 * @param table by default {@code sluice_offsets}; it may have a schema
 		 * @return this builder
 		 */

@@ -15,9 +15,10 @@ import dev.sluice.flow.spi.PositionStore;
 import dev.sluice.flow.spi.Reader;
 import dev.sluice.flow.spi.Transaction;
 import dev.sluice.flow.spi.WriteContext;
+import dev.sluice.internal.TopicOffset;
 
 /**
- * Commits a session's rows and offsets in one database. All destinations on one data
+ * Commits a session's rows and positions in one database. All destinations on one data
  * source share an instance, whatever the order of their links.
  */
 final class JdbcTransaction implements Transaction, PositionStore {
@@ -29,7 +30,7 @@ final class JdbcTransaction implements Transaction, PositionStore {
 
 	private final @Nullable String group;
 
-	private final OffsetsTable offsets;
+	private final StateTable table;
 
 	private final LocalTransaction local;
 
@@ -50,9 +51,11 @@ final class JdbcTransaction implements Transaction, PositionStore {
 	private JdbcTransaction(JdbcSettings<?> settings, WriteContext context) {
 		this.reader = context.reader();
 		this.group = context.groupId();
-		this.offsets = new OffsetsTable(settings.dataSource(), settings.offsetsTable());
+		this.table = (this.reader != null && TopicOffset.KIND.equals(this.reader.positionKind()))
+				? new OffsetsTable(settings.dataSource(), settings.offsetsTable())
+				: new PositionsTable(settings.dataSource(), settings.offsetsTable());
 		if (this.group != null) {
-			this.offsets.ensure(settings.initializeSchema());
+			this.table.ensure(settings.initializeSchema());
 		}
 		this.local = new LocalTransaction(settings.dataSource());
 		this.thread = new DatabaseThread(context.threads("database"));
@@ -102,9 +105,14 @@ final class JdbcTransaction implements Transaction, PositionStore {
 
 	@Override
 	public Map<Partition, Position> load(Set<Partition> partitions) {
+		String groupId = Objects.requireNonNull(this.group);
+		if (this.table instanceof PositionsTable positions) {
+			// The database thread may have a transaction open, whose rollback would undo the claim.
+			return positions.claim(groupId, partitions);
+		}
 		Map<Partition, Position> beginnings = new HashMap<>();
 		partitions.forEach((partition) -> beginnings.put(partition, Objects.requireNonNull(this.reader).beginningOf(partition)));
-		return this.thread.call("read the stored offsets", () -> this.offsets.load(Objects.requireNonNull(this.group), beginnings));
+		return this.thread.call("read the stored offsets", () -> ((OffsetsTable) this.table).load(groupId, beginnings));
 	}
 
 	@Override
@@ -125,7 +133,7 @@ final class JdbcTransaction implements Transaction, PositionStore {
 		WriteFailure refusal = this.writer.commit(() -> {
 			if (this.group != null && !positions.isEmpty()) {
 				this.local.begin();
-				this.offsets.store(this.group, positions);
+				this.table.store(this.group, positions);
 			}
 		});
 		if (refusal != null) {

@@ -1,40 +1,26 @@
 package dev.sluice.jdbc;
 
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.SQLException;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 
 import javax.sql.DataSource;
 
-import org.jspecify.annotations.Nullable;
-import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DuplicateKeyException;
-import org.springframework.jdbc.CannotGetJdbcConnectionException;
-import org.springframework.jdbc.core.ConnectionCallback;
-import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowCallbackHandler;
 
 import dev.sluice.flow.ConnectionLostException;
 import dev.sluice.flow.spi.Partition;
 import dev.sluice.flow.spi.Position;
+import dev.sluice.internal.TopicOffset;
 
 /**
  * The table of each group's offsets. Its columns are a stored format: later releases must
  * go on reading them.
  */
-final class OffsetsTable {
+final class OffsetsTable extends StateTable {
 
 	static final String DEFAULT_NAME = "sluice_offsets";
-
-	// The fields of a Kafka source's position, which are this table's columns.
-	private static final String OFFSET = "offset";
-
-	private static final String CLUSTER_ID = "cluster-id";
-
-	private static final String TOPIC_ID = "topic-id";
 
 	/** The all-zero id, which a broker reports for a topic that has no id yet. */
 	private static final String UNKNOWN_TOPIC_ID = "AAAAAAAAAAAAAAAAAAAAAA";
@@ -50,16 +36,11 @@ final class OffsetsTable {
 			    primary key (group_id, topic, partition_id)
 			)""";
 
-	private final JdbcTemplate jdbc;
-
-	private final String name;
-
 	/** What the table held when this run last read or wrote it. */
 	private final Map<Partition, Long> expected = new HashMap<>();
 
 	OffsetsTable(DataSource dataSource, String name) {
-		this.jdbc = new JdbcTemplate(dataSource);
-		this.name = name;
+		super(dataSource, name, DDL, "next_offset, cluster_id, topic_id");
 	}
 
 	static String checkedName(String name) {
@@ -70,89 +51,24 @@ final class OffsetsTable {
 		return name;
 	}
 
-	/**
-	 * Checks that the table exists, and creates it if the mode allows. Call this outside
-	 * a transaction, because a failed query would abort the transaction.
-	 */
-	void ensure(InitializeSchema mode) {
-		RuntimeException problem;
-		try {
-			problem = findOrCreate(mode);
-		}
-		catch (RuntimeException ex) {
-			throw SqlErrors.failure("check the offsets table", ex);
-		}
-		if (problem != null) {
-			throw new StoredOffsetsException("Table " + this.name + " is missing or cannot be read. Set "
-					+ "sluice.jdbc.initialize-schema=always, call initializeSchema(ALWAYS), or create it:\n"
-					+ DDL.formatted(this.name), RedactedException.of(problem, DDL.formatted(this.name)));
-		}
-	}
-
-	private @Nullable DataAccessException findOrCreate(InitializeSchema mode) {
-		DataAccessException problem = probe();
-		if (problem != null
-				&& (mode == InitializeSchema.ALWAYS || (mode == InitializeSchema.EMBEDDED && isEmbedded()))) {
-			problem = problemOf(() -> this.jdbc.execute((ConnectionCallback<Boolean>) this::create));
-			// Another instance may have created the table in the meantime.
-			return (problem != null && probe() != null) ? problem : null;
-		}
-		return problem;
-	}
-
-	private boolean create(Connection connection) throws SQLException {
-		try (PreparedStatement statement = connection.prepareStatement(DDL.formatted(this.name))) {
-			statement.execute();
-		}
-		if (!connection.getAutoCommit()) {
-			connection.commit();
-		}
-		return true;
-	}
-
-	private @Nullable DataAccessException probe() {
-		return problemOf(
-				() -> this.jdbc.execute("select next_offset, cluster_id, topic_id from " + this.name + " where 1 = 0"));
-	}
-
-	/** Returns an error that concerns the table, and throws any that does not. */
-	private static @Nullable DataAccessException problemOf(Runnable statement) {
-		try {
-			statement.run();
-			return null;
-		}
-		catch (DataAccessException ex) {
-			if (ex instanceof CannotGetJdbcConnectionException || SqlErrors.isOutage(ex)) {
-				throw ex;
-			}
-			return ex;
-		}
-	}
-
-	private boolean isEmbedded() {
-		String url = this.jdbc.execute((ConnectionCallback<String>) (connection) -> connection.getMetaData().getURL());
-		return String.valueOf(url).matches("jdbc:(h2|hsqldb|derby):(?!tcp:|ssl:|hsqls?:|https?:|//).*");
-	}
-
 	/** Loads offsets, and checks that they are for the logs whose beginnings are given. */
 	Map<Partition, Position> load(String group, Map<Partition, Position> beginnings) {
-		Map<String, Position> byTopic = new HashMap<>();
-		beginnings.forEach((partition, beginning) -> byTopic.put(partition.name(), beginning));
+		Map<String, TopicOffset> byTopic = new HashMap<>();
+		beginnings.forEach((partition, beginning) -> byTopic.put(partition.name(), TopicOffset.of(beginning::field)));
 		Map<Partition, Position> positions = new HashMap<>();
 		this.expected.keySet().removeAll(beginnings.keySet());
 		this.jdbc.query("select topic, partition_id, next_offset, cluster_id, topic_id from " + this.name
 				+ " where group_id = ?", (RowCallbackHandler) (row) -> {
 					Partition partition = new Partition(row.getString(1), row.getInt(2));
-					Position log = byTopic.get(partition.name());
+					TopicOffset log = byTopic.get(partition.name());
 					if (log == null) {
 						return;
 					}
-					check(group, partition.name(), "cluster", row.getString(4), log.field(CLUSTER_ID));
-					checkTopicId(group, partition.name(), row.getString(5), log.field(TOPIC_ID));
+					check(group, partition.name(), "cluster", row.getString(4), log.clusterId());
+					checkTopicId(group, partition.name(), row.getString(5), log.topicId());
 					if (beginnings.containsKey(partition)) {
-						Map<String, String> fields = new HashMap<>(log.fields());
-						fields.put(OFFSET, String.valueOf(row.getLong(3)));
-						positions.put(partition, new Position(log.kind(), log.version(), fields));
+						positions.put(partition, new Position(TopicOffset.KIND, TopicOffset.VERSION,
+								new TopicOffset(row.getLong(3), log.clusterId(), log.topicId()).fields()));
 						this.expected.put(partition, row.getLong(3));
 					}
 				}, group);
@@ -175,27 +91,24 @@ final class OffsetsTable {
 	}
 
 	/** Stores offsets, unless another instance has changed them since they were read. */
-	void store(String group, Map<Partition, Position> offsets) {
-		// The rows are always locked in the same order, so that two instances cannot
-		// deadlock.
-		offsets.entrySet()
-			.stream()
-			.sorted(Map.Entry.comparingByKey(Comparator.comparing(Partition::toString)))
-			.forEach((offset) -> {
-				if (!compareAndSet(group, offset.getKey(), offset.getValue())) {
-					throw new ConnectionLostException(
-							"Another instance of group " + group + " has moved the offset of " + offset.getKey()
-									+ " in table " + this.name + ". This one is stale, and its rows were rolled back.",
-							null);
-				}
-			});
-		offsets.forEach((partition, position) -> this.expected.put(partition, Long.valueOf(position.field(OFFSET))));
+	@Override
+	void store(String group, Map<Partition, Position> positions) {
+		Map<Partition, Long> stored = new HashMap<>();
+		for (Partition partition : inLockOrder(positions.keySet())) {
+			TopicOffset next = TopicOffset.of(Objects.requireNonNull(positions.get(partition))::field);
+			if (!compareAndSet(group, partition, next)) {
+				throw new ConnectionLostException("Another instance of group " + group + " has moved the offset of "
+						+ partition + " in table " + this.name + ". This one is stale, and its rows were rolled back.", null);
+			}
+			stored.put(partition, next.offset());
+		}
+		this.expected.putAll(stored);
 	}
 
-	private boolean compareAndSet(String group, Partition partition, Position position) {
-		long offset = Long.parseLong(position.field(OFFSET));
+	private boolean compareAndSet(String group, Partition partition, TopicOffset next) {
+		long offset = next.offset();
 		Long old = this.expected.get(partition);
-		String topicId = position.field(TOPIC_ID);
+		String topicId = next.topicId();
 		if (old != null) {
 			// A stored topic id that is unknown is filled in. A known one stays.
 			return old == offset || this.jdbc.update(
@@ -207,7 +120,7 @@ final class OffsetsTable {
 		try {
 			return this.jdbc.update("insert into " + this.name
 					+ " (group_id, topic, partition_id, next_offset, cluster_id, topic_id) values (?, ?, ?, ?, ?, ?)",
-					group, partition.name(), partition.number(), offset, position.field(CLUSTER_ID), topicId) == 1;
+					group, partition.name(), partition.number(), offset, next.clusterId(), topicId) == 1;
 		}
 		catch (DuplicateKeyException ex) {
 			return false;

@@ -5,8 +5,8 @@ import org.jspecify.annotations.Nullable;
 import dev.sluice.flow.SluiceException;
 
 /**
- * The offsets table is missing, or holds offsets of another cluster or of an earlier
- * topic of the same name.
+ * The table of offsets or positions is missing, holds what this source cannot go on from,
+ * or shows that a newer run has taken over.
  */
 public class StoredOffsetsException extends SluiceException {
 

@@ -2,12 +2,14 @@ package dev.sluice.flow.internal;
 
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 import org.jspecify.annotations.Nullable;
 
+import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.spi.Checkpoint;
 import dev.sluice.flow.spi.CommitDeferredException;
 import dev.sluice.flow.spi.Partition;
@@ -40,6 +42,8 @@ final class Checkpointer {
 
 	/** What the store has been given since the partitions were last restored. */
 	private final Map<Partition, Position> stored = new HashMap<>();
+
+	private final Set<Partition> restored = new HashSet<>();
 
 	final CheckpointSchedule schedule;
 
@@ -80,6 +84,7 @@ final class Checkpointer {
 	Map<Partition, Position> restore(Set<Partition> partitions) {
 		this.transactions.forEach(Transaction::recover);
 		this.stored.keySet().removeAll(partitions);
+		this.restored.addAll(partitions);
 		this.positions.forget();
 		if (this.store != null) {
 			return this.store.load(partitions);
@@ -160,6 +165,12 @@ final class Checkpointer {
 	private void storeChanged(PositionStore target, Checkpoint checkpoint) {
 		Map<Partition, Position> changed = new HashMap<>(checkpoint.positions());
 		changed.entrySet().removeAll(this.stored.entrySet());
+		for (Partition partition : changed.keySet()) {
+			if (!this.restored.contains(partition)) {
+				throw new SluiceException("Source " + this.run.plan.source().name() + " has read " + partition
+						+ " without asking for its stored position. Call ReadContext.restore(..) before reading a partition.");
+			}
+		}
 		if (!changed.isEmpty()) {
 			target.store(changed);
 			this.stored.putAll(changed);

@@ -79,6 +79,11 @@ final class SessionContext implements ReadContext, WriteContext {
 	}
 
 	@Override
+	public String sourceName() {
+		return this.run.plan.source().name();
+	}
+
+	@Override
 	public boolean bounded() {
 		return this.run.plan.bounded();
 	}

@@ -4,9 +4,11 @@ import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 
 import dev.sluice.flow.SluiceException;
+import dev.sluice.serde.JsonException;
 import dev.sluice.serde.JsonMapping;
 
 /**
@@ -21,6 +23,7 @@ import dev.sluice.serde.JsonMapping;
 public record Position(String kind, int version, Map<String, String> fields) {
 
 	public Position {
+		Objects.requireNonNull(kind, "kind");
 		fields = Collections.unmodifiableSortedMap(new TreeMap<>(fields));
 	}
 
@@ -62,8 +65,28 @@ public record Position(String kind, int version, Map<String, String> fields) {
 		return new String(JsonMapping.standard().codec(Position.class).write(this), StandardCharsets.UTF_8);
 	}
 
+	/**
+	 * Reads what {@link #toJson()} gave.
+	 * @param json the stored text
+	 * @return the position
+	 * @throws SluiceException if the text is no position
+	 */
 	public static Position fromJson(String json) {
-		return Objects.requireNonNull(JsonMapping.standard().codec(Position.class).read(json.getBytes(StandardCharsets.UTF_8)));
+		return tryFromJson(json).orElseThrow(() -> new SluiceException("The stored text is not a position."));
+	}
+
+	/**
+	 * Reads what {@link #toJson()} gave, for a store that has its own error message.
+	 * @param json the stored text
+	 * @return the position, or empty if the text is none
+	 */
+	public static Optional<Position> tryFromJson(String json) {
+		try {
+			return Optional.ofNullable(JsonMapping.standard().codec(Position.class).read(json.getBytes(StandardCharsets.UTF_8)));
+		}
+		catch (JsonException ex) {
+			return Optional.empty();
+		}
 	}
 
 }

@@ -23,6 +23,14 @@ public interface WriteContext extends RunContext {
 	}
 
 	/**
+	 * Names the run's source, whatever the run itself is called.
+	 * @return the source's name
+	 */
+	default String sourceName() {
+		return runName();
+	}
+
+	/**
 	 * Gives the run's reader, for a writer that works together with readers of its own
 	 * kind.
 	 * @return the reader, or {@code null} if the rows come from Spring Batch

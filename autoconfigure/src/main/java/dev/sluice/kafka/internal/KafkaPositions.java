@@ -7,6 +7,7 @@ import org.apache.kafka.common.TopicPartition;
 
 import dev.sluice.flow.spi.Partition;
 import dev.sluice.flow.spi.Position;
+import dev.sluice.internal.TopicOffset;
 
 /**
  * A topic's offsets as the engine's positions. A position also names the cluster and the
@@ -14,23 +15,17 @@ import dev.sluice.flow.spi.Position;
  */
 final class KafkaPositions {
 
-	private static final String KIND = "kafka";
-
-	private static final int VERSION = 1;
-
-	private static final String OFFSET = "offset";
-
 	private KafkaPositions() {
 	}
 
 	static Position of(GroupMember group, Partition partition, long offset) {
-		return new Position(KIND, VERSION, Map.of(OFFSET, String.valueOf(offset), "cluster-id", group.clusterId(), "topic-id", group.topicId(partition.name())));
+		return new Position(TopicOffset.KIND, TopicOffset.VERSION, new TopicOffset(offset, group.clusterId(), group.topicId(partition.name())).fields());
 	}
 
 	static Map<TopicPartition, Long> toOffsets(Map<Partition, Position> positions) {
 		Map<TopicPartition, Long> offsets = new HashMap<>();
 		positions.forEach((partition, position) -> offsets.put(new TopicPartition(partition.name(), partition.number()),
-				Long.valueOf(position.require(KIND, VERSION).field(OFFSET))));
+				TopicOffset.of(position.require(TopicOffset.KIND, TopicOffset.VERSION)::field).offset()));
 		return offsets;
 	}
 

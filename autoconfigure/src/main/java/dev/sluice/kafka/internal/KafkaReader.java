@@ -31,6 +31,7 @@ import dev.sluice.flow.spi.Partition;
 import dev.sluice.flow.spi.Position;
 import dev.sluice.flow.spi.ReadContext;
 import dev.sluice.flow.spi.Reader;
+import dev.sluice.internal.TopicOffset;
 import dev.sluice.kafka.GroupTimeoutException;
 
 /**
@@ -212,6 +213,11 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 	@Override
 	public Position positionAt(Partition partition, long offset) {
 		return KafkaPositions.of(this.group, partition, offset);
+	}
+
+	@Override
+	public String positionKind() {
+		return TopicOffset.KIND;
 	}
 
 	@Override

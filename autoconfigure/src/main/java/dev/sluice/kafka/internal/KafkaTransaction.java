@@ -13,7 +13,6 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InvalidPidMappingException;
 import org.apache.kafka.common.errors.InvalidProducerEpochException;
 import org.apache.kafka.common.errors.InvalidTxnStateException;
@@ -48,8 +47,8 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 
 	private final KafkaProducer<byte[], byte[]> producer;
 
-	/** Is {@code null} unless the source is a topic on this cluster. */
-	private final @Nullable TransactionOffsets sourceOffsets;
+	/** Is {@code null} if the source has no group id, or is a topic on another cluster. */
+	private final @Nullable TransactionPositions positions;
 
 	/** Generates the ids, or is {@code null} if the user has set one. */
 	private final @Nullable TransactionalIds ids;
@@ -78,8 +77,14 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 		super(cluster, cluster.settings(), context);
 		this.producer = producer;
 		GroupMember member = GroupMember.of(context);
-		this.sourceOffsets = (member != null && member.clusterId().equals(cluster.clusterId()))
-				? new TransactionOffsets(producer, cluster, member, lookups) : null;
+		String groupId = context.groupId();
+		if (member != null) {
+			this.positions = member.clusterId().equals(cluster.clusterId())
+					? new TransactionOffsets(producer, cluster, member, lookups) : null;
+		}
+		else {
+			this.positions = (groupId != null) ? new TopicPositionStore(producer, cluster, groupId, ids == null) : null;
+		}
 		this.toleratesBadRecords = context.toleratesBadRecords();
 		this.suspects = context.<Set<Origin>>runState(KafkaTransaction.class, ConcurrentHashMap::newKeySet);
 		this.ids = ids;
@@ -114,7 +119,7 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 
 	@Override
 	public @Nullable PositionStore positions() {
-		return this.sourceOffsets;
+		return this.positions;
 	}
 
 	@Override
@@ -167,17 +172,15 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 	@Override
 	public void commit(Checkpoint checkpoint) {
 		try {
-			Map<TopicPartition, Long> due = (this.sourceOffsets != null) ? this.sourceOffsets.due() : Map.of();
-			if (this.sourceOffsets != null && !due.isEmpty()) {
-				begin();
-				this.sourceOffsets.send(due);
+			if (this.positions != null) {
+				this.positions.send(this::begin);
 			}
 			if (this.open) {
 				this.producer.commitTransaction();
 				this.open = false;
 			}
-			if (this.sourceOffsets != null) {
-				this.sourceOffsets.committed(due);
+			if (this.positions != null) {
+				this.positions.committed();
 			}
 		}
 		catch (KafkaException | IllegalStateException ex) {
@@ -215,6 +218,13 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 					+ "transactional.id " + this.cluster.settings().get(ProducerConfig.TRANSACTIONAL_ID_CONFIG)
 					+ ", and nothing of its transaction is visible. Leave the id unset, and each run gets its own.",
 					failure);
+		}
+		// Two streams that reconnected after this would fence each other for ever.
+		if (this.positions instanceof TopicPositionStore && (Failures.isCausedBy(failure, ProducerFencedException.class)
+				|| Failures.isCausedBy(failure, InvalidProducerEpochException.class))) {
+			return new TransactionFencedException("Cannot " + action + ": a newer run of this source and group has "
+					+ "taken over, and nothing of this run's open transaction is visible. Run one instance of this "
+					+ "source at a time.", failure);
 		}
 		if (ended) {
 			return new ConnectionLostException("Cannot " + action + ": this run was fenced, and nothing of its "

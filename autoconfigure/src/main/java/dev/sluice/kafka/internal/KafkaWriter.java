@@ -99,8 +99,8 @@ public final class KafkaWriter<T> implements Writer<T> {
 		}
 		TransactionalIds ids = null;
 		if (settings.transactional() && !builder.properties().containsKey(ProducerConfig.TRANSACTIONAL_ID_CONFIG)) {
-			ids = new TransactionalIds(settings.transactionalIdPrefix(), GroupMember.of(context));
-			builder.withProperty(ProducerConfig.TRANSACTIONAL_ID_CONFIG, ids.idOf(context.transactions().size()));
+			ids = new TransactionalIds(settings.transactionalIdPrefix(), context);
+			builder.withProperty(ProducerConfig.TRANSACTIONAL_ID_CONFIG, ids.id());
 		}
 		ClusterConnection cluster = new ClusterConnection(settings.connection(), ByteClients.settingsWithLogin(builder),
 				ProducerConfig.MAX_BLOCK_MS_CONFIG);

@@ -8,6 +8,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -17,11 +19,18 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 
@@ -77,6 +86,37 @@ final class PositionsTopic {
 	ProducerRecord<byte[], byte[]> record(PositionFormat.Key key, String position) {
 		return new ProducerRecord<>(NAME, PARTITION.partition(), PositionFormat.key(key),
 				PositionFormat.value(position));
+	}
+
+	/** Says whether someone has set the topic up so that positions expire. */
+	boolean deletesOldRecords() {
+		return String.valueOf(new TopicAdmin(this.cluster).settingsOf(ConfigResource.Type.TOPIC, NAME).get(TopicConfig.CLEANUP_POLICY_CONFIG))
+			.contains(TopicConfig.CLEANUP_POLICY_DELETE);
+	}
+
+	/** Sends records in the producer's open transaction, and waits for them. */
+	static void write(KafkaProducer<byte[], byte[]> producer, List<ProducerRecord<byte[], byte[]>> records) {
+		List<Future<RecordMetadata>> sent = records.stream().map(producer::send).toList();
+		producer.flush();
+		try {
+			for (Future<RecordMetadata> each : sent) {
+				each.get();
+			}
+		}
+		catch (InterruptedException ex) {
+			throw new InterruptException(ex);
+		}
+		catch (ExecutionException ex) {
+			if (ex.getCause() instanceof TopicAuthorizationException || ex.getCause() instanceof TimeoutException) {
+				// The next session finds out anew whether the topic can be used.
+				throw new ConnectionLostException(
+						"Cannot write to topic " + NAME
+								+ ": it was deleted, its leader does not answer, "
+								+ "or the login has lost its rights to it. What was not committed will be read again.",
+						ex);
+			}
+			throw new KafkaException(ex.getCause());
+		}
 	}
 
 	/** Reads the latest committed position of each key that has one. */

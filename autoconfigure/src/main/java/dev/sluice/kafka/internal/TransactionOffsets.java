@@ -5,32 +5,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
 
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.GroupAuthorizationException;
-import org.apache.kafka.common.errors.InterruptException;
-import org.apache.kafka.common.errors.TimeoutException;
-import org.apache.kafka.common.errors.TopicAuthorizationException;
 
-import dev.sluice.flow.ConnectionLostException;
 import dev.sluice.flow.spi.Failures;
 import dev.sluice.flow.spi.Partition;
 import dev.sluice.flow.spi.Position;
-import dev.sluice.flow.spi.PositionStore;
 import dev.sluice.kafka.AccessDeniedException;
 
 /**
  * Adds the source's offsets to a transaction: for the group, and as copies in the
- * positions topic. Only the polling thread calls it.
+ * positions topic.
  */
-final class TransactionOffsets implements PositionStore {
+final class TransactionOffsets implements TransactionPositions {
 
 	private final KafkaProducer<byte[], byte[]> producer;
 
@@ -44,6 +36,8 @@ final class TransactionOffsets implements PositionStore {
 	private OptionalLong lastFullCommit = OptionalLong.empty();
 
 	private Map<TopicPartition, Long> moved = Map.of();
+
+	private Map<TopicPartition, Long> sent = Map.of();
 
 	TransactionOffsets(KafkaProducer<byte[], byte[]> producer, ClusterConnection cluster, GroupMember group,
 			BackgroundThread lookups) {
@@ -68,7 +62,7 @@ final class TransactionOffsets implements PositionStore {
 	 * Returns the offsets to commit. Now and then they include those that have not moved,
 	 * because the age of a copy tells an expired group from a deleted one.
 	 */
-	Map<TopicPartition, Long> due() {
+	private Map<TopicPartition, Long> due() {
 		Map<TopicPartition, Long> offsets = new HashMap<>(this.moved);
 		this.moved = Map.of();
 		long now = System.nanoTime();
@@ -81,18 +75,23 @@ final class TransactionOffsets implements PositionStore {
 		return offsets;
 	}
 
-	/** Adds offsets to the open transaction. */
-	void send(Map<TopicPartition, Long> offsets) {
-		List<ProducerRecord<byte[], byte[]>> positions = this.backup.records(offsets);
-		sendOffsets(this.group.offsets().beforeTransactionCommit(offsets));
-		if (!positions.isEmpty()) {
-			awaitPositions(positions.stream().map(this.producer::send).toList());
+	@Override
+	public void send(Runnable begin) {
+		this.sent = due();
+		if (!this.sent.isEmpty()) {
+			begin.run();
+			List<ProducerRecord<byte[], byte[]>> copies = this.backup.records(this.sent);
+			sendOffsets(this.group.offsets().beforeTransactionCommit(this.sent));
+			if (!copies.isEmpty()) {
+				PositionsTopic.write(this.producer, copies);
+			}
 		}
 	}
 
-	void committed(Map<TopicPartition, Long> offsets) {
-		this.group.offsets().afterTransactionCommit(offsets);
-		this.group.offsets().committed(offsets);
+	@Override
+	public void committed() {
+		this.group.offsets().afterTransactionCommit(this.sent);
+		this.group.offsets().committed(this.sent);
 	}
 
 	private void sendOffsets(Map<TopicPartition, OffsetAndMetadata> offsets) {
@@ -112,29 +111,6 @@ final class TransactionOffsets implements PositionStore {
 						ex);
 			}
 			throw ex;
-		}
-	}
-
-	private void awaitPositions(List<Future<RecordMetadata>> sent) {
-		this.producer.flush();
-		try {
-			for (Future<RecordMetadata> each : sent) {
-				each.get();
-			}
-		}
-		catch (InterruptedException ex) {
-			throw new InterruptException(ex);
-		}
-		catch (ExecutionException ex) {
-			if (ex.getCause() instanceof TopicAuthorizationException || ex.getCause() instanceof TimeoutException) {
-				// The next session finds out anew whether the topic can be used.
-				throw new ConnectionLostException(
-						"Cannot write to topic " + PositionsTopic.NAME
-								+ ": it was deleted, its leader does not answer, "
-								+ "or the login has lost its rights to it. What was not committed will be read again.",
-						ex);
-			}
-			throw new KafkaException(ex.getCause());
 		}
 	}
 

@@ -17,11 +17,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 import dev.sluice.flow.spi.Failures;
+import dev.sluice.flow.spi.WriteContext;
 import dev.sluice.kafka.AccessDeniedException;
 
 /**
- * Generates transactional ids that contain their group and member. So no two runs fence
- * each other, and a member can tell which open transactions were left by dead ones.
+ * Generates transactional ids. For a Kafka source they contain the group and the member,
+ * so no two runs fence each other, and a member can tell which open transactions were
+ * left by dead ones. Any other source with a group id has the same id in every run, so
+ * each run fences the one before. That id must stay the same in later releases.
  */
 final class TransactionalIds {
 
@@ -31,20 +34,33 @@ final class TransactionalIds {
 
 	private final String idPrefix;
 
-	TransactionalIds(String prefix, @Nullable GroupMember group) {
-		this.group = group;
-		// The hash keeps apart groups of one name on two clusters, and "a" from "a-b".
-		this.idPrefix = (group == null) ? prefix : prefix + group.id() + "-"
-				+ UUID.nameUUIDFromBytes((group.clusterId() + "/" + group.id()).getBytes(StandardCharsets.UTF_8))
-					.toString()
-					.substring(0, 8)
-				+ "-";
+	private final String id;
+
+	TransactionalIds(String prefix, WriteContext context) {
+		GroupMember member = GroupMember.of(context);
+		String groupId = context.groupId();
+		this.group = member;
+		String run;
+		if (member != null) {
+			this.idPrefix = prefix + hashed(member.id(), member.clusterId());
+			run = member.metadata().memberId();
+		}
+		else {
+			this.idPrefix = (groupId != null) ? prefix + hashed(groupId, context.sourceName()) : prefix;
+			run = (groupId != null) ? "source" : UUID.randomUUID().toString();
+		}
+		this.id = this.idPrefix + run + "." + context.transactions().stream().filter(KafkaTransaction.class::isInstance).count();
 	}
 
-	/** Returns the id for one of a run's transactions. */
-	String idOf(int number) {
-		return this.idPrefix + ((this.group != null) ? this.group.metadata().memberId() : UUID.randomUUID()) + "."
-				+ number;
+	// The hash keeps apart groups of one name with different inputs, and "a" from "a-b".
+	private static String hashed(String groupId, String input) {
+		return groupId + "-" + UUID.nameUUIDFromBytes((input + "/" + groupId).getBytes(StandardCharsets.UTF_8))
+			.toString()
+			.substring(0, 8) + "-";
+	}
+
+	String id() {
+		return this.id;
 	}
 
 	/**

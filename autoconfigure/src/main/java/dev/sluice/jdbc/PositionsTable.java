@@ -1,0 +1,136 @@
+package dev.sluice.jdbc;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+
+import javax.sql.DataSource;
+
+import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.dao.DuplicateKeyException;
+import org.springframework.jdbc.core.RowCallbackHandler;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
+import dev.sluice.flow.spi.Partition;
+import dev.sluice.flow.spi.Position;
+
+/**
+ * The table of positions for sources that are not Kafka. Its columns are a stored format:
+ * later releases must go on reading them. A session writes its own id into a row when it
+ * loads it, and stores a position only where that id still stands.
+ */
+final class PositionsTable extends StateTable {
+
+	private static final int VERSION = 1;
+
+	private static final String DDL = """
+			create table %s (
+			    group_id       varchar(255) not null,
+			    source_name    varchar(500) not null,
+			    partition_id   integer      not null,
+			    owner_id       varchar(36)  not null,
+			    format_version integer      not null,
+			    next_position  varchar(4000),
+			    primary key (group_id, source_name, partition_id)
+			)""";
+
+	private static final String KEY = " where group_id = ? and source_name = ? and partition_id = ?";
+
+	/** Bounds the wait for a row that a frozen run has locked in the middle of its commit. */
+	private static final int CLAIM_TIMEOUT_SECONDS = 30;
+
+	private final String owner = UUID.randomUUID().toString();
+
+	private final TransactionTemplate ownTransaction;
+
+	PositionsTable(DataSource dataSource, String offsetsTable) {
+		super(dataSource, nameBeside(offsetsTable), DDL, "owner_id, format_version, next_position");
+		this.ownTransaction = new TransactionTemplate(new DataSourceTransactionManager(dataSource));
+		this.ownTransaction.setTimeout(CLAIM_TIMEOUT_SECONDS);
+	}
+
+	private static String nameBeside(String offsetsTable) {
+		return offsetsTable.matches("(?i)(.*\\.)?" + OffsetsTable.DEFAULT_NAME)
+				? offsetsTable.replaceFirst("(?i)offsets$", "positions") : offsetsTable + "_positions";
+	}
+
+	/**
+	 * Takes partitions over and loads their positions. This commits at once, so call it
+	 * on a thread that has no transaction open.
+	 */
+	Map<Partition, Position> claim(String group, Set<Partition> partitions) {
+		try {
+			try {
+				return claimAll(group, partitions);
+			}
+			catch (DuplicateKeyException ex) {
+				// Another instance has inserted a row in the meantime.
+				return claimAll(group, partitions);
+			}
+		}
+		catch (RuntimeException ex) {
+			throw SqlErrors.failure("take over the positions of group " + group + " in table " + this.name, ex);
+		}
+	}
+
+	private Map<Partition, Position> claimAll(String group, Set<Partition> partitions) {
+		Map<Partition, Position> positions = new HashMap<>();
+		this.ownTransaction.executeWithoutResult((status) -> inLockOrder(partitions)
+			.forEach((partition) -> claimOne(group, partition, positions)));
+		return positions;
+	}
+
+	private void claimOne(String group, Partition partition, Map<Partition, Position> positions) {
+		if (this.jdbc.update("update " + this.name + " set owner_id = ?" + KEY, this.owner, group, partition.name(),
+				partition.number()) == 0) {
+			this.jdbc.update("insert into " + this.name
+					+ " (group_id, source_name, partition_id, owner_id, format_version) values (?, ?, ?, ?, ?)", group,
+					partition.name(), partition.number(), this.owner, VERSION);
+			return;
+		}
+		this.jdbc.query("select format_version, next_position from " + this.name + KEY, (RowCallbackHandler) (row) -> {
+			if (row.getInt(1) > VERSION) {
+				throw unreadable(group, partition,
+						"has version " + row.getInt(1) + ", which only a later release of Sluice can read");
+			}
+			String text = row.getString(2);
+			if (text != null) {
+				positions.put(partition, Position.tryFromJson(text)
+					.orElseThrow(() -> unreadable(group, partition, "was not written by Sluice")));
+			}
+		}, group, partition.name(), partition.number());
+	}
+
+	private StoredOffsetsException unreadable(String group, Partition partition, String why) {
+		return new StoredOffsetsException("The position of group " + group + " for " + partition + " in table "
+				+ this.name + " " + why + ". Delete its row, or use another group id.", null);
+	}
+
+	@Override
+	void store(String group, Map<Partition, Position> positions) {
+		for (Partition partition : inLockOrder(positions.keySet())) {
+			if (!storeIfOwned(group, partition, Objects.requireNonNull(positions.get(partition)))) {
+				// This is no lost connection: two streams that reconnected would take turns for ever.
+				throw new StoredOffsetsException("A newer run of group " + group + " has taken over " + partition
+						+ " in table " + this.name + ", or its row was deleted. This run's open transaction was "
+						+ "rolled back. Run one instance of this source at a time.", null);
+			}
+		}
+	}
+
+	private boolean storeIfOwned(String group, Partition partition, Position position) {
+		String text = position.toJson();
+		try {
+			return this.jdbc.update("update " + this.name + " set next_position = ?" + KEY + " and owner_id = ?", text,
+					group, partition.name(), partition.number(), this.owner) == 1;
+		}
+		catch (DataIntegrityViolationException ex) {
+			throw new StoredOffsetsException("A position of " + text.length() + " characters does not fit in column "
+					+ "next_position of table " + this.name + ". Widen the column.", null);
+		}
+	}
+
+}

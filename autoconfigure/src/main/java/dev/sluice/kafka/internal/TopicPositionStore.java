@@ -1,0 +1,114 @@
+package dev.sluice.kafka.internal;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
+
+import dev.sluice.flow.SluiceException;
+import dev.sluice.flow.spi.Partition;
+import dev.sluice.flow.spi.Position;
+import dev.sluice.kafka.AccessDeniedException;
+
+/**
+ * Keeps the positions of a source that is not Kafka in the positions topic. No consumer
+ * group fences an earlier run of such a source. Instead all its runs have one
+ * transactional id, so the producer has fenced the earlier run and aborted its
+ * transaction before a position is loaded.
+ */
+final class TopicPositionStore implements TransactionPositions {
+
+	private final KafkaProducer<byte[], byte[]> producer;
+
+	private final ClusterConnection cluster;
+
+	private final String group;
+
+	private final boolean usersOwnId;
+
+	private @Nullable PositionsTopic topic;
+
+	private Map<Partition, Position> moved = Map.of();
+
+	TopicPositionStore(KafkaProducer<byte[], byte[]> producer, ClusterConnection cluster, String group,
+			boolean usersOwnId) {
+		this.producer = producer;
+		this.cluster = cluster;
+		this.group = group;
+		this.usersOwnId = usersOwnId;
+	}
+
+	@Override
+	public Map<Partition, Position> load(Set<Partition> partitions) {
+		Map<PositionFormat.Key, Partition> keys = partitions.stream()
+			.collect(Collectors.toMap(this::keyOf, Function.identity()));
+		PositionsTopic opened = topic();
+		Map<Partition, Position> positions = new HashMap<>();
+		this.cluster.call("read topic " + PositionsTopic.NAME, () -> opened.read(keys.keySet()))
+			.forEach((key, stored) -> positions.put(keys.get(key), parse(key, stored.text())));
+		return positions;
+	}
+
+	private static Position parse(PositionFormat.Key key, String text) {
+		return Position.tryFromJson(text)
+			.orElseThrow(() -> PositionFormat.unreadable(key, "belongs to another kind of source"));
+	}
+
+	// The topic is opened on first use, because a database may hold the positions instead.
+	private PositionsTopic topic() {
+		if (this.topic == null) {
+			this.topic = open();
+		}
+		return this.topic;
+	}
+
+	private PositionsTopic open() {
+		String refusal = "Cannot keep the positions of group " + this.group + " in topic " + PositionsTopic.NAME
+				+ ", so nothing was read. ";
+		if (this.usersOwnId) {
+			throw new SluiceException(refusal + "Two runs with different transactional ids could both commit the same "
+					+ "records. Remove the destination's transactional.id, and set transactionalIdPrefix(..) if an ACL needs it.");
+		}
+		PositionsTopic opened;
+		try {
+			opened = PositionsTopic.open(this.cluster);
+		}
+		catch (AccessDeniedException ex) {
+			throw new AccessDeniedException(
+					refusal + "The destination's login needs Read and Write on that topic, and Create if it is missing.",
+					ex);
+		}
+		if (opened.deletesOldRecords()) {
+			throw new SluiceException(refusal + "The topic deletes old records. Set its cleanup.policy to compact.");
+		}
+		return opened;
+	}
+
+	@Override
+	public void store(Map<Partition, Position> positions) {
+		this.moved = positions;
+	}
+
+	@Override
+	public void send(Runnable begin) {
+		if (!this.moved.isEmpty()) {
+			List<ProducerRecord<byte[], byte[]>> records = new ArrayList<>();
+			this.moved.forEach((partition, position) -> records.add(topic().record(keyOf(partition), position.toJson())));
+			this.moved = Map.of();
+			begin.run();
+			PositionsTopic.write(this.producer, records);
+		}
+	}
+
+	private PositionFormat.Key keyOf(Partition partition) {
+		return new PositionFormat.Key(this.group, partition.name(), String.valueOf(partition.number()));
+	}
+
+}
