@@ -107,11 +107,13 @@ final class JdbcTransaction implements Transaction, PositionStore {
 	public Map<Partition, Position> load(Set<Partition> partitions) {
 		String groupId = Objects.requireNonNull(this.group);
 		if (this.table instanceof PositionsTable positions) {
-			// The database thread may have a transaction open, whose rollback would undo the claim.
+			// The database thread may have a transaction open, whose rollback would undo
+			// the claim.
 			return positions.claim(groupId, partitions);
 		}
 		Map<Partition, Position> beginnings = new HashMap<>();
-		partitions.forEach((partition) -> beginnings.put(partition, Objects.requireNonNull(this.reader).beginningOf(partition)));
+		partitions.forEach(
+				(partition) -> beginnings.put(partition, Objects.requireNonNull(this.reader).beginningOf(partition)));
 		return this.thread.call("read the stored offsets", () -> ((OffsetsTable) this.table).load(groupId, beginnings));
 	}
 

@@ -51,7 +51,9 @@ final class OffsetsTable extends StateTable {
 		return name;
 	}
 
-	/** Loads offsets, and checks that they are for the logs whose beginnings are given. */
+	/**
+	 * Loads offsets, and checks that they are for the logs whose beginnings are given.
+	 */
 	Map<Partition, Position> load(String group, Map<Partition, Position> beginnings) {
 		Map<String, TopicOffset> byTopic = new HashMap<>();
 		beginnings.forEach((partition, beginning) -> byTopic.put(partition.name(), TopicOffset.of(beginning::field)));
@@ -83,9 +85,9 @@ final class OffsetsTable extends StateTable {
 
 	private void check(String group, String topic, String what, String stored, String actual) {
 		if (!stored.equals(actual)) {
-			throw new StoredOffsetsException("Table " + this.name + " holds offsets of group " + group
-					+ " and topic " + topic + " for " + what + " id " + stored + ", but the source has reached " + what
-					+ " id " + actual + ". Nothing was read. Check bootstrap.servers; to start on the new " + what
+			throw new StoredOffsetsException("Table " + this.name + " holds offsets of group " + group + " and topic "
+					+ topic + " for " + what + " id " + stored + ", but the source has reached " + what + " id "
+					+ actual + ". Nothing was read. Check bootstrap.servers; to start on the new " + what
 					+ ", delete those rows or use another group.", null);
 		}
 	}
@@ -98,7 +100,8 @@ final class OffsetsTable extends StateTable {
 			TopicOffset next = TopicOffset.of(Objects.requireNonNull(positions.get(partition))::field);
 			if (!compareAndSet(group, partition, next)) {
 				throw new ConnectionLostException("Another instance of group " + group + " has moved the offset of "
-						+ partition + " in table " + this.name + ". This one is stale, and its rows were rolled back.", null);
+						+ partition + " in table " + this.name + ". This one is stale, and its rows were rolled back.",
+						null);
 			}
 			stored.put(partition, next.offset());
 		}

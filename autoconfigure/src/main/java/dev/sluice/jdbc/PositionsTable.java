@@ -39,7 +39,9 @@ final class PositionsTable extends StateTable {
 
 	private static final String KEY = " where group_id = ? and source_name = ? and partition_id = ?";
 
-	/** Bounds the wait for a row that a frozen run has locked in the middle of its commit. */
+	/**
+	 * Bounds the wait for a row that a frozen run has locked in the middle of its commit.
+	 */
 	private static final int CLAIM_TIMEOUT_SECONDS = 30;
 
 	private final String owner = UUID.randomUUID().toString();
@@ -78,17 +80,18 @@ final class PositionsTable extends StateTable {
 
 	private Map<Partition, Position> claimAll(String group, Set<Partition> partitions) {
 		Map<Partition, Position> positions = new HashMap<>();
-		this.ownTransaction.executeWithoutResult((status) -> inLockOrder(partitions)
-			.forEach((partition) -> claimOne(group, partition, positions)));
+		this.ownTransaction.executeWithoutResult(
+				(status) -> inLockOrder(partitions).forEach((partition) -> claimOne(group, partition, positions)));
 		return positions;
 	}
 
 	private void claimOne(String group, Partition partition, Map<Partition, Position> positions) {
 		if (this.jdbc.update("update " + this.name + " set owner_id = ?" + KEY, this.owner, group, partition.name(),
 				partition.number()) == 0) {
-			this.jdbc.update("insert into " + this.name
-					+ " (group_id, source_name, partition_id, owner_id, format_version) values (?, ?, ?, ?, ?)", group,
-					partition.name(), partition.number(), this.owner, VERSION);
+			this.jdbc.update(
+					"insert into " + this.name
+							+ " (group_id, source_name, partition_id, owner_id, format_version) values (?, ?, ?, ?, ?)",
+					group, partition.name(), partition.number(), this.owner, VERSION);
 			return;
 		}
 		this.jdbc.query("select format_version, next_position from " + this.name + KEY, (RowCallbackHandler) (row) -> {
@@ -113,7 +116,8 @@ final class PositionsTable extends StateTable {
 	void store(String group, Map<Partition, Position> positions) {
 		for (Partition partition : inLockOrder(positions.keySet())) {
 			if (!storeIfOwned(group, partition, Objects.requireNonNull(positions.get(partition)))) {
-				// This is no lost connection: two streams that reconnected would take turns for ever.
+				// This is no lost connection: two streams that reconnected would take
+				// turns for ever.
 				throw new StoredOffsetsException("A newer run of group " + group + " has taken over " + partition
 						+ " in table " + this.name + ", or its row was deleted. This run's open transaction was "
 						+ "rolled back. Run one instance of this source at a time.", null);

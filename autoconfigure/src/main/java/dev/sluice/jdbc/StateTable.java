@@ -66,8 +66,8 @@ abstract class StateTable {
 		}
 		if (problem != null) {
 			throw new StoredOffsetsException("Table " + this.name + " is missing or cannot be read. Set "
-					+ "sluice.jdbc.initialize-schema=always, call initializeSchema(ALWAYS), or create it:\n"
-					+ this.ddl, RedactedException.of(problem, this.ddl));
+					+ "sluice.jdbc.initialize-schema=always, call initializeSchema(ALWAYS), or create it:\n" + this.ddl,
+					RedactedException.of(problem, this.ddl));
 		}
 	}
 

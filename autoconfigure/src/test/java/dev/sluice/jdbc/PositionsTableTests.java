@@ -73,14 +73,16 @@ class PositionsTableTests extends DatabaseTests {
 
 	@Test
 	void aTableOfTheFirstFormatIsResumedAndALaterOrDamagedRowIsRefused() {
-		new ResourceDatabasePopulator(new ClassPathResource("version-1/positions-table.sql", getClass())).execute(this.dataSource);
+		new ResourceDatabasePopulator(new ClassPathResource("version-1/positions-table.sql", getClass()))
+			.execute(this.dataSource);
 		Network network = network(new NumberSource("numbers", "import", 2, 5));
 		network.execute();
 		assertThat(stored()).containsExactly(0, 1, 2, 3, 3, 4, 4);
 		execute("update sluice_positions set format_version = 2");
 		assertThat(failure(StoredOffsetsException.class, network::execute)).hasMessageContaining("later release");
 		execute("update sluice_positions set format_version = 1, next_position = '" + SECRET + "'");
-		assertThat(failure(StoredOffsetsException.class, network::execute)).hasMessageContaining("not written by Sluice");
+		assertThat(failure(StoredOffsetsException.class, network::execute))
+			.hasMessageContaining("not written by Sluice");
 	}
 
 	@Test
@@ -89,7 +91,8 @@ class PositionsTableTests extends DatabaseTests {
 			eventually().until(() -> stored().size() == 5);
 			assertThat(network(this.source).execute().written()).isZero();
 			this.source.growTo(8);
-			assertThat(failure(StoredOffsetsException.class, older::await)).hasMessageContaining("A newer run of group import");
+			assertThat(failure(StoredOffsetsException.class, older::await))
+				.hasMessageContaining("A newer run of group import");
 		}
 		assertThat(stored()).isEqualTo(range(5));
 	}
@@ -116,8 +119,10 @@ class PositionsTableTests extends DatabaseTests {
 	@Test
 	void aPositionThatDoesNotFitItsColumnRollsBackTheRows() {
 		network(this.source).execute();
-		execute("delete from sluice_positions", "alter table sluice_positions alter column next_position set data type varchar(10)");
-		assertThat(failure(SluiceException.class, network(this.source)::execute)).hasMessageContaining("in column next_position");
+		execute("delete from sluice_positions",
+				"alter table sluice_positions alter column next_position set data type varchar(10)");
+		assertThat(failure(SluiceException.class, network(this.source)::execute))
+			.hasMessageContaining("in column next_position");
 		assertThat(stored()).isEqualTo(range(5));
 	}
 

@@ -40,7 +40,8 @@ class PositionStoreTests extends BrokerTests {
 	}
 
 	private ProducerRecord<byte[], byte[]> position(String group, String value) {
-		return new ProducerRecord<>(POSITIONS, 0, TestCluster.bytes("[\"" + group + "\",\"numbers\",\"0\"]"), TestCluster.bytes(value));
+		return new ProducerRecord<>(POSITIONS, 0, TestCluster.bytes("[\"" + group + "\",\"numbers\",\"0\"]"),
+				TestCluster.bytes(value));
 	}
 
 	@Test
@@ -56,8 +57,9 @@ class PositionStoreTests extends BrokerTests {
 	@Test
 	void aPositionOfVersion1IsReadAndTextThatIsNoneIsRefused() {
 		network(this.numbers).execute();
-		this.kafka.send(List.of(position(this.group, """
-				{"version":1,"position":"{\\"kind\\":\\"numbers\\",\\"version\\":1,\\"fields\\":{\\"next\\":\\"3\\"}}"}""")));
+		this.kafka.send(List.of(position(this.group,
+				"""
+						{"version":1,"position":"{\\"kind\\":\\"numbers\\",\\"version\\":1,\\"fields\\":{\\"next\\":\\"3\\"}}"}""")));
 		assertThat(network(this.numbers).execute().written()).isEqualTo(2);
 		for (String text : List.of("7@n5l4V1x0Rk2mYq7cB8dJ3w", "{}", "null")) {
 			this.kafka.send(List.of(position(this.group, "{\"version\":1,\"position\":\"" + text + "\"}")));
@@ -92,7 +94,8 @@ class PositionStoreTests extends BrokerTests {
 
 	@Test
 	void aTransactionalIdOfTheUsersIsRefusedBeforeAnythingIsRead() {
-		assertThatExceptionOfType(SluiceException.class).isThrownBy(network(this.numbers, "transactional.id", this.group)::execute)
+		assertThatExceptionOfType(SluiceException.class)
+			.isThrownBy(network(this.numbers, "transactional.id", this.group)::execute)
 			.withMessageContainingAll("nothing was read", "transactionalIdPrefix");
 		assertThat(this.kafka.values(this.out)).isEmpty();
 	}
@@ -136,7 +139,8 @@ class PositionStoreTests extends BrokerTests {
 			assertThat(own.values(topic)).isEqualTo(Row.json(0, 8));
 			own.deleteTopic(POSITIONS);
 			own.topic(POSITIONS, 1, Map.of("cleanup.policy", "delete"));
-			assertThatExceptionOfType(SluiceException.class).isThrownBy(network::execute).withMessageContaining("cleanup.policy");
+			assertThatExceptionOfType(SluiceException.class).isThrownBy(network::execute)
+				.withMessageContaining("cleanup.policy");
 		}
 	}
 

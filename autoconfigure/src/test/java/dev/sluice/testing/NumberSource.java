@@ -15,9 +15,9 @@ import dev.sluice.flow.spi.Reader;
 import dev.sluice.flow.spi.SourceConnector;
 
 /**
- * A source with a group id that is not Kafka, and keeps no position itself. Each partition
- * holds the rows from 0 up to an end that a test can move. A partition is restored only
- * when its turn comes, as a folder's files would be.
+ * A source with a group id that is not Kafka, and keeps no position itself. Each
+ * partition holds the rows from 0 up to an end that a test can move. A partition is
+ * restored only when its turn comes, as a folder's files would be.
  */
 public final class NumberSource extends SourceConnector<Row> {
 
@@ -69,10 +69,12 @@ public final class NumberSource extends SourceConnector<Row> {
 			int to = Math.max(from, NumberSource.this.end);
 			this.next.put(partition, to);
 			Waits.work(10);
-			return List.of(new Batch<>(partition, Row.range(from, to)
-				.stream()
-				.map((row) -> Message.of(row).at(new Origin(name(), partition.number(), row.n())))
-				.toList(), to));
+			return List.of(new Batch<>(partition,
+					Row.range(from, to)
+						.stream()
+						.map((row) -> Message.of(row).at(new Origin(name(), partition.number(), row.n())))
+						.toList(),
+					to));
 		}
 
 		private int restore(Partition partition) {

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Supplier;
@@ -70,7 +69,10 @@ final class SessionContext implements ReadContext, WriteContext {
 	}
 
 	private Pipeline pipeline() {
-		return Objects.requireNonNull(this.pipeline, "A reader may call this only once it is being polled");
+		if (this.pipeline == null) {
+			throw new SluiceException("Source " + sourceName() + " has called its ReadContext while it was being opened. Call restore(..) from the reader's first poll().");
+		}
+		return this.pipeline;
 	}
 
 	@Override

@@ -19,7 +19,8 @@ final class KafkaPositions {
 	}
 
 	static Position of(GroupMember group, Partition partition, long offset) {
-		return new Position(TopicOffset.KIND, TopicOffset.VERSION, new TopicOffset(offset, group.clusterId(), group.topicId(partition.name())).fields());
+		return new Position(TopicOffset.KIND, TopicOffset.VERSION,
+				new TopicOffset(offset, group.clusterId(), group.topicId(partition.name())).fields());
 	}
 
 	static Map<TopicPartition, Long> toOffsets(Map<Partition, Position> positions) {

@@ -47,7 +47,9 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 
 	private final KafkaProducer<byte[], byte[]> producer;
 
-	/** Is {@code null} if the source has no group id, or is a topic on another cluster. */
+	/**
+	 * Is {@code null} if the source has no group id, or is a topic on another cluster.
+	 */
 	private final @Nullable TransactionPositions positions;
 
 	/** Generates the ids, or is {@code null} if the user has set one. */

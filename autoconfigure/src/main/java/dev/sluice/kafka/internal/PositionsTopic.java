@@ -90,7 +90,9 @@ final class PositionsTopic {
 
 	/** Says whether someone has set the topic up so that positions expire. */
 	boolean deletesOldRecords() {
-		return String.valueOf(new TopicAdmin(this.cluster).settingsOf(ConfigResource.Type.TOPIC, NAME).get(TopicConfig.CLEANUP_POLICY_CONFIG))
+		return String
+			.valueOf(new TopicAdmin(this.cluster).settingsOf(ConfigResource.Type.TOPIC, NAME)
+				.get(TopicConfig.CLEANUP_POLICY_CONFIG))
 			.contains(TopicConfig.CLEANUP_POLICY_DELETE);
 	}
 
@@ -110,8 +112,7 @@ final class PositionsTopic {
 			if (ex.getCause() instanceof TopicAuthorizationException || ex.getCause() instanceof TimeoutException) {
 				// The next session finds out anew whether the topic can be used.
 				throw new ConnectionLostException(
-						"Cannot write to topic " + NAME
-								+ ": it was deleted, its leader does not answer, "
+						"Cannot write to topic " + NAME + ": it was deleted, its leader does not answer, "
 								+ "or the login has lost its rights to it. What was not committed will be read again.",
 						ex);
 			}

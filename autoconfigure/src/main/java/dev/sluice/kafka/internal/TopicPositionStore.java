@@ -61,7 +61,8 @@ final class TopicPositionStore implements TransactionPositions {
 			.orElseThrow(() -> PositionFormat.unreadable(key, "belongs to another kind of source"));
 	}
 
-	// The topic is opened on first use, because a database may hold the positions instead.
+	// The topic is opened on first use, because a database may hold the positions
+	// instead.
 	private PositionsTopic topic() {
 		if (this.topic == null) {
 			this.topic = open();
@@ -81,9 +82,8 @@ final class TopicPositionStore implements TransactionPositions {
 			opened = PositionsTopic.open(this.cluster);
 		}
 		catch (AccessDeniedException ex) {
-			throw new AccessDeniedException(
-					refusal + "The destination's login needs Read and Write on that topic, and Create if it is missing.",
-					ex);
+			throw new AccessDeniedException(refusal
+					+ "The destination's login needs Read and Write on that topic, and Create if it is missing.", ex);
 		}
 		if (opened.deletesOldRecords()) {
 			throw new SluiceException(refusal + "The topic deletes old records. Set its cleanup.policy to compact.");
@@ -100,7 +100,8 @@ final class TopicPositionStore implements TransactionPositions {
 	public void send(Runnable begin) {
 		if (!this.moved.isEmpty()) {
 			List<ProducerRecord<byte[], byte[]>> records = new ArrayList<>();
-			this.moved.forEach((partition, position) -> records.add(topic().record(keyOf(partition), position.toJson())));
+			this.moved
+				.forEach((partition, position) -> records.add(topic().record(keyOf(partition), position.toJson())));
 			this.moved = Map.of();
 			begin.run();
 			PositionsTopic.write(this.producer, records);

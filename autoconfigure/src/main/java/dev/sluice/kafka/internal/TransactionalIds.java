@@ -49,14 +49,17 @@ final class TransactionalIds {
 			this.idPrefix = (groupId != null) ? prefix + hashed(groupId, context.sourceName()) : prefix;
 			run = (groupId != null) ? "source" : UUID.randomUUID().toString();
 		}
-		this.id = this.idPrefix + run + "." + context.transactions().stream().filter(KafkaTransaction.class::isInstance).count();
+		this.id = this.idPrefix + run + "."
+				+ context.transactions().stream().filter(KafkaTransaction.class::isInstance).count();
 	}
 
 	// The hash keeps apart groups of one name with different inputs, and "a" from "a-b".
 	private static String hashed(String groupId, String input) {
-		return groupId + "-" + UUID.nameUUIDFromBytes((input + "/" + groupId).getBytes(StandardCharsets.UTF_8))
-			.toString()
-			.substring(0, 8) + "-";
+		return groupId + "-"
+				+ UUID.nameUUIDFromBytes((input + "/" + groupId).getBytes(StandardCharsets.UTF_8))
+					.toString()
+					.substring(0, 8)
+				+ "-";
 	}
 
 	String id() {
