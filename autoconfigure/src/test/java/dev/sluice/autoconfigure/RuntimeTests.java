@@ -1,5 +1,8 @@
 package dev.sluice.autoconfigure;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -13,6 +16,8 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 import dev.sluice.autoconfigure.operations.OperationsAutoConfiguration;
+import dev.sluice.flow.JsonLinesDestination;
+import dev.sluice.flow.JsonLinesSource;
 import dev.sluice.flow.MemoryDestination;
 import dev.sluice.flow.MemorySource;
 import dev.sluice.flow.Network;
@@ -26,12 +31,14 @@ import dev.sluice.testing.Waits;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Isolated;
 
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.InitializingBean;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.jackson.autoconfigure.JacksonAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -71,6 +78,23 @@ class RuntimeTests {
 			assertThat(written(context, "orders-0.jsonl")).isEqualTo(6);
 			assertThat(written(context, "other")).isEqualTo(15);
 		});
+	}
+
+	@Test
+	void filesAreReadAndWrittenWithTheMapperThatBootConfigures(@TempDir Path folder) throws IOException {
+		String line = "{\"sale_id\":1,\"day\":\"2026-03-04\"}\n";
+		Path in = Files.writeString(folder.resolve("in.jsonl"), line);
+		Path out = folder.resolve("out.jsonl");
+		MemoryDestination<Apps.Sale> rows = new MemoryDestination<>();
+		this.app.withConfiguration(AutoConfigurations.of(JacksonAutoConfiguration.class))
+			.withPropertyValues("spring.jackson.property-naming-strategy=SNAKE_CASE")
+			.run((context) -> JsonLinesSource.of(in, Apps.Sale.class)
+				.linkTo(rows)
+				.linkTo(JsonLinesDestination.of(out))
+				.execute());
+
+		assertThat(rows.rows()).containsExactly(Apps.Sale.FIRST);
+		assertThat(out).hasContent(line);
 	}
 
 	@Test

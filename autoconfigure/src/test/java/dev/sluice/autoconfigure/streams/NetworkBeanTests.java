@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -19,7 +20,9 @@ import dev.sluice.flow.ErrorPolicy;
 import dev.sluice.flow.MemoryDestination;
 import dev.sluice.flow.MemorySource;
 import dev.sluice.flow.Network;
+import dev.sluice.flow.OutageException;
 import dev.sluice.flow.Run;
+import dev.sluice.flow.RunStatus.State;
 import dev.sluice.testing.Waits;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,6 +41,7 @@ import org.springframework.context.ApplicationContext;
 
 import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /**
  * {@code sluice.networks}, and the properties that networks share with streams.
@@ -109,6 +113,44 @@ class NetworkBeanTests {
 			assertThat(streams.run("paidOrders")).isEmpty();
 			assertThat(streams.network("paidOrders").execute().written()).isOne();
 		});
+	}
+
+	@Test
+	void healthIsDownAtOnceDuringAnOutageAndUpAgainByItself() {
+		AtomicBoolean down = new AtomicBoolean(true);
+		CountDownLatch end = new CountDownLatch(1);
+		app("outage-timeout: 50ms, blame.outage: java.lang.ArithmeticException", 200, (row) -> {
+			if (row == 199) {
+				Waits.blockOn(end);
+			}
+			return row / (down.get() ? 0 : 1);
+		}).withPropertyValues("sluice.operations.stall-timeout=1h").run((context) -> {
+			eventually().during(Duration.ofMillis(300)).until(() -> health(context).equals(Status.DOWN));
+			down.set(false);
+			eventually().until(() -> health(context).equals(Status.UP));
+			assertThat(run(context).status().state()).isEqualTo(State.RUNNING);
+			end.countDown();
+
+			assertThat(run(context).await().written()).isEqualTo(200);
+		});
+	}
+
+	@Test
+	void failuresInARowAreAnOutageFromTheNumberThatIsSet() {
+		Supplier<Network> fiveBad = () -> numbers(6, (row) -> 1 / (row / 5)).onError(ErrorPolicy.skip());
+		app("mode: once", fiveBad).run((context) -> assertThat(run(context).await().skipped()).isEqualTo(5));
+		app("mode: once, max-bad-in-a-row: 3, outage-timeout: 0s",
+				() -> numbers(5, (row) -> 1 / (row / 5)).onError(ErrorPolicy.skip()))
+			.run((context) -> assertThatThrownBy(run(context)::await).isInstanceOf(OutageException.class)
+				.hasMessageContaining("maxBadInARow"));
+	}
+
+	@Test
+	void aRequiredDeliveryFailsTheRunBeforeItWrites() {
+		app("mode: once, require: exactly-once", 3, (row) -> row)
+			.run((context) -> assertThatThrownBy(run(context)::await).hasMessageContaining("EXACTLY_ONCE"));
+
+		assertThat(this.written.rows()).isEmpty();
 	}
 
 	@Test

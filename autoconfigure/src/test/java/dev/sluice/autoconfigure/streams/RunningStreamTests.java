@@ -6,12 +6,15 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 
 import dev.sluice.flow.Delivery;
 import dev.sluice.flow.Run;
+import dev.sluice.flow.RunListener;
+import dev.sluice.flow.RunStatus;
 import dev.sluice.flow.RunStatus.State;
 import dev.sluice.json.Generator;
 import dev.sluice.schema.StubRegistry;
@@ -150,6 +153,37 @@ class RunningStreamTests {
 		assertThat(this.cluster.values(this.out)).containsExactly("0", "1", "2", "3", "4", "5", "6", "7");
 		assertThat(this.cluster.values(big)).containsExactly("8", "9");
 		assertThat(this.cluster.lag(this.group + "-split", in)).isZero();
+	}
+
+	@Test
+	void aScheduledStreamTakesItsErrorSettingsFromTheDefaultsUnlessItHasItsOwn() {
+		String in = numbers(1, 1);
+		AtomicInteger calls = new AtomicInteger();
+		List<State> ends = new CopyOnWriteArrayList<>();
+		StreamApps
+			.onBroker(this.folder,
+					"""
+							sluice:
+							  stream-defaults: { retries: 1, retry-back-off: 1ms, require: exactly-once, transactional: true }
+							  streams.flaky:
+							    { input-topic: %s, output-topic: %s, group-id: %s, schedule: "* * * * * *", retries: 3, processors: [{ generator: flaky }] }
+							"""
+						.formatted(in, this.out, this.group))
+			.withBean("flaky", Generator.class, () -> (setup) -> (record) -> {
+				if (calls.incrementAndGet() <= 3) {
+					throw new IllegalStateException("Not yet");
+				}
+			})
+			.withBean(RunListener.class, () -> new RunListener() {
+				@Override
+				public void finished(Run run, RunStatus status) {
+					ends.add(status.state());
+				}
+			})
+			.run((context) -> eventually().until(() -> ends.size() >= 2));
+
+		assertThat(ends).startsWith(State.COMPLETED, State.COMPLETED);
+		assertThat(this.cluster.read(this.out)).hasSize(1);
 	}
 
 	@Test
