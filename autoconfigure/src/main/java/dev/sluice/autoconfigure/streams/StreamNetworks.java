@@ -99,8 +99,7 @@ final class StreamNetworks {
 			network = network.onError(policy(onError, own.deadLetterTopic()));
 		}
 		if (this.file != null) {
-			network = network.workers(this.file.workers())
-				.buffer(this.file.queueSize());
+			network = network.workers(this.file.workers()).buffer(this.file.queueSize());
 			if (this.file.channelCapacity().isPresent()) {
 				long records = (long) this.file.channelCapacity().getAsInt() * RECORDS_PER_BATCH;
 				network = network.readAhead((int) Math.min(records, this.file.queueSize()));

@@ -37,8 +37,8 @@ class OperationsAutoConfigurationTests {
 			.withClassLoader(new FilteredClassLoader("io.micrometer", "org.springframework.boot.health",
 					"org.springframework.boot.actuate"))
 			.run((context) -> {
-				assertThat(context.getBeanNamesForType(RunListener.class)).containsExactlyInAnyOrder("sluiceRunRegistry",
-						"sluiceProgressLog", "sluiceRunEvents");
+				assertThat(context.getBeanNamesForType(RunListener.class))
+					.containsExactlyInAnyOrder("sluiceRunRegistry", "sluiceProgressLog", "sluiceRunEvents");
 				assertThat(context).doesNotHaveBean("sluiceHealthIndicator").doesNotHaveBean("sluiceEndpoint");
 			});
 	}
