@@ -38,6 +38,11 @@ public record Contender(String name, String label, Role role, Work work, Task ta
 		return new Contender(this.name, this.label, this.role, this.work, this.task, this.maxRuns, true);
 	}
 
+	/** Gives the row for the same program on another build of Sluice. */
+	Contender asBaseline() {
+		return new Contender(this.name + "-baseline", this.label + ", baseline", Role.REFERENCE, this.work, this.task, this.maxRuns, this.olderClient);
+	}
+
 	public enum Role {
 
 		SLUICE, TUNED_PEER, PEER,

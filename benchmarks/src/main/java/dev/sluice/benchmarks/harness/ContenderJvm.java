@@ -14,8 +14,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 
-import dev.sluice.testing.ChildJvm;
 import org.apache.kafka.clients.admin.Admin;
+import org.jspecify.annotations.Nullable;
+
+import dev.sluice.testing.ChildJvm;
 
 /**
  * A contender's own JVM, which takes a job on each line of its input and answers with an
@@ -36,21 +38,22 @@ public final class ContenderJvm implements AutoCloseable {
 
 	private final BufferedReader answers;
 
-	ContenderJvm(Class<?> main, Workload workload, Contender contender, List<String> options) throws IOException {
+	ContenderJvm(Class<?> main, Workload workload, Contender contender, List<String> options, @Nullable String baseline) throws IOException {
 		List<String> command = new ArrayList<>(List.of(JAVA, "-Dlogback.configurationFile=benchmarks-logback.xml"));
 		command.add("-Dbenchmarks.target=" + Options.TARGET);
 		command.addAll(OPTIONS);
 		command.addAll(options);
-		command.addAll(List.of("-cp", classPath(contender), main.getName(), workload.name(), contender.name()));
+		command.addAll(List.of("-cp", classPath(contender, baseline), main.getName(), workload.name(), contender.name()));
 		this.process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
 		this.jobs = this.process.outputWriter(StandardCharsets.UTF_8);
 		this.answers = this.process.inputReader(StandardCharsets.UTF_8);
 	}
 
-	private static String classPath(Contender contender) {
+	private static String classPath(Contender contender, @Nullable String baseline) {
 		String older = Options.TARGET.resolve("kafka-clients-3.9.1.jar").toString();
 		return Arrays.stream(ChildJvm.ownClassPath().split(File.pathSeparator))
 			.map((entry) -> (contender.olderClient() && entry.contains("kafka-clients-")) ? older : entry)
+			.map((entry) -> (baseline != null && Path.of(entry).endsWith("autoconfigure/target/classes")) ? baseline : entry)
 			.collect(Collectors.joining(File.pathSeparator));
 	}
 

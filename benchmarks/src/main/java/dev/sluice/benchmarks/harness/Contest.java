@@ -9,6 +9,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
+import org.jspecify.annotations.Nullable;
+
+
 /**
  * Runs workloads and reports on them. Within a workload the contenders take turns, run by
  * run, so that a slow spell of the machine falls on all of them.
@@ -62,7 +65,10 @@ public final class Contest {
 		try {
 			for (Contender contender : workload.contenders()) {
 				if (chosen.isEmpty() || chosen.contains(contender.name())) {
-					entrants.add(new Entrant(workload, contender));
+					entrants.add(new Entrant(workload, contender, null));
+					if (contender.role() == Contender.Role.SLUICE && this.options.baseline().isPresent()) {
+						entrants.add(new Entrant(workload, contender, this.options.baseline().get()));
+					}
 				}
 			}
 			while (entrants.stream().anyMatch(Entrant::hasTurn)) {
@@ -93,14 +99,14 @@ public final class Contest {
 
 		private boolean failed;
 
-		Entrant(Workload workload, Contender contender) throws IOException {
+		Entrant(Workload workload, Contender contender, @Nullable String baseline) throws IOException {
 			Options options = Contest.this.options;
-			this.name = workload.name() + "/" + contender.name();
-			this.contender = contender;
+			this.contender = (baseline != null) ? contender.asBaseline() : contender;
+			this.name = workload.name() + "/" + this.contender.name();
 			this.work = contender.work().scaled(options.scale());
 			this.counted = Math.max(1, Math.min(options.runs(workload), contender.maxRuns()));
 			this.turns = 1 + Math.min(options.warmUps(workload) + options.runs(workload), contender.maxRuns());
-			this.jvm = new ContenderJvm(Contest.this.contenderMain, workload, contender, options.jvm(contender));
+			this.jvm = new ContenderJvm(Contest.this.contenderMain, workload, contender, options.jvm(contender), baseline);
 		}
 
 		boolean hasTurn() {

@@ -24,6 +24,7 @@ public final class Options {
 			  --warm-ups=N         the runs between the cold one and those
 			  --jvm=OPTION         one more option for each contender's JVM; may be repeated
 			  --jvm.NAME=OPTION    the same for one contender
+			  --baseline=CLASSES   also runs Sluice from another build: its jar, or autoconfigure/target/classes
 			  --jdbc-url=URL       a PostgreSQL database to use, in place of a throw-away server
 			  --out=FOLDER         where the table and the chart go (benchmarks/target)
 			  --help               this, and the names of the workloads and contenders
@@ -33,7 +34,7 @@ public final class Options {
 	public static final Path TARGET = Path.of(System.getProperty("benchmarks.target", "benchmarks/target"));
 
 	private static final Set<String> NAMES = Set.of("suite", "workloads", "contenders", "scale", "runs", "warm-ups",
-			"jvm", "jdbc-url", "out");
+			"jvm", "baseline", "jdbc-url", "out");
 
 	private final MultiValueMap<String, String> values = new LinkedMultiValueMap<>();
 
@@ -77,6 +78,10 @@ public final class Options {
 		List<String> options = new ArrayList<>(this.values.getOrDefault("jvm", List.of()));
 		options.addAll(this.values.getOrDefault("jvm." + contender.name(), List.of()));
 		return options;
+	}
+
+	Optional<String> baseline() {
+		return value("baseline");
 	}
 
 	Optional<String> jdbcUrl() {
