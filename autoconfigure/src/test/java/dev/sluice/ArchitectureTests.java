@@ -59,13 +59,28 @@ class ArchitectureTests {
 
 	@Test
 	void thePackagesOfFlowHaveNoCycleAndItsSpiUsesNothingInternal() {
-		noClasses().that().resideInAPackage("dev.sluice.flow").should().dependOnClassesThat().resideInAPackage("dev.sluice.flow.*..").check(classes);
-		noClasses().that().resideInAPackage("dev.sluice.flow.spi..").should().dependOnClassesThat().resideInAPackage("dev.sluice..internal..").check(classes);
+		noClasses().that()
+			.resideInAPackage("dev.sluice.flow")
+			.should()
+			.dependOnClassesThat()
+			.resideInAPackage("dev.sluice.flow.*..")
+			.check(classes);
+		noClasses().that()
+			.resideInAPackage("dev.sluice.flow.spi..")
+			.should()
+			.dependOnClassesThat()
+			.resideInAPackage("dev.sluice..internal..")
+			.check(classes);
 	}
 
 	@Test
 	void connectorsUseOnlyWhatAnyConnectorCan() {
-		noClasses().that().resideInAnyPackage(tree("kafka"), tree("jdbc"), tree("file"), tree("json"), tree("autoconfigure")).should().dependOnClassesThat().resideInAPackage("dev.sluice.flow.internal").check(classes);
+		noClasses().that()
+			.resideInAnyPackage(tree("kafka"), tree("jdbc"), tree("file"), tree("json"), tree("autoconfigure"))
+			.should()
+			.dependOnClassesThat()
+			.resideInAPackage("dev.sluice.flow.internal")
+			.check(classes);
 	}
 
 	@Test

@@ -10,7 +10,7 @@ import dev.sluice.client.KafkaConsumerBuilder;
 import dev.sluice.client.KafkaProducerBuilder;
 import dev.sluice.client.internal.PluginType;
 import dev.sluice.flow.SluiceRuntime;
-import dev.sluice.kafka.ConnectionBuilder;
+import dev.sluice.kafka.EndpointBuilder;
 import dev.sluice.kafka.KafkaDestination;
 import dev.sluice.kafka.KafkaSource;
 import org.apache.kafka.clients.CommonClientConfigs;
@@ -101,7 +101,7 @@ public final class KafkaFlowBuilders {
 		return (group != null && !group.toString().isBlank()) ? group.toString() : null;
 	}
 
-	private <B extends ConnectionBuilder<B>> B connect(B builder, Endpoint endpoint, Map<String, Object> settings) {
+	private <B extends EndpointBuilder<B>> B connect(B builder, Endpoint endpoint, Map<String, Object> settings) {
 		Optional.ofNullable(this.clusters.clusterId(endpoint)).ifPresent(builder::clusterId);
 		// Clients that share one of these collide in JMX, or fence each other.
 		for (String identity : List.of(CommonClientConfigs.CLIENT_ID_CONFIG, ConsumerConfig.GROUP_INSTANCE_ID_CONFIG)) {

@@ -74,7 +74,9 @@ final class ChunkAcks {
 
 		@Override
 		public boolean rejected(Throwable cause) {
-			answer(false, (cause instanceof RowRefusedException) ? new WriteFailedException("The destination refused a row: " + Failures.describe(cause), cause) : explain(cause));
+			answer(false, (cause instanceof RowRefusedException)
+					? new WriteFailedException("The destination refused a row: " + Failures.describe(cause), cause)
+					: explain(cause));
 			return false;
 		}
 

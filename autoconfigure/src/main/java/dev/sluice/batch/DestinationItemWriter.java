@@ -54,7 +54,10 @@ public class DestinationItemWriter<T> implements ItemStreamWriter<T> {
 		Writer<? super T> open = this.writer;
 		// All are encoded first, so that a row that cannot be leaves nothing written.
 		List<Output> outputs = chunk.getItems().stream().map((row) -> encode(open, row)).toList();
-		List<Participant> participants = Stream.of(open.transaction(), open).filter(Objects::nonNull).distinct().toList();
+		List<Participant> participants = Stream.of(open.transaction(), open)
+			.filter(Objects::nonNull)
+			.distinct()
+			.toList();
 		try {
 			ChunkAcks acks = new ChunkAcks(outputs.size());
 			outputs.forEach(acks::write);

@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 import dev.sluice.internal.Require;
 
 /**
- * Where rows go. A destination is a description: each run opens it anew. To write
- * your own, implement {@code dev.sluice.flow.spi.DestinationConnector}.
+ * Where rows go. A destination is a description: each run opens it anew. To write your
+ * own, implement {@code dev.sluice.flow.spi.DestinationConnector}.
  *
  * @param <T> the type of the rows
  */

@@ -16,7 +16,8 @@ public abstract class Engine {
 
 		static final Engine ENGINE = ServiceLoader.load(Engine.class, Engine.class.getClassLoader())
 			.findFirst()
-			.orElseThrow(() -> new IllegalStateException("Sluice's jar has lost its files under META-INF/services. Keep them when you repackage it."));
+			.orElseThrow(() -> new IllegalStateException(
+					"Sluice's jar has lost its files under META-INF/services. Keep them when you repackage it."));
 
 	}
 

@@ -93,8 +93,8 @@ public record ErrorPolicy(Action action, @Nullable String deadLetterTopic,
 	}
 
 	/**
-	 * Sets how many records in a row must fail at one step or destination, with no success
-	 * there in between, for that to be an outage. None of them is then skipped,
+	 * Sets how many records in a row must fail at one step or destination, with no
+	 * success there in between, for that to be an outage. None of them is then skipped,
 	 * dead-lettered or committed. Records that cannot be decoded, those refused with an
 	 * {@link InvalidRowException} and those of a replay do not count.
 	 * @param maxBadInARow by default 20

@@ -92,8 +92,8 @@ public class Flow<T> {
 	 * @param <R> the new type
 	 * @param function starts the call, and does not block
 	 * @param maxInFlight the most calls that are open at once
-	 * @param timeout a call that takes longer has failed. That makes a bad record if other
-	 * calls are answered, and an outage if none is.
+	 * @param timeout a call that takes longer has failed. That makes a bad record if
+	 * other calls are answered, and an outage if none is.
 	 * @return the new rows
 	 */
 	public final <R> Flow<R> mapAsync(Function<? super T, ? extends CompletionStage<? extends @Nullable R>> function,

@@ -11,8 +11,8 @@ import dev.sluice.serde.JsonMapping;
 /**
  * A UTF-8 file with one JSON value on each line. CRLF, a byte order mark and blank lines
  * change nothing. A line that is not one JSON value is a bad record; one longer than 16
- * MiB fails the run. Each run reads the whole file, up to the end that it had when the run
- * started. {@code String} and {@code byte[]} rows are the lines as they are.
+ * MiB fails the run. Each run reads the whole file, up to the end that it had when the
+ * run started. {@code String} and {@code byte[]} rows are the lines as they are.
  *
  * @param <T> the type of the rows
  */

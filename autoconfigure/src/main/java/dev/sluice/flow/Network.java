@@ -143,9 +143,9 @@ public class Network {
 	}
 
 	/**
-	 * Sets how long a step, serde or sink is retried during an outage before other records
-	 * are tried. If they fail too, a bounded run fails, and a stream reports the outage
-	 * and keeps trying.
+	 * Sets how long a step, serde or sink is retried during an outage before other
+	 * records are tried. If they fail too, a bounded run fails, and a stream reports the
+	 * outage and keeps trying.
 	 * @param timeout by default 30 seconds
 	 * @return the changed network
 	 * @see OutageException
@@ -156,8 +156,8 @@ public class Network {
 	}
 
 	/**
-	 * Insists on a guarantee. A run that could not give it fails before it reads, and says
-	 * what stands in the way.
+	 * Insists on a guarantee. A run that could not give it fails before it reads, and
+	 * says what stands in the way.
 	 * @param delivery the weakest delivery that will do
 	 * @return the changed network
 	 */

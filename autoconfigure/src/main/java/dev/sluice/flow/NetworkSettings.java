@@ -46,7 +46,8 @@ final class NetworkSettings {
 
 	/** Fills what the network leaves open from its source and its runtime. */
 	Plan toPlan(Source<?> source, List<Plan.Link> links, Plan.Mode mode) {
-		SluiceRuntime owner = firstOf(Stream.concat(Stream.of(this.runtime, source.runtime()), links.stream().map((link) -> link.destination().runtime())))
+		SluiceRuntime owner = firstOf(Stream.concat(Stream.of(this.runtime, source.runtime()),
+				links.stream().map((link) -> link.destination().runtime())))
 			.orElseGet(SluiceRuntime::current);
 		String runName = Objects.requireNonNullElseGet(this.name, source::name);
 		boolean replay = mode == Plan.Mode.REPLAY;
@@ -59,8 +60,9 @@ final class NetworkSettings {
 			.flatMap(List::stream)
 			.distinct()
 			.toList();
-		return new Plan(replay ? source.deadLetters(this.policy.deadLetterTopic()) : source, () -> deadLetters(source), links, mode,
-				replay ? runName + "-replay" : runName, this.workers, this.ordering, this.policy, everyListener,
+		return new Plan(replay ? source.deadLetters(this.policy.deadLetterTopic()) : source, () -> deadLetters(source),
+				links, mode, replay ? runName + "-replay" : runName, this.workers, this.ordering, this.policy,
+				everyListener,
 				firstOf(Stream.of(this.threadFactory, source.threadFactory(), owner.workers())).orElse(null),
 				this.readAhead, this.bufferRecords, this.bufferBytes, this.commitInterval, this.shutdownTimeout,
 				this.outageTimeout, this.required, owner);

@@ -34,10 +34,11 @@ import org.jspecify.annotations.Nullable;
  * @param runtime who owns the run
  * @hidden
  */
-public record Plan(Source<?> source, Supplier<@Nullable Destination<? super DeadLetter>> deadLetters, List<Link> links, Mode mode, String name, int workers,
-		Ordering ordering, ErrorPolicy policy, List<RunListener> listeners, @Nullable ThreadFactory threadFactory,
-		int readAhead, int bufferRecords, long bufferBytes, Duration commitInterval, Duration shutdownTimeout,
-		Duration outageTimeout, Delivery required, SluiceRuntime runtime) {
+public record Plan(Source<?> source, Supplier<@Nullable Destination<? super DeadLetter>> deadLetters, List<Link> links,
+		Mode mode, String name, int workers, Ordering ordering, ErrorPolicy policy, List<RunListener> listeners,
+		@Nullable ThreadFactory threadFactory, int readAhead, int bufferRecords, long bufferBytes,
+		Duration commitInterval, Duration shutdownTimeout, Duration outageTimeout, Delivery required,
+		SluiceRuntime runtime) {
 
 	public boolean bounded() {
 		return this.mode != Mode.STREAM;
@@ -82,7 +83,8 @@ public record Plan(Source<?> source, Supplier<@Nullable Destination<? super Dead
 		record MapMessage<T, R>(Function<Message<T>, @Nullable Message<R>> function) implements Step {
 		}
 
-		record MapAsync<T>(Function<? super T, ? extends CompletionStage<?>> function, int maxInFlight, Duration timeout) implements Step {
+		record MapAsync<T>(Function<? super T, ? extends CompletionStage<?>> function, int maxInFlight,
+				Duration timeout) implements Step {
 		}
 
 		record Through<T, R>(MessageStep<T, R> step) implements Step {

@@ -6,8 +6,8 @@ import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where records come from. A source is a description: each run opens it anew. To
- * write your own, extend {@code dev.sluice.flow.spi.SourceConnector}.
+ * Where records come from. A source is a description: each run opens it anew. To write
+ * your own, extend {@code dev.sluice.flow.spi.SourceConnector}.
  *
  * @param <T> the type of the rows
  */

@@ -9,7 +9,8 @@ public final class Interrupts {
 	}
 
 	/**
-	 * Closes clients, which refuse to close on an interrupted thread. The interrupt stays.
+	 * Closes clients, which refuse to close on an interrupted thread. The interrupt
+	 * stays.
 	 * @param closing what closes them
 	 */
 	public static void despiteInterrupt(Runnable closing) {

@@ -130,8 +130,8 @@ final class RecordBatcher extends Batcher<RecordRows> {
 		}
 		Throwable refusal = failure.asRefusal();
 		reject(batch.get(0), (batch.size() == 1) ? refusal : new InvalidRowException(
-					"The batch of " + batch.size() + " rows that starts here was refused: " + Failures.describe(refusal),
-					refusal));
+				"The batch of " + batch.size() + " rows that starts here was refused: " + Failures.describe(refusal),
+				refusal));
 	}
 
 }

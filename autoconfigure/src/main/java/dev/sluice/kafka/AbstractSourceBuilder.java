@@ -23,7 +23,7 @@ import dev.sluice.kafka.internal.SourceSettings;
  *
  * @param <T> the type of the rows
  */
-public abstract class AbstractSourceBuilder<T> extends ConnectionBuilder<KafkaSource.Builder<T>> {
+public abstract class AbstractSourceBuilder<T> extends EndpointBuilder<KafkaSource.Builder<T>> {
 
 	private SourceSettings<T> settings;
 
@@ -41,7 +41,7 @@ public abstract class AbstractSourceBuilder<T> extends ConnectionBuilder<KafkaSo
 	}
 
 	public KafkaSource.Builder<T> topics(Collection<String> topics) {
-		return set(this.settings.withTopics(topics.stream().map(ConnectionBuilder::topicName).distinct().toList()));
+		return set(this.settings.withTopics(topics.stream().map(EndpointBuilder::topicName).distinct().toList()));
 	}
 
 	/**

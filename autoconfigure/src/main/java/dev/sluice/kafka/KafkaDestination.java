@@ -37,7 +37,7 @@ public final class KafkaDestination<T> implements DestinationConnector<T> {
 	private final AtomicReference<@Nullable TopicLimits> knownLimits = new AtomicReference<>();
 
 	private KafkaDestination(DestinationSettings<T> settings) {
-		ConnectionBuilder.topicName(settings.topic());
+		EndpointBuilder.topicName(settings.topic());
 		this.settings = settings;
 
 	}
@@ -107,7 +107,7 @@ public final class KafkaDestination<T> implements DestinationConnector<T> {
 	 *
 	 * @param <T> the type of the rows
 	 */
-	public static final class Builder<T> extends ConnectionBuilder<Builder<T>> {
+	public static final class Builder<T> extends EndpointBuilder<Builder<T>> {
 
 		private DestinationSettings<T> settings;
 

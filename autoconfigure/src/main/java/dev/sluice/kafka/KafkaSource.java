@@ -110,7 +110,8 @@ public final class KafkaSource<T> extends SourceConnector<T> {
 	@Override
 	public Destination<DeadLetter> deadLetterDestination(@Nullable String topic) {
 		DeadLetterTopics topics = deadLetterTopics(topic);
-		DestinationConnector<DeadLetter> letters = (context) -> new DeadLetterWriter(topics, this.settings.deadLetterCustomizer(), context);
+		DestinationConnector<DeadLetter> letters = (context) -> new DeadLetterWriter(topics,
+				this.settings.deadLetterCustomizer(), context);
 		return letters;
 	}
 
@@ -120,7 +121,7 @@ public final class KafkaSource<T> extends SourceConnector<T> {
 	}
 
 	private DeadLetterTopics deadLetterTopics(@Nullable String named) {
-		if (named != null && topics().contains(ConnectionBuilder.topicName(named))) {
+		if (named != null && topics().contains(EndpointBuilder.topicName(named))) {
 			throw new SluiceException("Topic " + named + " cannot take its own dead letters: name another one.");
 		}
 		return new DeadLetterTopics(topics(), groupId(), named);

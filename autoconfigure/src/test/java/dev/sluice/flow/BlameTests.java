@@ -67,15 +67,18 @@ class BlameTests {
 		return switch (place) {
 			case MAP -> rows.map(function).linkTo(this.out);
 			case WORKERS -> rows.map(function).linkTo(this.out).workers(4);
-			case ASYNC -> rows.mapAsync((n) -> CompletableFuture.completedFuture(n).thenApplyAsync(function)).linkTo(this.out);
-			case SINK -> rows.linkTo(Destination.<Integer>ofBatches((batch) -> batch.stream().map(function).toList().forEach((n) -> this.out.add(Message.of(n)))));
+			case ASYNC ->
+				rows.mapAsync((n) -> CompletableFuture.completedFuture(n).thenApplyAsync(function)).linkTo(this.out);
+			case SINK -> rows.linkTo(Destination.<Integer>ofBatches(
+					(batch) -> batch.stream().map(function).toList().forEach((n) -> this.out.add(Message.of(n)))));
 		};
 	}
 
 	private OutageException outageOf(Network network) {
 		OutageException outage = catchThrowableOfType(OutageException.class, () -> this.clock.execute(network));
 		assertThat(outage).isNotNull();
-		assertThat(outage.result().orElseThrow()).extracting(RunResult::skipped, RunResult::deadLettered).containsExactly(0L, 0L);
+		assertThat(outage.result().orElseThrow()).extracting(RunResult::skipped, RunResult::deadLettered)
+			.containsExactly(0L, 0L);
 		assertThat(this.letters.rows()).isEmpty();
 		return outage;
 	}
@@ -88,7 +91,9 @@ class BlameTests {
 	@EnumSource
 	void twentyFailuresInARowAreAnOutageAndNoneOfThemIsCommitted(Place place) {
 		ScriptedSource source = numbers(60);
-		assertThat(outageOf(through(place, source, failing((n) -> n >= 10, new Unheard())).onError(this.deadLetter))).hasMessageContainingAll("offset 10", "maxBadInARow").hasRootCauseInstanceOf(Unheard.class);
+		assertThat(outageOf(through(place, source, failing((n) -> n >= 10, new Unheard())).onError(this.deadLetter)))
+			.hasMessageContainingAll("offset 10", "maxBadInARow")
+			.hasRootCauseInstanceOf(Unheard.class);
 		assertThat(source.committedRecords()).isEqualTo(10);
 		assertThat(this.clock.elapsed()).isGreaterThanOrEqualTo(Duration.ofSeconds(30));
 	}
@@ -96,7 +101,8 @@ class BlameTests {
 	@ParameterizedTest
 	@EnumSource
 	void nineteenFailuresInARowAreBadRecordsAlsoAtTheEnd(Place place) {
-		RunResult result = this.clock.execute(through(place, numbers(40), failing((n) -> n % 20 != 0, new Unheard())).onError(this.deadLetter));
+		RunResult result = this.clock
+			.execute(through(place, numbers(40), failing((n) -> n % 20 != 0, new Unheard())).onError(this.deadLetter));
 		assertThat(result.deadLettered()).isEqualTo(38);
 		assertThat(this.out.rows()).containsExactly(0, 20);
 		assertThat(letterOffsets()).isSorted();
@@ -104,16 +110,23 @@ class BlameTests {
 
 	@Test
 	void theUsersOwnVerdictsAndAHigherBoundLetEveryRecordBeBad() {
-		Map<ErrorPolicy, Throwable> cases = Map.of(ErrorPolicy.skip().maxBadInARow(1000), new Unheard(), ErrorPolicy.skip(), new InvalidRowException("no"),
-				ErrorPolicy.skip().blame((thrown) -> (thrown instanceof ConnectException) ? Blame.RECORD : null), new UncheckedIOException(new ConnectException()));
-		cases.forEach((policy, failure) -> Stream.of(Place.values())
-			.forEach((place) -> assertThat(this.clock.execute(through(place, numbers(50), failing((n) -> true, failure)).onError(policy)).skipped()).isEqualTo(50)));
+		Map<ErrorPolicy, Throwable> cases = Map.of(ErrorPolicy.skip().maxBadInARow(1000), new Unheard(),
+				ErrorPolicy.skip(), new InvalidRowException("no"),
+				ErrorPolicy.skip().blame((thrown) -> (thrown instanceof ConnectException) ? Blame.RECORD : null),
+				new UncheckedIOException(new ConnectException()));
+		cases.forEach(
+				(policy, failure) -> Stream.of(Place.values())
+					.forEach((place) -> assertThat(this.clock
+						.execute(through(place, numbers(50), failing((n) -> true, failure)).onError(policy))
+						.skipped()).isEqualTo(50)));
 	}
 
 	@Test
 	void undecodableRecordsDoNotCount(@TempDir Path folder) throws IOException {
 		Path file = Files.writeString(folder.resolve("bad.jsonl"), "{\"n\":\n".repeat(50));
-		assertThat(JsonLinesSource.of(file).linkTo(Destination.discard()).onError(ErrorPolicy.skip()).execute().skipped()).isEqualTo(50);
+		assertThat(
+				JsonLinesSource.of(file).linkTo(Destination.discard()).onError(ErrorPolicy.skip()).execute().skipped())
+			.isEqualTo(50);
 	}
 
 	@ParameterizedTest
@@ -121,26 +134,35 @@ class BlameTests {
 	void aDeclaredOutageOrFailureOfTheRunIsNeverOverruled(Place place) {
 		Network network = through(place, numbers(5), failing((n) -> n == 1, new Unheard()));
 		outageOf(network.onError(this.deadLetter.blame((thrown) -> Blame.OUTAGE)));
-		assertThatExceptionOfType(SluiceException.class).isThrownBy(() -> this.clock.execute(network.onError(this.deadLetter.blame((thrown) -> Blame.RUN)))).withMessageContaining("no record is at fault");
-		outageOf(through(place, numbers(5), failing((n) -> n == 1, new OutageException("down"))).onError(this.deadLetter));
+		assertThatExceptionOfType(SluiceException.class)
+			.isThrownBy(() -> this.clock.execute(network.onError(this.deadLetter.blame((thrown) -> Blame.RUN))))
+			.withMessageContaining("no record is at fault");
+		outageOf(through(place, numbers(5), failing((n) -> n == 1, new OutageException("down")))
+			.onError(this.deadLetter));
 	}
 
 	static Stream<Throwable> passingFailures() {
-		return Stream.of(new SQLException("read-only", "25006"), new SQLException("locked", "55P03"), new HttpServerErrorException(HttpStatus.INTERNAL_SERVER_ERROR),
-				new HttpServerErrorException(HttpStatus.INSUFFICIENT_STORAGE), new HttpClientErrorException(HttpStatus.TOO_MANY_REQUESTS), new CallNotPermittedException(), new IOException());
+		return Stream.of(new SQLException("read-only", "25006"), new SQLException("locked", "55P03"),
+				new HttpServerErrorException(HttpStatus.INTERNAL_SERVER_ERROR),
+				new HttpServerErrorException(HttpStatus.INSUFFICIENT_STORAGE),
+				new HttpClientErrorException(HttpStatus.TOO_MANY_REQUESTS), new CallNotPermittedException(),
+				new IOException());
 	}
 
 	@ParameterizedTest
 	@MethodSource("passingFailures")
 	void whatLooksLikeAnOutageIsOneEvenForASingleRecord(Throwable failure) {
-		Stream.of(Place.values()).forEach((place) -> outageOf(through(place, numbers(1), failing((n) -> true, failure)).onError(this.deadLetter)));
+		Stream.of(Place.values())
+			.forEach((place) -> outageOf(
+					through(place, numbers(1), failing((n) -> true, failure)).onError(this.deadLetter)));
 	}
 
 	@ParameterizedTest
 	@EnumSource
 	void recordsThatDoNotReachTheFailingPlaceAreNoEvidence(Place place) {
 		ScriptedSource source = numbers(100);
-		outageOf(through(place, source.filter((n) -> n % 2 == 0), failing((n) -> true, new Unheard())).onError(this.deadLetter));
+		outageOf(through(place, source.filter((n) -> n % 2 == 0), failing((n) -> true, new Unheard()))
+			.onError(this.deadLetter));
 		assertThat(source.committedRecords()).isZero();
 	}
 
@@ -178,12 +200,17 @@ class BlameTests {
 	@ParameterizedTest
 	@ValueSource(ints = { 1, 15, 50 })
 	void aServiceThatNeverAnswersCostsNoKeylessRecord(int size) {
-		outageOf(numbers(size).<Integer>mapAsync((n) -> new CompletableFuture<>(), 10, Duration.ofMillis(5)).linkTo(this.out).onError(this.deadLetter));
+		outageOf(numbers(size).<Integer>mapAsync((n) -> new CompletableFuture<>(), 10, Duration.ofMillis(5))
+			.linkTo(this.out)
+			.onError(this.deadLetter));
 	}
 
 	static Stream<Arguments> recordsThatAlwaysFail() {
-		return Stream.of(Place.values()).flatMap((place) -> Stream.of(new SocketTimeoutException(), new IOException(), new HttpClientErrorException(HttpStatus.FORBIDDEN),
-				new HttpServerErrorException(HttpStatus.BAD_GATEWAY), new NoClassDefFoundError()).map((failure) -> Arguments.of(place, failure)));
+		return Stream.of(Place.values())
+			.flatMap((place) -> Stream
+				.of(new SocketTimeoutException(), new IOException(), new HttpClientErrorException(HttpStatus.FORBIDDEN),
+						new HttpServerErrorException(HttpStatus.BAD_GATEWAY), new NoClassDefFoundError())
+				.map((failure) -> Arguments.of(place, failure)));
 	}
 
 	@ParameterizedTest
@@ -194,7 +221,8 @@ class BlameTests {
 			this.letters.clear();
 			ScriptedSource source = new ScriptedSource(this.clock, 5, 1, keys);
 			this.clock.execute(through(place, source, failing((n) -> n == 1, failure)).onError(this.deadLetter));
-			assertThat((keys == 0) ? this.out.rows() : this.out.rows().stream().sorted().toList()).containsExactly(0, 2, 3, 4);
+			assertThat((keys == 0) ? this.out.rows() : this.out.rows().stream().sorted().toList()).containsExactly(0, 2,
+					3, 4);
 			assertThat(letterOffsets()).containsExactly(1L);
 			assertThat(source.committedRecords()).isEqualTo(5);
 		}
@@ -203,7 +231,10 @@ class BlameTests {
 	@Test
 	void manySlowFailuresAmongQuickSuccessesAreNotInARow() {
 		CompletableFuture<Integer> late = new CompletableFuture<>();
-		Run run = this.clock.start(new ScriptedSource(this.clock, 1000, 1, 1000).mapAsync((n) -> (n % 20 == 0) ? late : CompletableFuture.completedFuture(n)).linkTo(this.out).onError(ErrorPolicy.skip()), Plan.Mode.RUN);
+		Run run = this.clock.start(new ScriptedSource(this.clock, 1000, 1, 1000)
+			.mapAsync((n) -> (n % 20 == 0) ? late : CompletableFuture.completedFuture(n))
+			.linkTo(this.out)
+			.onError(ErrorPolicy.skip()), Plan.Mode.RUN);
 		eventually().until(() -> this.out.rows().size() == 950);
 		late.completeExceptionally(new Unheard());
 		assertThat(run.await().skipped()).isEqualTo(50);
@@ -212,16 +243,19 @@ class BlameTests {
 	@ParameterizedTest
 	@EnumSource
 	void aWrongLoginForEveryRecordFailsTheRunAtOnce(Place place) {
-		assertThatExceptionOfType(SluiceException.class)
-			.isThrownBy(() -> this.clock.execute(through(place, numbers(50), failing((n) -> true, new HttpClientErrorException(HttpStatus.UNAUTHORIZED))).onError(this.deadLetter)))
+		assertThatExceptionOfType(SluiceException.class).isThrownBy(() -> this.clock.execute(
+				through(place, numbers(50), failing((n) -> true, new HttpClientErrorException(HttpStatus.UNAUTHORIZED)))
+					.onError(this.deadLetter)))
 			.withMessageContaining("no record is at fault");
 		assertThat(this.letters.rows()).isEmpty();
 		assertThat(this.clock.elapsed()).isZero();
 	}
 
 	static Stream<Arguments> outages() {
-		return Stream.of(Place.values()).flatMap((place) -> Stream.of(Arguments.of(place, new ConnectException(), ErrorPolicy.fail()),
-				Arguments.of(place, new ConnectException(), ErrorPolicy.skip()), Arguments.of(place, new Unheard(), ErrorPolicy.skip())));
+		return Stream.of(Place.values())
+			.flatMap((place) -> Stream.of(Arguments.of(place, new ConnectException(), ErrorPolicy.fail()),
+					Arguments.of(place, new ConnectException(), ErrorPolicy.skip()),
+					Arguments.of(place, new Unheard(), ErrorPolicy.skip())));
 	}
 
 	@ParameterizedTest
@@ -229,8 +263,11 @@ class BlameTests {
 	void aStreamReportsAnOutageWaitsItOutAndGoesOnInOrder(Place place, Throwable failure, ErrorPolicy policy) {
 		AtomicBoolean down = new AtomicBoolean(true);
 		ScriptedSource source = numbers(100);
-		try (Run run = this.clock.start(through(place, source, failing((n) -> n >= 10 && down.get(), failure)).onError(policy), Plan.Mode.STREAM)) {
-			eventually().until(() -> run.status().failure() instanceof OutageException && this.clock.elapsed().toMinutes() >= 5);
+		try (Run run = this.clock.start(
+				through(place, source, failing((n) -> n >= 10 && down.get(), failure)).onError(policy),
+				Plan.Mode.STREAM)) {
+			eventually().until(
+					() -> run.status().failure() instanceof OutageException && this.clock.elapsed().toMinutes() >= 5);
 			assertThat(run.status().state()).isEqualTo(RunStatus.State.RUNNING);
 			assertThat(source.committedRecords()).isLessThanOrEqualTo(10);
 			down.set(false);
@@ -240,9 +277,13 @@ class BlameTests {
 		assertThat(withoutEarlierCopies(this.out.rows())).isEqualTo(NetworkTests.numbers(100));
 	}
 
-	// A sink whose outage ends in mid-search gets the row that showed it again, in its turn.
+	// A sink whose outage ends in mid-search gets the row that showed it again, in its
+	// turn.
 	private static List<Integer> withoutEarlierCopies(List<Integer> rows) {
-		return IntStream.range(0, rows.size()).filter((i) -> rows.lastIndexOf(rows.get(i)) == i).mapToObj(rows::get).toList();
+		return IntStream.range(0, rows.size())
+			.filter((i) -> rows.lastIndexOf(rows.get(i)) == i)
+			.mapToObj(rows::get)
+			.toList();
 	}
 
 	@ParameterizedTest
@@ -250,8 +291,10 @@ class BlameTests {
 	void anOutageThatEndsWhileOthersAreTriedCostsNoRecordAndKeepsTheOrder(Place place) {
 		AtomicBoolean down = new AtomicBoolean(true);
 		// The service comes back just as a later record is tried.
-		Function<Integer, Integer> service = failing((n) -> n >= 1 && down.compareAndSet(true, n != 2) && n != 2, new ConnectException());
-		assertThat(this.clock.execute(through(place, numbers(5), service).onError(ErrorPolicy.skip())).skipped()).isZero();
+		Function<Integer, Integer> service = failing((n) -> n >= 1 && down.compareAndSet(true, n != 2) && n != 2,
+				new ConnectException());
+		assertThat(this.clock.execute(through(place, numbers(5), service).onError(ErrorPolicy.skip())).skipped())
+			.isZero();
 		assertThat(withoutEarlierCopies(this.out.rows())).containsExactly(0, 1, 2, 3, 4);
 	}
 
@@ -259,7 +302,10 @@ class BlameTests {
 	void aTombstoneNeverOvertakesTheRowThatWaitsForItsVerdict() {
 		AtomicBoolean down = new AtomicBoolean(true);
 		MemoryDestination<Integer> topic = MemoryDestination.withTombstones();
-		Run run = this.clock.start(MemorySource.ofMessages(List.of(Message.of(1).withKey("k"), Message.tombstone("k"))).map(failing((n) -> down.get(), new ConnectException())).linkTo(topic).onError(ErrorPolicy.skip()), Plan.Mode.STREAM);
+		Run run = this.clock.start(MemorySource.ofMessages(List.of(Message.of(1).withKey("k"), Message.tombstone("k")))
+			.map(failing((n) -> down.get(), new ConnectException()))
+			.linkTo(topic)
+			.onError(ErrorPolicy.skip()), Plan.Mode.STREAM);
 		eventually().until(() -> run.status().failure() != null);
 		down.set(false);
 		run.await();
@@ -269,7 +315,8 @@ class BlameTests {
 	@Test
 	void aStreamsLastRecordIsJudgedAfterAWaitOrWhenTheNextArrives() {
 		ScriptedSource source = numbers(1);
-		Function<Integer, Integer> step = failing((n) -> n == 0, new Unheard()).andThen(failing((n) -> n == 1, new SocketTimeoutException()));
+		Function<Integer, Integer> step = failing((n) -> n == 0, new Unheard())
+			.andThen(failing((n) -> n == 1, new SocketTimeoutException()));
 		try (Run run = this.clock.start(source.map(step).linkTo(this.out).onError(this.deadLetter), Plan.Mode.STREAM)) {
 			eventually().until(() -> source.committedRecords() == 1);
 			source.size = 2;
@@ -285,7 +332,8 @@ class BlameTests {
 	@Test
 	void aStreamCommitsItsTransactionBeforeItWaitsOutAnOutage() {
 		ScriptedDestination table = new ScriptedDestination(true);
-		try (Run run = this.clock.start(numbers(50).map(failing((n) -> n >= 10, new ConnectException())).linkTo(table), Plan.Mode.STREAM)) {
+		try (Run run = this.clock.start(numbers(50).map(failing((n) -> n >= 10, new ConnectException())).linkTo(table),
+				Plan.Mode.STREAM)) {
 			eventually().until(() -> run.status().failure() != null && table.rows().size() == 10);
 		}
 		assertThat(table.rows()).isEqualTo(NetworkTests.numbers(10));
@@ -294,8 +342,11 @@ class BlameTests {
 	@ParameterizedTest
 	@EnumSource(names = { "WORKERS", "ASYNC" })
 	void aRetrysWaitHoldsUpOnlyItsOwnKey(Place place) {
-		Source<Integer> source = MemorySource.ofMessages(IntStream.range(0, 2000).mapToObj((n) -> Message.of(n).withKey("k" + n % 1000)).toList());
-		try (Run run = through(place, source, failing((n) -> n < 1000 && n % 50 == 0, new Unheard())).onError(ErrorPolicy.fail().retry(3, Duration.ofHours(1))).start()) {
+		Source<Integer> source = MemorySource
+			.ofMessages(IntStream.range(0, 2000).mapToObj((n) -> Message.of(n).withKey("k" + n % 1000)).toList());
+		try (Run run = through(place, source, failing((n) -> n < 1000 && n % 50 == 0, new Unheard()))
+			.onError(ErrorPolicy.fail().retry(3, Duration.ofHours(1)))
+			.start()) {
 			eventually().until(() -> this.out.rows().size() == 1960);
 			assertThat(this.out.rows()).noneMatch((n) -> n % 50 == 0);
 			assertThat(run.status().state()).isEqualTo(RunStatus.State.RUNNING);

@@ -42,7 +42,8 @@ class ScheduleTests {
 	private static final int RECORDS = 400;
 
 	static LongStream seeds() {
-		return LongStream.range(Long.getLong("sluice.seed", 0), Long.getLong("sluice.seed", 0) + Integer.getInteger("sluice.schedules", 60));
+		return LongStream.range(Long.getLong("sluice.seed", 0),
+				Long.getLong("sluice.seed", 0) + Integer.getInteger("sluice.schedules", 60));
 	}
 
 	@ParameterizedTest
@@ -51,7 +52,10 @@ class ScheduleTests {
 		Schedule schedule = new Schedule(new Random(seed));
 		schedule.runToTheEnd();
 		List<Integer> rows = schedule.out.rows();
-		List<Integer> good = IntStream.range(0, RECORDS).filter((n) -> !schedule.poison.containsKey(n) && !isFiltered(n)).boxed().toList();
+		List<Integer> good = IntStream.range(0, RECORDS)
+			.filter((n) -> !schedule.poison.containsKey(n) && !isFiltered(n))
+			.boxed()
+			.toList();
 		assertThat(schedule.source.breaches).isEmpty();
 		assertThat(new TreeSet<>(schedule.letters())).isEqualTo(schedule.poison.keySet());
 		assertThat(new TreeSet<>(rows)).containsExactlyElementsOf(good);
@@ -59,7 +63,8 @@ class ScheduleTests {
 			assertThat(rows).doesNotHaveDuplicates();
 		}
 		// After a restart a key goes back, but no row comes before one that precedes it.
-		assertThat(rows.stream().distinct().collect(Collectors.groupingBy(schedule.source::keyOf)).values()).allSatisfy((key) -> assertThat(key).isSorted());
+		assertThat(rows.stream().distinct().collect(Collectors.groupingBy(schedule.source::keyOf)).values())
+			.allSatisfy((key) -> assertThat(key).isSorted());
 	}
 
 	private static boolean isFiltered(int number) {
@@ -113,10 +118,12 @@ class ScheduleTests {
 			this.outageStart = random.nextInt(2 * RECORDS);
 			this.outageLength = Duration.ofSeconds(random.nextInt(150));
 			// The last records of each partition are good, so there is always evidence.
-			random.ints(random.nextInt(7), 0, RECORDS - 10).filter((n) -> !isFiltered(n))
+			random.ints(random.nextInt(7), 0, RECORDS - 10)
+				.filter((n) -> !isFiltered(n))
 				.forEach((n) -> this.poison.put(n, Poison.values()[random.nextInt(this.transactional ? 6 : 5)]));
 			Flow<Integer> kept = this.source.filter((n) -> !isFiltered(n));
-			this.network = (random.nextBoolean() ? kept.map(this::call) : kept.mapAsync((n) -> CompletableFuture.supplyAsync(() -> call(n), ForkJoinPool.commonPool())))
+			this.network = (random.nextBoolean() ? kept.map(this::call)
+					: kept.mapAsync((n) -> CompletableFuture.supplyAsync(() -> call(n), ForkJoinPool.commonPool())))
 				.linkTo(this.out)
 				.workers(random.nextBoolean() ? 1 : 4)
 				.buffer(random.nextBoolean() ? 50_000 : 1 + random.nextInt(100))
@@ -176,16 +183,21 @@ class ScheduleTests {
 		}
 
 		List<Integer> letters() {
-			return this.deadLetters.rows().stream().map((letter) -> Integer.valueOf(TestCluster.text(letter.value()))).toList();
+			return this.deadLetters.rows()
+				.stream()
+				.map((letter) -> Integer.valueOf(TestCluster.text(letter.value())))
+				.toList();
 		}
 
 		void runToTheEnd() {
 			for (int runs = 0; this.source.committedRecords() < RECORDS; runs++) {
 				assertThat(runs).as("runs").isLessThan(60);
 				this.stopWanted = false;
-				try (Run run = this.clock.start(this.network, this.random.nextBoolean() ? Plan.Mode.RUN : Plan.Mode.STREAM)) {
+				try (Run run = this.clock.start(this.network,
+						this.random.nextBoolean() ? Plan.Mode.RUN : Plan.Mode.STREAM)) {
 					eventually().pollInterval(Duration.ofMillis(1))
-						.until(() -> this.stopWanted || run.status().state().hasEnded() || this.source.committedRecords() == RECORDS);
+						.until(() -> this.stopWanted || run.status().state().hasEnded()
+								|| this.source.committedRecords() == RECORDS);
 				}
 				catch (OutageException ex) {
 					assertThat(ex.result()).isPresent();

@@ -28,8 +28,8 @@ import dev.sluice.flow.spi.SourceConnector;
 import dev.sluice.testing.TestCluster;
 
 /**
- * The numbers from 0, dealt over partitions and keys, with a group that remembers what was
- * committed. A script can make something happen at each call of the reader.
+ * The numbers from 0, dealt over partitions and keys, with a group that remembers what
+ * was committed. A script can make something happen at each call of the reader.
  */
 final class ScriptedSource extends SourceConnector<Integer> {
 
@@ -114,7 +114,8 @@ final class ScriptedSource extends SourceConnector<Integer> {
 
 		ScriptedReader(ReadContext context) {
 			this.context = context;
-			this.end = context.bounded() ? context.runState(ScriptedReader.class, () -> this.source.size) : Integer.MAX_VALUE;
+			this.end = context.bounded() ? context.runState(ScriptedReader.class, () -> this.source.size)
+					: Integer.MAX_VALUE;
 		}
 
 		@Override
@@ -127,7 +128,8 @@ final class ScriptedSource extends SourceConnector<Integer> {
 			long next = this.cursors.get(partition);
 			List<Message<Integer>> records = new ArrayList<>();
 			long most = Math.min(this.source.pollSize.getAsInt(), this.source.limit - this.context.taken());
-			for (; records.size() < most && this.source.numberAt(partition, next) < Math.min(this.end, this.source.size); next++) {
+			for (; records.size() < most
+					&& this.source.numberAt(partition, next) < Math.min(this.end, this.source.size); next++) {
 				int number = this.source.numberAt(partition, next);
 				records.add(new Message<>(new Origin("numbers", partition.number(), next), -1, null, number, List.of())
 					.withKey((this.source.keys > 0) ? "k" + this.source.keyOf(number) : null));
@@ -141,10 +143,15 @@ final class ScriptedSource extends SourceConnector<Integer> {
 		}
 
 		private List<Batch<Integer>> assign() {
-			Set<Partition> all = IntStream.range(0, this.source.partitions).mapToObj((number) -> new Partition("numbers", number)).collect(Collectors.toSet());
+			Set<Partition> all = IntStream.range(0, this.source.partitions)
+				.mapToObj((number) -> new Partition("numbers", number))
+				.collect(Collectors.toSet());
 			Map<Partition, Position> stored = this.context.restore(all);
-			all.forEach((partition) -> this.cursors.put(partition, stored.containsKey(partition) ? offsetOf(stored.get(partition)) : this.source.committed.getOrDefault(partition, 0L)));
-			return all.stream().map((partition) -> new Batch<Integer>(partition, List.of(), this.cursors.get(partition))).toList();
+			all.forEach((partition) -> this.cursors.put(partition, stored.containsKey(partition)
+					? offsetOf(stored.get(partition)) : this.source.committed.getOrDefault(partition, 0L)));
+			return all.stream()
+				.map((partition) -> new Batch<Integer>(partition, List.of(), this.cursors.get(partition)))
+				.toList();
 		}
 
 		@Override
@@ -181,13 +188,14 @@ final class ScriptedSource extends SourceConnector<Integer> {
 
 		@Override
 		public State state() {
-			return (this.context.taken() >= this.source.limit || (this.context.bounded() && unread().orElse(1) == 0)) ? State.ENDED : State.READING;
+			return (this.context.taken() >= this.source.limit || (this.context.bounded() && unread().orElse(1) == 0))
+					? State.ENDED : State.READING;
 		}
 
 		@Override
 		public OptionalLong unread() {
-			return this.cursors.isEmpty() ? OptionalLong.empty()
-					: OptionalLong.of(Math.min(this.end, this.source.size) - this.cursors.values().stream().mapToLong(Long::longValue).sum());
+			return this.cursors.isEmpty() ? OptionalLong.empty() : OptionalLong.of(Math.min(this.end, this.source.size)
+					- this.cursors.values().stream().mapToLong(Long::longValue).sum());
 		}
 
 		@Override

@@ -360,10 +360,12 @@ class JdbcDestinationTests {
 	@Test
 	void aReportedTopicIdOfZeroIsUnknownAndLeavesTheStoredOne() {
 		loadFirstReleasesTable("known");
-		IntFunction<Position> onOldBroker = (offset) -> new Position("kafka", 1, Map.of("offset", String.valueOf(offset), "cluster-id", this.kafka.id(), "topic-id", Uuid.ZERO_UUID.toString()));
+		IntFunction<Position> onOldBroker = (offset) -> new Position("kafka", 1, Map.of("offset",
+				String.valueOf(offset), "cluster-id", this.kafka.id(), "topic-id", Uuid.ZERO_UUID.toString()));
 		OffsetsTable table = new OffsetsTable(this.dataSource, OffsetsTable.DEFAULT_NAME);
 		Partition first = new Partition(this.topic, 0);
-		assertThat(table.load(this.group, Map.of(first, onOldBroker.apply(0)))).isEqualTo(Map.of(first, onOldBroker.apply(3)));
+		assertThat(table.load(this.group, Map.of(first, onOldBroker.apply(0))))
+			.isEqualTo(Map.of(first, onOldBroker.apply(3)));
 		table.store(this.group, Map.of(first, onOldBroker.apply(5)));
 		assertThat(this.jdbc.queryForList("select topic_id from sluice_offsets where next_offset = 5", String.class))
 			.containsExactly("known");

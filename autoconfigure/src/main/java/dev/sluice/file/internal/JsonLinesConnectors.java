@@ -34,7 +34,8 @@ public final class JsonLinesConnectors implements ConnectorAdapter {
 
 			@Override
 			public Reader<?, T> open(ReadContext context) {
-				return new JsonLinesReader<>(lines.file(), JsonFormat.of(lines.type(), lines.mapping().orElseGet(context::mapping)), context);
+				return new JsonLinesReader<>(lines.file(),
+						JsonFormat.of(lines.type(), lines.mapping().orElseGet(context::mapping)), context);
 			}
 
 			// A pipe gives its lines only once.

@@ -66,7 +66,10 @@ final class JsonLinesReader<T> implements Reader<byte[], T> {
 		}
 	}
 
-	/** Gives the size that the file had when the run started, which may be appending to it. */
+	/**
+	 * Gives the size that the file had when the run started, which may be appending to
+	 * it.
+	 */
 	private long fixEnd(Path file) throws IOException {
 		BasicFileAttributes now = Files.readAttributes(file, BasicFileAttributes.class);
 		if (now.isDirectory()) {
@@ -114,7 +117,8 @@ final class JsonLinesReader<T> implements Reader<byte[], T> {
 	}
 
 	private SluiceException unreadable(IOException ex) {
-		return new SluiceException("Cannot read file " + this.name + ": " + ((ex instanceof NoSuchFileException) ? "it does not exist" : ex), ex);
+		return new SluiceException("Cannot read file " + this.name + ": "
+				+ ((ex instanceof NoSuchFileException) ? "it does not exist" : ex), ex);
 	}
 
 	@Override

@@ -61,7 +61,8 @@ final class JsonLinesWriter<T> extends BatchingWriter<T, byte[]> {
 		if (row instanceof byte[] bytes) {
 			return onOneLine(bytes.clone());
 		}
-		// Other classes may be the JDK's own, which only a writer for any object can take.
+		// Other classes may be the JDK's own, which only a writer for any object can
+		// take.
 		Class<?> type = (row instanceof Record || row instanceof JsonNode) ? row.getClass() : Object.class;
 		return this.mapping.<T>codecFor(type).write(row);
 	}
@@ -74,7 +75,8 @@ final class JsonLinesWriter<T> extends BatchingWriter<T, byte[]> {
 			if (value[i] == '\n' || value[i] == '\r') {
 				checked = checked || isJson(value);
 				if (!checked) {
-					throw new InvalidRowException("The row has a line break and is not JSON, so it cannot be one line of the file");
+					throw new InvalidRowException(
+							"The row has a line break and is not JSON, so it cannot be one line of the file");
 				}
 				value[i] = ' ';
 			}
@@ -145,14 +147,17 @@ final class JsonLinesWriter<T> extends BatchingWriter<T, byte[]> {
 		private static boolean endsMidLine(Path file) throws IOException {
 			try (SeekableByteChannel content = Files.newByteChannel(file)) {
 				ByteBuffer last = ByteBuffer.allocate(1);
-				return content.size() > 0 && content.position(content.size() - 1).read(last) == 1 && last.get(0) != NEWLINE;
+				return content.size() > 0 && content.position(content.size() - 1).read(last) == 1
+						&& last.get(0) != NEWLINE;
 			}
 		}
 
 		private static @Nullable Object identityOf(Path file) throws IOException {
 			try {
-				// A file system that has no file keys does not let an open file be deleted.
-				return Objects.requireNonNullElse(Files.readAttributes(file, BasicFileAttributes.class).fileKey(), file);
+				// A file system that has no file keys does not let an open file be
+				// deleted.
+				return Objects.requireNonNullElse(Files.readAttributes(file, BasicFileAttributes.class).fileKey(),
+						file);
 			}
 			catch (NoSuchFileException ex) {
 				return null;

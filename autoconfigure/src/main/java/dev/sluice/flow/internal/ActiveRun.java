@@ -47,7 +47,10 @@ final class ActiveRun implements Run, SessionLoop.Observer {
 
 	private final CompletableFuture<RunResult> outcome = new CompletableFuture<>();
 
-	/** Opens once the thread is started, so that whoever stops the run early can wait for it. */
+	/**
+	 * Opens once the thread is started, so that whoever stops the run early can wait for
+	 * it.
+	 */
 	private final CompletableFuture<@Nullable Void> started = new CompletableFuture<>();
 
 	private final Thread starter = Thread.currentThread();
@@ -152,7 +155,11 @@ final class ActiveRun implements Run, SessionLoop.Observer {
 			return this.run.progress.status(now.state(), now.failure());
 		}
 		State state = this.run.isStopping() ? State.STOPPING : this.run.paused ? State.PAUSED : now.state();
-		return this.run.progress.status(state, Stream.of(now.failure(), this.run.outage, this.run.earlierOutage).filter(Objects::nonNull).findFirst().orElse(null));
+		return this.run.progress.status(state,
+				Stream.of(now.failure(), this.run.outage, this.run.earlierOutage)
+					.filter(Objects::nonNull)
+					.findFirst()
+					.orElse(null));
 	}
 
 	@Override
@@ -173,7 +180,8 @@ final class ActiveRun implements Run, SessionLoop.Observer {
 			this.sessions.wake();
 			State state = this.phase.state();
 			if (state == State.STARTING || state == State.RECONNECTING) {
-				// Nothing is in flight, and connecting may wait for a broker that is gone.
+				// Nothing is in flight, and connecting may wait for a broker that is
+				// gone.
 				this.thread.interrupt();
 			}
 		}

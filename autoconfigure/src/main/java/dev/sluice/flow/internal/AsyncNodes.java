@@ -40,7 +40,8 @@ final class AsyncNodes {
 				attempt.enter(site);
 				Object row = call.join();
 				if (row == TIMED_OUT) {
-					throw new StepTimeoutException("The asynchronous step timed out after " + step.timeout().toMillis() + " ms");
+					throw new StepTimeoutException(
+							"The asynchronous step timed out after " + step.timeout().toMillis() + " ms");
 				}
 				attempt.pass(site);
 				next.acceptRow(row, message, attempt);
@@ -48,7 +49,8 @@ final class AsyncNodes {
 		};
 	}
 
-	@SuppressWarnings("FutureReturnValueIgnored") // The returned future gets every outcome.
+	@SuppressWarnings("FutureReturnValueIgnored") // The returned future gets every
+													// outcome.
 	private static <T> CompletableFuture<@Nullable Object> start(Step.MapAsync<T> step, T row, Semaphore room) {
 		try {
 			room.acquire();

@@ -18,7 +18,8 @@ record BackOff(Duration first, Duration longest) {
 
 	Duration after(int waits) {
 		Duration wait = this.first.multipliedBy(1L << Math.min(waits, 20));
-		return (waits == 0 || wait.compareTo(this.longest) < 0) ? wait : Collections.max(List.of(this.first, this.longest));
+		return (waits == 0 || wait.compareTo(this.longest) < 0) ? wait
+				: Collections.max(List.of(this.first, this.longest));
 	}
 
 }

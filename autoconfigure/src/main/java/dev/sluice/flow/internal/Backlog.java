@@ -12,9 +12,12 @@ import java.util.TreeSet;
  */
 final class Backlog {
 
-	private final NavigableSet<InFlightRecord> records = new TreeSet<>(Comparator.comparingLong((record) -> record.sequence));
+	private final NavigableSet<InFlightRecord> records = new TreeSet<>(
+			Comparator.comparingLong((record) -> record.sequence));
 
-	private final NavigableSet<RowWrite> writes = new TreeSet<>(Comparator.<RowWrite>comparingLong((write) -> write.record.sequence).thenComparingInt((write) -> write.index));
+	private final NavigableSet<RowWrite> writes = new TreeSet<>(
+			Comparator.<RowWrite>comparingLong((write) -> write.record.sequence)
+				.thenComparingInt((write) -> write.index));
 
 	/** Adds a record that is parked already, or was never begun. */
 	void add(InFlightRecord record) {
@@ -33,7 +36,10 @@ final class Backlog {
 
 	Work take(List<Suspect> suspects) {
 		List<RowWrite> rows = suspects.stream().map(Suspect::write).filter(Objects::nonNull).toList();
-		List<InFlightRecord> failed = suspects.stream().filter((suspect) -> suspect.write() == null).map(Suspect::record).toList();
+		List<InFlightRecord> failed = suspects.stream()
+			.filter((suspect) -> suspect.write() == null)
+			.map(Suspect::record)
+			.toList();
 		rows.forEach(this.writes::remove);
 		failed.forEach(this.records::remove);
 		return unpark(rows, failed);

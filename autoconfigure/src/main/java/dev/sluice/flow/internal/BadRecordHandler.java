@@ -40,7 +40,9 @@ final class BadRecordHandler {
 	}
 
 	private static BadRecordException exception(Origin origin, Throwable cause, String advice) {
-		return new BadRecordException("Bad record at " + origin + ": " + Failures.describe(cause).replaceFirst("\\.$", "") + ". " + advice, origin, cause);
+		return new BadRecordException(
+				"Bad record at " + origin + ": " + Failures.describe(cause).replaceFirst("\\.$", "") + ". " + advice,
+				origin, cause);
 	}
 
 	/** Says whether a record's bytes are still needed once its rows are encoded. */
@@ -83,7 +85,8 @@ final class BadRecordHandler {
 		long number = this.count.incrementAndGet();
 		long most = this.plan.policy().maxBadRecords();
 		if (number > most) {
-			return fail(record, exception(record.origin, cause, "That is more than the " + most + " bad records that the run may have."));
+			return fail(record, exception(record.origin, cause,
+					"That is more than the " + most + " bad records that the run may have."));
 		}
 		log(record, cause, number);
 		if (this.deadLetters != null) {

@@ -38,7 +38,8 @@ final class CheckpointSchedule {
 		this.transactional = !transactions.isEmpty();
 		this.stream = !run.plan.bounded();
 		this.largestBatch = transactions.stream().mapToLong(Transaction::batchSize).min().orElse(Long.MAX_VALUE);
-		this.batch = (this.stream && this.transactional) ? Math.min(this.largestBatch, Math.max(FIRST_STREAM_BATCH, run.redo.size)) : this.largestBatch;
+		this.batch = (this.stream && this.transactional)
+				? Math.min(this.largestBatch, Math.max(FIRST_STREAM_BATCH, run.redo.size)) : this.largestBatch;
 		this.begun = run.clock.nanoTime();
 	}
 
@@ -57,14 +58,18 @@ final class CheckpointSchedule {
 		if (!this.transactional) {
 			return old;
 		}
-		// A transaction that is redone gets all its records again, as rows may need each other.
+		// A transaction that is redone gets all its records again, as rows may need each
+		// other.
 		boolean redone = size() >= this.run.redo.size || (caughtUp && this.inFlight.isSettled() && size() > 0 && old);
-		this.closing |= room() == 0 || (this.stream && redone
-				&& (old || (caughtUp && this.inFlight.isSettled() && this.run.clock.hasPassed(CAUGHT_UP_INTERVAL, this.begun))));
+		this.closing |= room() == 0 || (this.stream && redone && (old || (caughtUp && this.inFlight.isSettled()
+				&& this.run.clock.hasPassed(CAUGHT_UP_INTERVAL, this.begun))));
 		return this.closing;
 	}
 
-	/** Keeps slow steps from filling a stream's transaction with more than they can finish. */
+	/**
+	 * Keeps slow steps from filling a stream's transaction with more than they can
+	 * finish.
+	 */
 	void adaptSize() {
 		long interval = this.run.plan.commitInterval().toNanos();
 		long age = this.run.clock.since(this.begun).toNanos();

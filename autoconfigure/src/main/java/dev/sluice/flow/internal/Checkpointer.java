@@ -49,14 +49,18 @@ final class Checkpointer {
 
 	private RecordCounts committed = RecordCounts.ZERO;
 
-	Checkpointer(RunScope run, Reader<Object, Object> reader, Participants participants, InFlightRecords inFlight, StopSignal stop) {
+	Checkpointer(RunScope run, Reader<Object, Object> reader, Participants participants, InFlightRecords inFlight,
+			StopSignal stop) {
 		this.run = run;
 		this.reader = reader;
 		this.participants = participants;
 		this.inFlight = inFlight;
 		this.stop = stop;
 		this.positions = new Positions(reader);
-		this.transactions = participants.transactions().stream().sorted(Comparator.comparingLong(this::rankOf)).toList();
+		this.transactions = participants.transactions()
+			.stream()
+			.sorted(Comparator.comparingLong(this::rankOf))
+			.toList();
 		this.store = this.transactions.isEmpty() ? null : storeOf(this.transactions.get(this.transactions.size() - 1));
 		this.schedule = new CheckpointSchedule(run, inFlight, this.transactions);
 	}
@@ -96,8 +100,8 @@ final class Checkpointer {
 
 	/**
 	 * Commits if it is time. Without transactions that happens while work goes on.
-	 * Otherwise the lanes run empty first, so that a transaction holds exactly the rows of
-	 * its positions.
+	 * Otherwise the lanes run empty first, so that a transaction holds exactly the rows
+	 * of its positions.
 	 */
 	void commitIfDue(boolean caughtUp) {
 		if (!this.schedule.isDue(caughtUp)) {

@@ -45,7 +45,8 @@ final class DeadLetterSender implements Participant {
 
 	private final Lock writing = new ReentrantLock();
 
-	DeadLetterSender(Reader<Object, Object> reader, Writer<Object> writer, SessionContext context, StopSignal stop, RedoLog redo) {
+	DeadLetterSender(Reader<Object, Object> reader, Writer<Object> writer, SessionContext context, StopSignal stop,
+			RedoLog redo) {
 		this.reader = reader;
 		this.writer = writer;
 		this.stop = stop;
@@ -123,17 +124,21 @@ final class DeadLetterSender implements Participant {
 
 		@Override
 		public boolean rejected(Throwable cause) {
-			String message = "The dead letter for " + this.record.origin + " could not be written, so the record stays uncommitted: " + Failures.describe(cause);
-			end((BlameHints.of(cause) == Blame.OUTAGE) ? new OutageException(message, cause) : new SluiceException(message, cause));
+			String message = "The dead letter for " + this.record.origin
+					+ " could not be written, so the record stays uncommitted: " + Failures.describe(cause);
+			end((BlameHints.of(cause) == Blame.OUTAGE) ? new OutageException(message, cause)
+					: new SluiceException(message, cause));
 			return false;
 		}
 
 		@Override
 		public void failed(SluiceException cause) {
-			if (cause instanceof RetryTransactionException retry && retry.badRecords().containsKey(this.record.origin)) {
+			if (cause instanceof RetryTransactionException retry
+					&& retry.badRecords().containsKey(this.record.origin)) {
 				rejected(Objects.requireNonNull(retry.badRecords().get(this.record.origin)));
 			}
-			else if (cause instanceof ConnectionLostException || cause instanceof SessionClosingException || cause instanceof RetryTransactionException) {
+			else if (cause instanceof ConnectionLostException || cause instanceof SessionClosingException
+					|| cause instanceof RetryTransactionException) {
 				end(cause);
 			}
 			else {

@@ -27,30 +27,40 @@ record DeliveryCheck(Delivery delivery, String obstacle) {
 	 * @param writers the writers of rows, by the names of their destinations
 	 * @param holder the transaction that holds the positions
 	 */
-	static DeliveryCheck of(Plan plan, Reader<?, ?> reader, Map<String, Writer<Object>> writers, @Nullable Transaction holder, boolean transactional) {
+	static DeliveryCheck of(Plan plan, Reader<?, ?> reader, Map<String, Writer<Object>> writers,
+			@Nullable Transaction holder, boolean transactional) {
 		List<String> plain = namesOf(writers, (writer) -> writer.transaction() == null);
 		if (!plain.isEmpty() || !transactional) {
-			return new DeliveryCheck(Delivery.AT_LEAST_ONCE, plain.isEmpty() ? "it has no destination that writes in transactions"
-					: String.join(" and ", plain) + " must write in transactions, as a topic does with transactional(true)");
+			return new DeliveryCheck(Delivery.AT_LEAST_ONCE,
+					plain.isEmpty() ? "it has no destination that writes in transactions" : String.join(" and ", plain)
+							+ " must write in transactions, as a topic does with transactional(true)");
 		}
 		if (reader.groupId() == null) {
-			return new DeliveryCheck(Delivery.ATOMIC_WRITES, "source " + plan.source().name() + " keeps no position, so each run reads it from the start");
+			return new DeliveryCheck(Delivery.ATOMIC_WRITES,
+					"source " + plan.source().name() + " keeps no position, so each run reads it from the start");
 		}
 		List<String> apart = namesOf(writers, (writer) -> !Objects.equals(writer.transaction(), holder));
 		if (holder == null) {
-			return new DeliveryCheck(Delivery.ATOMIC_WRITES, String.join(" and ", apart) + " cannot commit the source's position with the rows; a topic can only if it is on the source's cluster");
+			return new DeliveryCheck(Delivery.ATOMIC_WRITES, String.join(" and ", apart)
+					+ " cannot commit the source's position with the rows; a topic can only if it is on the source's cluster");
 		}
-		return apart.isEmpty() ? new DeliveryCheck(Delivery.EXACTLY_ONCE, "")
-				: new DeliveryCheck(Delivery.ATOMIC_WRITES, String.join(" and ", apart) + " is not in the one transaction that holds the source's position");
+		return apart.isEmpty() ? new DeliveryCheck(Delivery.EXACTLY_ONCE, "") : new DeliveryCheck(
+				Delivery.ATOMIC_WRITES,
+				String.join(" and ", apart) + " is not in the one transaction that holds the source's position");
 	}
 
 	private static List<String> namesOf(Map<String, Writer<Object>> writers, Predicate<Writer<Object>> which) {
-		return writers.entrySet().stream().filter((entry) -> which.test(entry.getValue())).map(Map.Entry::getKey).toList();
+		return writers.entrySet()
+			.stream()
+			.filter((entry) -> which.test(entry.getValue()))
+			.map(Map.Entry::getKey)
+			.toList();
 	}
 
 	void enforce(Plan plan) {
 		if (this.delivery.compareTo(plan.required()) < 0) {
-			throw new SluiceException("Network " + plan.name() + " requires " + plan.required() + ", but can only give " + this.delivery + ": " + this.obstacle + ". Nothing was read.");
+			throw new SluiceException("Network " + plan.name() + " requires " + plan.required() + ", but can only give "
+					+ this.delivery + ": " + this.obstacle + ". Nothing was read.");
 		}
 	}
 

@@ -115,7 +115,8 @@ final class Drain {
 	}
 
 	private boolean mustAbort() {
-		return this.stop.forbidsCommit() || (this.pipeline.checkpointer.isTransactional() && (this.cancelled || this.stop.hasCutoff()));
+		return this.stop.forbidsCommit()
+				|| (this.pipeline.checkpointer.isTransactional() && (this.cancelled || this.stop.hasCutoff()));
 	}
 
 	private State giveBack() {
@@ -129,7 +130,8 @@ final class Drain {
 		this.pipeline.outages.abandonUndecided();
 		this.inFlight.collect();
 		if (this.inFlight.isSettled()) {
-			return (this.pipeline.checkpointer.isTransactional() && this.inFlight.hasWritesPastOffsets()) ? State.ABORTING : State.COMMITTING;
+			return (this.pipeline.checkpointer.isTransactional() && this.inFlight.hasWritesPastOffsets())
+					? State.ABORTING : State.COMMITTING;
 		}
 		if (isOutOfTime()) {
 			giveUp();
@@ -145,7 +147,8 @@ final class Drain {
 	}
 
 	private void giveUp() {
-		String message = "Work on the record at " + this.inFlight.oldestUnfinished() + " did not finish in time. It stays uncommitted, and will be read again.";
+		String message = "Work on the record at " + this.inFlight.oldestUnfinished()
+				+ " did not finish in time. It stays uncommitted, and will be read again.";
 		if (this.run.isStopping()) {
 			logger.warn("{}: {}", this.run.plan.name(), message);
 			this.stop.cutOffAll();
@@ -167,7 +170,8 @@ final class Drain {
 
 	private State abort() {
 		this.stop.cutOffAll();
-		this.run.redo.size = Math.max(this.run.redo.size, (this.stop.failure() instanceof RetryTransactionException) ? this.pipeline.checkpointer.schedule.size() : 0);
+		this.run.redo.size = Math.max(this.run.redo.size, (this.stop.failure() instanceof RetryTransactionException)
+				? this.pipeline.checkpointer.schedule.size() : 0);
 		this.pipeline.participants.abort();
 		this.aborted = true;
 		return done();
@@ -180,7 +184,8 @@ final class Drain {
 		}
 		if (!this.ending) {
 			// This is ignored if the session has failed for a reason of its own.
-			this.stop.fail(new RetryTransactionException("A rebalance came while some records were unfinished", Map.of()));
+			this.stop
+				.fail(new RetryTransactionException("A rebalance came while some records were unfinished", Map.of()));
 		}
 		return State.FINAL;
 	}

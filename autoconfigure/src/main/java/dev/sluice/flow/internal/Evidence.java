@@ -16,8 +16,8 @@ import dev.sluice.flow.Plan;
 /**
  * Compares each failure with what happens to other records at the same site. A failure is
  * a {@link Suspect} until a later record passes there, which makes it a bad record. Where
- * it takes more than that to tell, this <em>suspends</em> the work: lanes and writers hand
- * everything back, and the {@link OutageHandler} decides.
+ * it takes more than that to tell, this <em>suspends</em> the work: lanes and writers
+ * hand everything back, and the {@link OutageHandler} decides.
  * <p>
  * Clients' threads call this class too, so nothing that may block runs under its lock.
  */
@@ -64,7 +64,8 @@ final class Evidence {
 
 	private volatile boolean suspended;
 
-	Evidence(Plan plan, RunClock clock, StopSignal stop, BadRecordHandler badRecords, boolean byKey, Map<String, Integer> inherited) {
+	Evidence(Plan plan, RunClock clock, StopSignal stop, BadRecordHandler badRecords, boolean byKey,
+			Map<String, Integer> inherited) {
 		this.plan = plan;
 		this.clock = clock;
 		this.stop = stop;
@@ -76,7 +77,10 @@ final class Evidence {
 		addStepSite("the transaction");
 	}
 
-	/** Gives a step its bit in {@link Attempt#passedSites}. Any past the last bit share it. */
+	/**
+	 * Gives a step its bit in {@link Attempt#passedSites}. Any past the last bit share
+	 * it.
+	 */
 	int addStepSite(String site) {
 		if (this.stepSites.size() < Long.SIZE) {
 			this.stepSites.add(addWriteSite(site));
@@ -103,7 +107,10 @@ final class Evidence {
 		return this.suspended;
 	}
 
-	/** Notes which tries have passed, for failures that are reported after later successes. */
+	/**
+	 * Notes which tries have passed, for failures that are reported after later
+	 * successes.
+	 */
 	void noteConcurrentPasses(Attempt attempt, long passedSites) {
 		for (long left = passedSites; left != 0; left &= left - 1) {
 			stepSite(Long.numberOfTrailingZeros(left)).lastPassed.accumulateAndGet(attempt.number, Math::max);
@@ -216,9 +223,10 @@ final class Evidence {
 	private void add(FailureStreak streak, Suspect suspect) {
 		streak.add(suspect, this.clock.nanoTime());
 		this.watching = true;
-		boolean probedLongEnough = streak.count(Suspicion::needsProof) >= FEWEST_PROBES
-				&& this.clock.hasPassed(Collections.max(List.of(this.plan.outageTimeout(), SHORTEST_PROBING)), streak.firstSuspectTime);
-		if (probedLongEnough || suspect.suspicion() == Suspicion.OUTAGE || streak.suspects.size() >= this.plan.policy().maxBadInARow()) {
+		boolean probedLongEnough = streak.count(Suspicion::needsProof) >= FEWEST_PROBES && this.clock
+			.hasPassed(Collections.max(List.of(this.plan.outageTimeout(), SHORTEST_PROBING)), streak.firstSuspectTime);
+		if (probedLongEnough || suspect.suspicion() == Suspicion.OUTAGE
+				|| streak.suspects.size() >= this.plan.policy().maxBadInARow()) {
 			this.exhausted |= probedLongEnough;
 			streak.cancelsWrites = true;
 			suspend();
@@ -292,7 +300,8 @@ final class Evidence {
 	}
 
 	private void refresh() {
-		this.watching = this.suspended || !this.quarantine.isEmpty() || this.sites.stream().anyMatch(FailureStreak::isActive);
+		this.watching = this.suspended || !this.quarantine.isEmpty()
+				|| this.sites.stream().anyMatch(FailureStreak::isActive);
 		if (this.suspended || hasSuspects()) {
 			this.stop.wake();
 		}
@@ -305,7 +314,8 @@ final class Evidence {
 	List<Suspect> setAllAside() {
 		List<Suspect> suspects = this.sites.stream()
 			.flatMap((streak) -> streak.suspects.stream())
-			.sorted(Comparator.<Suspect, Boolean>comparing((suspect) -> suspect.write() == null).thenComparingLong((suspect) -> suspect.record().sequence))
+			.sorted(Comparator.<Suspect, Boolean>comparing((suspect) -> suspect.write() == null)
+				.thenComparingLong((suspect) -> suspect.record().sequence))
 			.toList();
 		this.sites.forEach((streak) -> streak.suspects.clear());
 		suspects.stream().map(Suspect::write).filter(Objects::nonNull).forEach(this.backlog::add);
@@ -318,7 +328,9 @@ final class Evidence {
 
 	/** Gives each site's bad records since its last success, for the next run. */
 	synchronized Map<String, Integer> unprovenStreaks() {
-		return this.sites.stream().filter((streak) -> streak.unproven > 0).collect(Collectors.toMap((streak) -> streak.site, (streak) -> streak.unproven, Math::max));
+		return this.sites.stream()
+			.filter((streak) -> streak.unproven > 0)
+			.collect(Collectors.toMap((streak) -> streak.site, (streak) -> streak.unproven, Math::max));
 	}
 
 }

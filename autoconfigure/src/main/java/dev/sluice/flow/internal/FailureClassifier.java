@@ -22,7 +22,10 @@ import dev.sluice.flow.spi.SessionClosingException;
  */
 final class FailureClassifier {
 
-	/** A registry answers from its cache for most records, so their success proves nothing. */
+	/**
+	 * A registry answers from its cache for most records, so their success proves
+	 * nothing.
+	 */
 	private static final String REGISTRY_DOWN = "dev.sluice.schema.RegistryUnavailableException";
 
 	private final Plan plan;
@@ -36,9 +39,16 @@ final class FailureClassifier {
 				"The run cannot go on at " + where + ", and no record is at fault: " + Failures.describe(cause), cause);
 	}
 
-	/** Asks the user's function about the exception, and then about each of its causes. */
+	/**
+	 * Asks the user's function about the exception, and then about each of its causes.
+	 */
 	@Nullable Blame declared(Throwable thrown) {
-		return Failures.causes(Failures.unwrap(thrown)).stream().map(this.plan.policy().blame()).filter(Objects::nonNull).findFirst().orElse(null);
+		return Failures.causes(Failures.unwrap(thrown))
+			.stream()
+			.map(this.plan.policy().blame())
+			.filter(Objects::nonNull)
+			.findFirst()
+			.orElse(null);
 	}
 
 	Suspicion ofDecoding(Throwable thrown) {
@@ -49,13 +59,22 @@ final class FailureClassifier {
 		return classify(thrown, BlameHints.of(thrown), isVerdict(thrown));
 	}
 
-	/** Classifies a row's failure. A destination that names the row has looked at the cause. */
+	/**
+	 * Classifies a row's failure. A destination that names the row has looked at the
+	 * cause.
+	 */
 	Suspicion ofRejection(Throwable thrown) {
-		return classify(thrown, (thrown instanceof RowRefusedException) ? Blame.RECORD : BlameHints.of(thrown), isVerdict(thrown));
+		return classify(thrown, (thrown instanceof RowRefusedException) ? Blame.RECORD : BlameHints.of(thrown),
+				isVerdict(thrown));
 	}
 
 	private static boolean isVerdict(Throwable thrown) {
-		return Failures.causes(thrown).stream().filter(InvalidRowException.class::isInstance).findFirst().filter((refusal) -> !(refusal instanceof RowRefusedException)).isPresent();
+		return Failures.causes(thrown)
+			.stream()
+			.filter(InvalidRowException.class::isInstance)
+			.findFirst()
+			.filter((refusal) -> !(refusal instanceof RowRefusedException))
+			.isPresent();
 	}
 
 	private Suspicion classify(Throwable thrown, Blame hint, boolean certain) {
@@ -64,7 +83,8 @@ final class FailureClassifier {
 			declared = (thrown instanceof SessionClosingException) ? Blame.RUN : declared(thrown);
 		}
 		catch (RuntimeException | Error ex) {
-			thrown.addSuppressed(new SluiceException("The error policy's blame function threw " + ex.getClass().getName()));
+			thrown.addSuppressed(
+					new SluiceException("The error policy's blame function threw " + ex.getClass().getName()));
 			return Suspicion.FATAL;
 		}
 		if (declared != null) {
@@ -95,11 +115,14 @@ final class FailureClassifier {
 	}
 
 	private static boolean isDeclaredOutage(Throwable thrown) {
-		return Failures.causes(thrown).stream().anyMatch((cause) -> cause instanceof OutageException || cause.getClass().getName().equals(REGISTRY_DOWN));
+		return Failures.causes(thrown)
+			.stream()
+			.anyMatch((cause) -> cause instanceof OutageException || cause.getClass().getName().equals(REGISTRY_DOWN));
 	}
 
 	private static boolean endsTheRun(Throwable thrown) {
-		return Stream.of(OutOfMemoryError.class, InternalError.class, InterruptedException.class, SessionClosingException.class)
+		return Stream
+			.of(OutOfMemoryError.class, InternalError.class, InterruptedException.class, SessionClosingException.class)
 			.anyMatch((type) -> Failures.isCausedBy(thrown, type));
 	}
 

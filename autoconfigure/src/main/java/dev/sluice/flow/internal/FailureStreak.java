@@ -64,20 +64,23 @@ final class FailureStreak {
 		return count(Suspicion.OUTAGE::equals) > 0;
 	}
 
-	/** Says whether a success here would show that an outage has ended, or never was one. */
+	/**
+	 * Says whether a success here would show that an outage has ended, or never was one.
+	 */
 	boolean looksLikeAnOutage() {
 		return this.inOutage || count(Suspicion::needsProof) > 0;
 	}
 
 	/**
-	 * Says whether the suspects are a minority among tries that ran side by side, and each
-	 * began before one that passed. Slow failures arrive after all the successes around
-	 * them, and then only look as if they came in a row.
+	 * Says whether the suspects are a minority among tries that ran side by side, and
+	 * each began before one that passed. Slow failures arrive after all the successes
+	 * around them, and then only look as if they came in a row.
 	 */
 	boolean isOutnumbered() {
 		LongSummaryStatistics tries = this.suspects.stream().mapToLong(Suspect::firstAttempt).summaryStatistics();
 		long passed = this.lastPassed.get();
-		return tries.getCount() > 0 && !this.inOutage && !this.hasUnfinishedRetries && !hasCertainOutage() && tries.getMax() < passed && 2 * tries.getCount() <= passed - tries.getMin() + 1;
+		return tries.getCount() > 0 && !this.inOutage && !this.hasUnfinishedRetries && !hasCertainOutage()
+				&& tries.getMax() < passed && 2 * tries.getCount() <= passed - tries.getMin() + 1;
 	}
 
 	/** Takes out the suspects whose last try began before the given one. */

@@ -14,7 +14,8 @@ import dev.sluice.flow.Origin;
  */
 final class InFlightRecord {
 
-	private static final AtomicIntegerFieldUpdater<InFlightRecord> HOLDS = AtomicIntegerFieldUpdater.newUpdater(InFlightRecord.class, "holds");
+	private static final AtomicIntegerFieldUpdater<InFlightRecord> HOLDS = AtomicIntegerFieldUpdater
+		.newUpdater(InFlightRecord.class, "holds");
 
 	private static final int WAITING = -1;
 

@@ -42,7 +42,9 @@ final class InFlightRecords {
 	/** The sequence at which each partition's newest finished slice starts. */
 	private final Map<Partition, Long> lastFinished = new HashMap<>();
 
-	/** The sequence of the last record with writes in each partition's finished slices. */
+	/**
+	 * The sequence of the last record with writes in each partition's finished slices.
+	 */
 	private final Map<Partition, Long> lastWritten = new HashMap<>();
 
 	private long sequence;
@@ -69,7 +71,8 @@ final class InFlightRecords {
 		long last = this.sequence + Math.min(most, Integer.MAX_VALUE);
 		boolean more = true;
 		while (more) {
-			more = admitPiece(Math.min(last - this.sequence, this.mostRecords - this.records), this.mostBytes - this.bytes, slices);
+			more = admitPiece(Math.min(last - this.sequence, this.mostRecords - this.records),
+					this.mostBytes - this.bytes, slices);
 		}
 		return slices;
 	}
@@ -129,7 +132,8 @@ final class InFlightRecords {
 		Set<Partition> begun = new HashSet<>();
 		forEachNewestFirst((record) -> {
 			Partition partition = record.slice.partition();
-			if (!begun.contains(partition) && (record.sequence < this.lastFinished.getOrDefault(partition, -1L) || !record.giveBack())) {
+			if (!begun.contains(partition)
+					&& (record.sequence < this.lastFinished.getOrDefault(partition, -1L) || !record.giveBack())) {
 				begun.add(partition);
 			}
 		});
@@ -170,7 +174,10 @@ final class InFlightRecords {
 
 	/** Says whether a lane or a destination is at work on any record. */
 	boolean isBusy() {
-		return this.tracker.open().stream().flatMap((slice) -> Stream.of(slice.records)).anyMatch(InFlightRecord::isBusy);
+		return this.tracker.open()
+			.stream()
+			.flatMap((slice) -> Stream.of(slice.records))
+			.anyMatch(InFlightRecord::isBusy);
 	}
 
 	/**
@@ -184,7 +191,8 @@ final class InFlightRecords {
 			if (record != null) {
 				firstUnfinished.putIfAbsent(slice.partition(), record.sequence);
 			}
-			if (Math.max(slice.lastWithWrites(), this.lastWritten.getOrDefault(slice.partition(), -1L)) >= firstUnfinished.getOrDefault(slice.partition(), Long.MAX_VALUE)) {
+			if (Math.max(slice.lastWithWrites(), this.lastWritten.getOrDefault(slice.partition(),
+					-1L)) >= firstUnfinished.getOrDefault(slice.partition(), Long.MAX_VALUE)) {
 				return true;
 			}
 		}

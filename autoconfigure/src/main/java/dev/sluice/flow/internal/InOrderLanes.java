@@ -48,7 +48,8 @@ final class InOrderLanes extends Lanes {
 
 	private final AtomicInteger unprocessed = new AtomicInteger();
 
-	InOrderLanes(Plan plan, RecordProcessor processor, MemoryBudget memory, Runnable onHungry, Attempt.Stage ahead, int lanes) {
+	InOrderLanes(Plan plan, RecordProcessor processor, MemoryBudget memory, Runnable onHungry, Attempt.Stage ahead,
+			int lanes) {
 		super(plan, processor, memory, onHungry);
 		this.ahead = ahead;
 		this.slicesAhead = new Semaphore(2 * lanes);

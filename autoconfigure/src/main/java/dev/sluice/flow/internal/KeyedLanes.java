@@ -131,7 +131,8 @@ final class KeyedLanes extends Lanes {
 	}
 
 	@Override
-	@SuppressWarnings("FutureReturnValueIgnored") // The worker that resumes it sees a failure.
+	@SuppressWarnings("FutureReturnValueIgnored") // The worker that resumes it sees a
+													// failure.
 	void work() throws InterruptedException {
 		InFlightRecord done = null;
 		while (!isClosed()) {

@@ -51,7 +51,8 @@ abstract class Lanes implements Participant {
 		long bytes = 0;
 		for (int to = 1; to <= records.size(); to++) {
 			bytes += records.get(to - 1).size;
-			if (to == records.size() || to - from == InFlightRecords.SLICE_RECORDS || bytes >= InFlightRecords.SLICE_BYTES) {
+			if (to == records.size() || to - from == InFlightRecords.SLICE_RECORDS
+					|| bytes >= InFlightRecords.SLICE_BYTES) {
 				slices.add(records.subList(from, to).toArray(InFlightRecord[]::new));
 				from = to;
 				bytes = 0;
@@ -65,7 +66,9 @@ abstract class Lanes implements Participant {
 	/** Says whether every record that was submitted has left the lanes. */
 	abstract boolean isIdle();
 
-	/** Says whether records are left, but all of them wait for a call or for each other. */
+	/**
+	 * Says whether records are left, but all of them wait for a call or for each other.
+	 */
 	boolean isStalled() {
 		return false;
 	}

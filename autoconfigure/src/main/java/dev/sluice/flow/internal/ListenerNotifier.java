@@ -35,7 +35,8 @@ final class ListenerNotifier {
 		this.timer = Executors.newSingleThreadScheduledExecutor(SessionThreads.daemons(plan.name(), "progress"));
 	}
 
-	@SuppressWarnings("FutureReturnValueIgnored") // The task catches what listeners throw.
+	@SuppressWarnings("FutureReturnValueIgnored") // The task catches what listeners
+													// throw.
 	void started() {
 		tell((listener) -> listener.started(this.run));
 		if (!this.listeners.isEmpty()) {

@@ -22,8 +22,8 @@ import dev.sluice.flow.spi.ReadContext;
 import dev.sluice.flow.spi.Reader;
 
 /**
- * Reads a {@link MemorySource}. Its iterator is the user's code and may block, so that has
- * a thread of its own.
+ * Reads a {@link MemorySource}. Its iterator is the user's code and may block, so that
+ * has a thread of its own.
  *
  * @param <T> the type of the rows
  */
@@ -98,7 +98,8 @@ final class MemoryReader<T> implements Reader<Object, T> {
 	}
 
 	private Message<Object> messageOf(@Nullable Object element) {
-		return this.source.holdsMessages() ? Node.typed((Message<?>) Objects.requireNonNull(element, "A message is null"))
+		return this.source.holdsMessages()
+				? Node.typed((Message<?>) Objects.requireNonNull(element, "A message is null"))
 				: Message.of((element != null) ? element : NULL_ROW);
 	}
 
@@ -157,7 +158,8 @@ final class MemoryReader<T> implements Reader<Object, T> {
 
 	@Override
 	public OptionalLong unread() {
-		return (this.source.elements() instanceof Collection<?> all) ? OptionalLong.of(Math.max(0, all.size() - this.polledUpTo + 1)) : OptionalLong.empty();
+		return (this.source.elements() instanceof Collection<?> all)
+				? OptionalLong.of(Math.max(0, all.size() - this.polledUpTo + 1)) : OptionalLong.empty();
 	}
 
 	@Override

@@ -73,7 +73,8 @@ final class OpenDestinations {
 
 	private String nameOf(int index) {
 		Class<?> type = this.destinations.get(index).getClass();
-		return "destination " + (index + 1) + ((type.isSynthetic() || type.isAnonymousClass()) ? "" : " (" + type.getSimpleName() + ")");
+		return "destination " + (index + 1)
+				+ ((type.isSynthetic() || type.isAnonymousClass()) ? "" : " (" + type.getSimpleName() + ")");
 	}
 
 	private Writer<Object> writerOf(int index) {
@@ -93,14 +94,18 @@ final class OpenDestinations {
 	}
 
 	/** Gives the node at which links to each destination end. */
-	Function<Destination<?>, Node> nodes(Evidence evidence, BadRecordHandler badRecords, MemoryBudget memory, StopSignal stop) {
+	Function<Destination<?>, Node> nodes(Evidence evidence, BadRecordHandler badRecords, MemoryBudget memory,
+			StopSignal stop) {
 		FailureClassifier classifier = new FailureClassifier(this.plan);
 		Map<Destination<?>, Node> nodes = new IdentityHashMap<>();
 		for (int i = 0; i < this.destinations.size(); i++) {
 			String encoding = "the encoding for " + nameOf(i);
-			nodes.put(this.destinations.get(i), new DestinationNode(writerOf(i),
-					new StepNodes.MessageSites(evidence.addStepSite(encoding), evidence.addStepSite(encoding + ", with tombstones")),
-					new RowWrites(nameOf(i), writerOf(i).transaction() != null, evidence, classifier, badRecords, memory, stop)));
+			nodes.put(this.destinations.get(i),
+					new DestinationNode(writerOf(i),
+							new StepNodes.MessageSites(evidence.addStepSite(encoding),
+									evidence.addStepSite(encoding + ", with tombstones")),
+							new RowWrites(nameOf(i), writerOf(i).transaction() != null, evidence, classifier,
+									badRecords, memory, stop)));
 		}
 		return (destination) -> nodes.getOrDefault(destination, DestinationNode.DISCARD);
 	}

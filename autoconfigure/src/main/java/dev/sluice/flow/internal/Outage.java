@@ -22,7 +22,11 @@ record Outage(FailureStreak site, List<Suspect> suspects, int length, boolean la
 	private static final int SET_UP_FAILURES = 3;
 
 	static Outage at(FailureStreak site, boolean lacksRecords) {
-		return new Outage(site, site.suspects.stream().sorted(Comparator.comparingLong((suspect) -> suspect.record().sequence)).toList(), site.length(), lacksRecords);
+		return new Outage(site,
+				site.suspects.stream()
+					.sorted(Comparator.comparingLong((suspect) -> suspect.record().sequence))
+					.toList(),
+				site.length(), lacksRecords);
 	}
 
 	private Suspect first() {
@@ -30,7 +34,10 @@ record Outage(FailureStreak site, List<Suspect> suspects, int length, boolean la
 	}
 
 	long since() {
-		return this.suspects.stream().mapToLong(Suspect::since).reduce((one, other) -> (one - other < 0) ? one : other).orElseThrow();
+		return this.suspects.stream()
+			.mapToLong(Suspect::since)
+			.reduce((one, other) -> (one - other < 0) ? one : other)
+			.orElseThrow();
 	}
 
 	/** Says whether waiting cannot help. */
@@ -44,14 +51,20 @@ record Outage(FailureStreak site, List<Suspect> suspects, int length, boolean la
 	}
 
 	OutageException asException(Plan plan) {
-		String advice = plan.bounded() ? "Run again when it is over, or raise the outage timeout." : "The stream keeps trying.";
+		String advice = plan.bounded() ? "Run again when it is over, or raise the outage timeout."
+				: "The stream keeps trying.";
 		String streak = "";
 		if (first().suspicion() != Suspicion.OUTAGE) {
-			streak = (this.length > 1) ? " " + this.length + " records in a row have failed at " + this.site.site + ", and none has passed there." : " No other record has shown whether this one is at fault.";
-			advice += " If the records are bad, raise maxBadInARow (" + plan.policy().maxBadInARow() + ") or say so with blame(..).";
+			streak = (this.length > 1)
+					? " " + this.length + " records in a row have failed at " + this.site.site
+							+ ", and none has passed there."
+					: " No other record has shown whether this one is at fault.";
+			advice += " If the records are bad, raise maxBadInARow (" + plan.policy().maxBadInARow()
+					+ ") or say so with blame(..).";
 		}
-		return new OutageException("An outage " + (plan.bounded() ? "stopped the run" : "holds up the stream") + " at " + first().record().origin + ": "
-				+ Failures.describe(first().cause()).replaceFirst("\\.$", "") + "." + streak + " Nothing was skipped for it. " + advice, first().cause());
+		return new OutageException("An outage " + (plan.bounded() ? "stopped the run" : "holds up the stream") + " at "
+				+ first().record().origin + ": " + Failures.describe(first().cause()).replaceFirst("\\.$", "") + "."
+				+ streak + " Nothing was skipped for it. " + advice, first().cause());
 	}
 
 }

@@ -15,8 +15,9 @@ import dev.sluice.flow.Plan;
 import dev.sluice.flow.SluiceException;
 
 /**
- * Takes a session through an outage, on the run's thread. It keeps trying the first record
- * that failed, and now and then the others too, in case that first one is simply bad.
+ * Takes a session through an outage, on the run's thread. It keeps trying the first
+ * record that failed, and now and then the others too, in case that first one is simply
+ * bad.
  */
 final class OutageHandler {
 
@@ -71,7 +72,8 @@ final class OutageHandler {
 
 	/** Says whether the source should be polled for a record to try, room or no room. */
 	boolean wantsRecords() {
-		return this.extraSlices > 0 || (this.state == State.WAITING && this.outage != null && this.outage.lacksRecords());
+		return this.extraSlices > 0
+				|| (this.state == State.WAITING && this.outage != null && this.outage.lacksRecords());
 	}
 
 	/**
@@ -132,7 +134,9 @@ final class OutageHandler {
 		}
 		boolean noMoreEvidence = !suspended || this.evidence.exhausted;
 		boolean moreMayCome = !suspended && supply == Supply.NONE_FOR_NOW;
-		FailureStreak site = this.verdicts.findOutage(noMoreEvidence, (supply == Supply.NONE && !suspended) ? mayGoOnFailing() : 0).orElse(null);
+		FailureStreak site = this.verdicts
+			.findOutage(noMoreEvidence, (supply == Supply.NONE && !suspended) ? mayGoOnFailing() : 0)
+			.orElse(null);
 		if (site != null) {
 			return declare(Outage.at(site, moreMayCome));
 		}
@@ -144,7 +148,8 @@ final class OutageHandler {
 
 	// A transaction's size or the buffer must not decide whether a record is bad.
 	private @Nullable Runnable admitExtraSlice() {
-		List<InFlightRecord[]> slice = this.pipeline.inFlight.admitBeyondBounds(1L << Math.max(0, this.extraSlices - 1));
+		List<InFlightRecord[]> slice = this.pipeline.inFlight
+			.admitBeyondBounds(1L << Math.max(0, this.extraSlices - 1));
 		this.extraSlices = Math.max(1, this.extraSlices + slice.size());
 		return slice.isEmpty() ? null : () -> this.pipeline.lanes.submit(slice);
 	}
@@ -208,7 +213,8 @@ final class OutageHandler {
 	}
 
 	private Runnable tryAgain() {
-		Duration interval = Collections.max(List.of(this.plan.outageTimeout(), SHORTEST_PROBE_INTERVAL)).multipliedBy(Math.min(this.probes + 1, 4));
+		Duration interval = Collections.max(List.of(this.plan.outageTimeout(), SHORTEST_PROBE_INTERVAL))
+			.multipliedBy(Math.min(this.probes + 1, 4));
 		if (hasNewRecords() || (!this.plan.bounded() && this.run.clock.hasPassed(interval, this.lastProbe))) {
 			this.probes++;
 			return resumeAll();
@@ -227,7 +233,9 @@ final class OutageHandler {
 
 	/** Tries the suspects again after another record has passed. Rows go first, alone. */
 	private Runnable confirm() {
-		List<FailureStreak> passed = this.evidence.sites.stream().filter((site) -> site.cancelsWrites && site.suspects.size() < this.plan.policy().maxBadInARow()).toList();
+		List<FailureStreak> passed = this.evidence.sites.stream()
+			.filter((site) -> site.cancelsWrites && site.suspects.size() < this.plan.policy().maxBadInARow())
+			.toList();
 		List<Suspect> overtaken = passed.stream().flatMap((site) -> site.suspects.stream()).toList();
 		this.suspects = this.evidence.setAllAside().stream().filter((suspect) -> suspect.write() != null).toList();
 		for (Suspect suspect : overtaken) {

@@ -112,18 +112,22 @@ final class Participants {
 	}
 
 	private Stream<Participant> all() {
-		return Stream.of(this.steps, this.writers, this.transactions, this.readers).<Participant>flatMap(List::stream).distinct();
+		return Stream.of(this.steps, this.writers, this.transactions, this.readers)
+			.<Participant>flatMap(List::stream)
+			.distinct();
 	}
 
 	/**
 	 * Closes everything. A writer may use the client of an earlier one, so they go in
-	 * reverse. The reader goes last: while it is in its group, no other instance takes its
-	 * transaction for that of a dead member.
+	 * reverse. The reader goes last: while it is in its group, no other instance takes
+	 * its transaction for that of a dead member.
 	 */
 	void close() {
 		List<Participant> reversed = new ArrayList<>(this.writers);
 		Collections.reverse(reversed);
-		Stream.of(this.machinery, this.steps, reversed, this.readers).flatMap(List::stream).forEach((participant) -> quietly("close", participant::close));
+		Stream.of(this.machinery, this.steps, reversed, this.readers)
+			.flatMap(List::stream)
+			.forEach((participant) -> quietly("close", participant::close));
 	}
 
 	private void quietly(String action, Runnable call) {
@@ -131,7 +135,8 @@ final class Participants {
 			call.run();
 		}
 		catch (RuntimeException | Error ex) {
-			logger.warn("{}: a source, step or destination failed to {}: {}", this.runName, action, Failures.describe(ex));
+			logger.warn("{}: a source, step or destination failed to {}: {}", this.runName, action,
+					Failures.describe(ex));
 		}
 	}
 

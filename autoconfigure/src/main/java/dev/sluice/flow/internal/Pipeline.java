@@ -63,28 +63,38 @@ final class Pipeline {
 		this.inFlight = new InFlightRecords(this.poller, plan.bufferRecords(), plan.bufferBytes(), stop::wake);
 		this.memory = new MemoryBudget(plan.bufferBytes(), stop);
 		this.checkpointer = new Checkpointer(run, this.reader, participants, this.inFlight, stop);
-		DeliveryCheck check = DeliveryCheck.of(plan, this.reader, destinations.writersByName(), this.checkpointer.holder(), this.checkpointer.isTransactional());
+		DeliveryCheck check = DeliveryCheck.of(plan, this.reader, destinations.writersByName(),
+				this.checkpointer.holder(), this.checkpointer.isTransactional());
 		check.enforce(plan);
 		this.delivery = check.delivery();
 
-		boolean pure = this.reader.concurrent() && destinations.areConcurrent() && Topology.stepsOf(plan).allMatch(Topology::isConcurrent);
+		boolean pure = this.reader.concurrent() && destinations.areConcurrent()
+				&& Topology.stepsOf(plan).allMatch(Topology::isConcurrent);
 		boolean byKey = Topology.stepsOf(plan).anyMatch(Topology::isAsync) || (plan.workers() > 1 && !pure);
-		BadRecordHandler badRecords = new BadRecordHandler(plan, stop,
-				(letters != null) ? participants.addMachinery(new DeadLetterSender(this.reader, letters, context, stop, run.redo)) : null,
+		BadRecordHandler badRecords = new BadRecordHandler(plan, stop, (letters != null)
+				? participants.addMachinery(new DeadLetterSender(this.reader, letters, context, stop, run.redo)) : null,
 				run.progress.earlierSessions().bad());
-		this.evidence = new Evidence(plan, run.clock, stop, badRecords, byKey, (this.reader.groupId() != null) ? run.history.streaks(plan.name()) : Map.of());
-		Node steps = new Topology(context, this.evidence, destinations.nodes(this.evidence, badRecords, this.memory, stop), participants::addStep).wire(plan.links(), 0);
+		this.evidence = new Evidence(plan, run.clock, stop, badRecords, byKey,
+				(this.reader.groupId() != null) ? run.history.streaks(plan.name()) : Map.of());
+		Node steps = new Topology(context, this.evidence,
+				destinations.nodes(this.evidence, badRecords, this.memory, stop), participants::addStep)
+			.wire(plan.links(), 0);
 		this.holdingSteps = participants.hasHoldingSteps();
-		RecordProcessor processor = new RecordProcessor(run, this.reader, steps, this.evidence, this.memory, stop, badRecords.needsRecords(), byKey);
+		RecordProcessor processor = new RecordProcessor(run, this.reader, steps, this.evidence, this.memory, stop,
+				badRecords.needsRecords(), byKey);
 
-		Attempt.Stage ahead = pure ? Attempt.Stage.STEPPED : this.reader.concurrent() ? Attempt.Stage.DECODED : Attempt.Stage.READ;
-		int count = byKey ? plan.workers() : (ahead == Attempt.Stage.READ) ? 1 : Math.min(Runtime.getRuntime().availableProcessors(), Math.max(plan.workers(), 4));
-		this.lanes = participants.addMachinery(byKey ? new KeyedLanes(plan, processor, this.memory, this::lanesHungry, this.holdingSteps)
-				: new InOrderLanes(plan, processor, this.memory, this::lanesHungry, ahead, count));
+		Attempt.Stage ahead = pure ? Attempt.Stage.STEPPED
+				: this.reader.concurrent() ? Attempt.Stage.DECODED : Attempt.Stage.READ;
+		int count = byKey ? plan.workers() : (ahead == Attempt.Stage.READ) ? 1
+				: Math.min(Runtime.getRuntime().availableProcessors(), Math.max(plan.workers(), 4));
+		this.lanes = participants
+			.addMachinery(byKey ? new KeyedLanes(plan, processor, this.memory, this::lanesHungry, this.holdingSteps)
+					: new InOrderLanes(plan, processor, this.memory, this::lanesHungry, ahead, count));
 		this.outages = new OutageHandler(run, this);
 		this.drain = new Drain(run, this);
 		context.opened(this);
-		this.lanes.start(count, (byKey && plan.threadFactory() != null) ? threads.watching(plan.threadFactory()) : threads.factory("lane"), stop);
+		this.lanes.start(count, (byKey && plan.threadFactory() != null) ? threads.watching(plan.threadFactory())
+				: threads.factory("lane"), stop);
 	}
 
 	void poll() {
@@ -101,7 +111,10 @@ final class Pipeline {
 		return this.inFlight.hasRoom() && this.checkpointer.schedule.room() > 0;
 	}
 
-	/** Has steps and writers pass on what they hold, if nothing else can happen until they do. */
+	/**
+	 * Has steps and writers pass on what they hold, if nothing else can happen until they
+	 * do.
+	 */
 	void flushIfStalled() {
 		if (this.holdingSteps && this.lanes.isStalled()) {
 			this.participants.flushSteps();

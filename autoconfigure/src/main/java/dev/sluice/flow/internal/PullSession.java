@@ -47,7 +47,9 @@ public final class PullSession<T> extends StandaloneContext implements ReadConte
 	/** The records that the caller has yet to take. */
 	private final Deque<InFlightRecord> waiting = new ArrayDeque<>();
 
-	/** The records that the caller has taken and not finished, with the count after each. */
+	/**
+	 * The records that the caller has taken and not finished, with the count after each.
+	 */
 	private final Deque<Taken> open = new ArrayDeque<>();
 
 	private final Map<Partition, Long> lastTaken = new HashMap<>();
@@ -58,7 +60,8 @@ public final class PullSession<T> extends StandaloneContext implements ReadConte
 
 	private @Nullable SluiceException failure;
 
-	@SuppressWarnings("unchecked") // Values only ever go back to the reader that gave them.
+	@SuppressWarnings("unchecked") // Values only ever go back to the reader that gave
+									// them.
 	public PullSession(Source<T> source) {
 		super(source.runtime(), List.of());
 		this.reader = (Reader<Object, Object>) Connectors.of(source).open(this);
@@ -95,8 +98,10 @@ public final class PullSession<T> extends StandaloneContext implements ReadConte
 		if (this.poller.hasBatches()) {
 			this.inFlight.admit(Long.MAX_VALUE).forEach((slice) -> Collections.addAll(this.waiting, slice));
 		}
-		// After a rebalance the reader repeats what the caller has taken and not finished.
-		while (!this.waiting.isEmpty() && this.waiting.element().origin.offset() <= this.lastTaken.getOrDefault(this.waiting.element().slice.partition(), -1L)) {
+		// After a rebalance the reader repeats what the caller has taken and not
+		// finished.
+		while (!this.waiting.isEmpty() && this.waiting.element().origin.offset() <= this.lastTaken
+			.getOrDefault(this.waiting.element().slice.partition(), -1L)) {
 			begin(this.waiting.remove());
 		}
 		return !this.waiting.isEmpty();
@@ -104,7 +109,8 @@ public final class PullSession<T> extends StandaloneContext implements ReadConte
 
 	private boolean hasMore() {
 		Reader.State state = this.reader.state();
-		// Other instances wait for this one's commit, which unfinished records would hold up.
+		// Other instances wait for this one's commit, which unfinished records would hold
+		// up.
 		if (state == Reader.State.WAITING && this.finished == this.taken) {
 			commitUpTo(this.taken);
 			return true;
@@ -144,8 +150,8 @@ public final class PullSession<T> extends StandaloneContext implements ReadConte
 	}
 
 	/**
-	 * Commits the records up to a mark. A commit that a rebalance is in the way of is made
-	 * up for by the next.
+	 * Commits the records up to a mark. A commit that a rebalance is in the way of is
+	 * made up for by the next.
 	 * @param mark what {@link #mark()} gave
 	 */
 	public void commitUpTo(long mark) {
@@ -183,8 +189,8 @@ public final class PullSession<T> extends StandaloneContext implements ReadConte
 	}
 
 	/**
-	 * Forgets every offset: another instance may move a partition on before it comes back,
-	 * and an old offset would then rewind the group.
+	 * Forgets every offset: another instance may move a partition on before it comes
+	 * back, and an old offset would then rewind the group.
 	 */
 	@Override
 	public void revoke(Duration patience) {

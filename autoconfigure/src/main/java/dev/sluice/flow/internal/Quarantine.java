@@ -79,7 +79,8 @@ final class Quarantine {
 	 * @param previous what the caller's last call gave
 	 */
 	@Nullable Entry next(@Nullable Entry previous) {
-		for (Line line = (previous != null) ? previous.line : this.movable.poll(); line != null; line = this.movable.poll()) {
+		for (Line line = (previous != null) ? previous.line : this.movable.poll(); line != null; line = this.movable
+			.poll()) {
 			Entry first = line.entries.peek();
 			if (first != null && (first.passed != null || first.cause != null)) {
 				line.entries.remove();
@@ -97,7 +98,11 @@ final class Quarantine {
 
 	/** Takes out every record. They stay parked. */
 	List<InFlightRecord> removeAll() {
-		List<InFlightRecord> all = this.lines.values().stream().flatMap((line) -> line.entries.stream()).map((entry) -> entry.record).toList();
+		List<InFlightRecord> all = this.lines.values()
+			.stream()
+			.flatMap((line) -> line.entries.stream())
+			.map((entry) -> entry.record)
+			.toList();
 		this.lines.clear();
 		this.undecided.clear();
 		this.movable.clear();

@@ -18,7 +18,8 @@ record RecordCounts(long read, long written, long skipped, long filtered, long d
 
 	RecordCounts plus(RecordCounts other) {
 		return new RecordCounts(this.read + other.read, this.written + other.written, this.skipped + other.skipped,
-				this.filtered + other.filtered, this.deadLettered + other.deadLettered, this.missed + other.missed, this.bad + other.bad);
+				this.filtered + other.filtered, this.deadLettered + other.deadLettered, this.missed + other.missed,
+				this.bad + other.bad);
 	}
 
 	RunResult toResult(long remaining, Delivery delivery, Duration duration) {

@@ -19,7 +19,9 @@ import dev.sluice.flow.spi.RowSizes;
  */
 final class RecordProcessor {
 
-	/** Beyond so many records that wait for a retry, lanes wait too, and begin no more. */
+	/**
+	 * Beyond so many records that wait for a retry, lanes wait too, and begin no more.
+	 */
 	private static final int MOST_WAITING = 1024;
 
 	private final RunScope run;
@@ -38,14 +40,17 @@ final class RecordProcessor {
 
 	private final boolean keepsMessages;
 
-	/** Whether records of different keys overlap, so that a lane can leave one to wait. */
+	/**
+	 * Whether records of different keys overlap, so that a lane can leave one to wait.
+	 */
 	private final boolean byKey;
 
 	private final boolean redoing;
 
 	private final AtomicLong attempts = new AtomicLong();
 
-	RecordProcessor(RunScope run, Reader<Object, Object> reader, Node steps, Evidence evidence, MemoryBudget memory, StopSignal stop, boolean keepsMessages, boolean byKey) {
+	RecordProcessor(RunScope run, Reader<Object, Object> reader, Node steps, Evidence evidence, MemoryBudget memory,
+			StopSignal stop, boolean keepsMessages, boolean byKey) {
 		this.run = run;
 		this.reader = reader;
 		this.steps = steps;
@@ -69,7 +74,9 @@ final class RecordProcessor {
 		return attempt.bytes;
 	}
 
-	/** Claims a record, unless it was given back, comes after a failed one, or must wait. */
+	/**
+	 * Claims a record, unless it was given back, comes after a failed one, or must wait.
+	 */
 	boolean begin(InFlightRecord record) {
 		if (!this.stop.allows(record.sequence)) {
 			record.abandon();
@@ -188,7 +195,8 @@ final class RecordProcessor {
 
 	private void noteConcurrentPasses(Attempt attempt) {
 		if (this.run.plan.toleratesBadRecords()) {
-			this.evidence.noteConcurrentPasses(attempt, attempt.passedSites & ~((attempt.failure != null) ? 1L << attempt.site : 0));
+			this.evidence.noteConcurrentPasses(attempt,
+					attempt.passedSites & ~((attempt.failure != null) ? 1L << attempt.site : 0));
 		}
 	}
 
@@ -215,10 +223,13 @@ final class RecordProcessor {
 			record.release();
 			return null;
 		}
-		RetryState retry = (record.retry != null) ? record.retry : new RetryState(this.run.clock.nanoTime(), attempt.number, false);
+		RetryState retry = (record.retry != null) ? record.retry
+				: new RetryState(this.run.clock.nanoTime(), attempt.number, false);
 		Duration wait = nextWait(retry, attempt, cause, suspicion);
-		if (wait == null && suspicion.needsProof() && !retry.overtaken && this.evidence.stepSite(attempt.site).lastPassed.get() > retry.previousAttempt) {
-			// A later record has passed meanwhile, perhaps because an outage has just ended.
+		if (wait == null && suspicion.needsProof() && !retry.overtaken
+				&& this.evidence.stepSite(attempt.site).lastPassed.get() > retry.previousAttempt) {
+			// A later record has passed meanwhile, perhaps because an outage has just
+			// ended.
 			retry = new RetryState(this.run.clock.nanoTime(), retry.firstAttempt, true);
 			wait = Duration.ZERO;
 		}
@@ -227,7 +238,8 @@ final class RecordProcessor {
 		record.retry = (wait != null) ? retry : null;
 		if (wait == null) {
 			Suspicion remaining = (retry.overtaken && suspicion.needsProof()) ? Suspicion.UNKNOWN : suspicion;
-			this.evidence.failed(attempt, new Suspect(record, null, cause, remaining, retry.since, retry.firstAttempt, attempt.number));
+			this.evidence.failed(attempt,
+					new Suspect(record, null, cause, remaining, retry.since, retry.firstAttempt, attempt.number));
 		}
 		return wait;
 	}
@@ -242,7 +254,8 @@ final class RecordProcessor {
 
 	private @Nullable Duration nextWait(RetryState retry, Attempt attempt, Throwable cause, Suspicion suspicion) {
 		if (suspicion.isWaitedOut()) {
-			return (retry.overtaken || !this.evidence.isProbing(attempt.site)) ? retry.nextOutageWait(this.run.plan, this.run.clock) : null;
+			return (retry.overtaken || !this.evidence.isProbing(attempt.site))
+					? retry.nextOutageWait(this.run.plan, this.run.clock) : null;
 		}
 		boolean retriable = attempt.site > Evidence.TRANSACTION && !(cause instanceof InvalidRowException)
 				&& suspicion != Suspicion.LIKELY_SET_UP && !this.evidence.stepSite(attempt.site).inOutage;

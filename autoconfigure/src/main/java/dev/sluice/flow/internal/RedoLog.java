@@ -19,7 +19,9 @@ final class RedoLog {
 	/** The refused records that this session has met. */
 	private final Set<Origin> met = ConcurrentHashMap.newKeySet();
 
-	/** The uncommitted records whose dead letters were written outside the transaction. */
+	/**
+	 * The uncommitted records whose dead letters were written outside the transaction.
+	 */
 	private final Set<Origin> lettered = ConcurrentHashMap.newKeySet();
 
 	/** How many records the aborted transaction had. */

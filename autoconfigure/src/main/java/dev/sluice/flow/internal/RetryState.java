@@ -47,13 +47,17 @@ final class RetryState {
 
 	/** Gives the wait before the next try in an outage, or {@code null} if time is up. */
 	@Nullable Duration nextOutageWait(Plan plan, RunClock clock) {
-		Duration patience = this.overtaken ? Collections.min(List.of(plan.outageTimeout(), CONFIRMATION)) : plan.outageTimeout();
+		Duration patience = this.overtaken ? Collections.min(List.of(plan.outageTimeout(), CONFIRMATION))
+				: plan.outageTimeout();
 		return clock.hasPassed(patience, this.since) ? null : BackOff.OUTAGE.after(this.outageWaits++);
 	}
 
-	/** Gives the wait before the policy's next retry, or {@code null} if there is none. */
+	/**
+	 * Gives the wait before the policy's next retry, or {@code null} if there is none.
+	 */
 	@Nullable Duration nextPolicyWait(ErrorPolicy policy) {
-		return (this.policyRetries >= policy.retries()) ? null : new BackOff(policy.backOff(), LONGEST_POLICY_WAIT).after(this.policyRetries++);
+		return (this.policyRetries >= policy.retries()) ? null
+				: new BackOff(policy.backOff(), LONGEST_POLICY_WAIT).after(this.policyRetries++);
 	}
 
 }

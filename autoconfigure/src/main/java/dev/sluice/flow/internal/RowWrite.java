@@ -15,7 +15,8 @@ import dev.sluice.flow.spi.Output;
  */
 final class RowWrite implements Ack {
 
-	private static final AtomicIntegerFieldUpdater<RowWrite> ANSWERED = AtomicIntegerFieldUpdater.newUpdater(RowWrite.class, "answered");
+	private static final AtomicIntegerFieldUpdater<RowWrite> ANSWERED = AtomicIntegerFieldUpdater
+		.newUpdater(RowWrite.class, "answered");
 
 	final InFlightRecord record;
 
@@ -56,9 +57,12 @@ final class RowWrite implements Ack {
 		return false;
 	}
 
-	/** Gives a new write of the same output, so that a late answer to this one is ignored. */
+	/**
+	 * Gives a new write of the same output, so that a late answer to this one is ignored.
+	 */
 	RowWrite again() {
-		RowWrite again = new RowWrite(this.record, this.destination, Objects.requireNonNull(this.output), this.index, this.size);
+		RowWrite again = new RowWrite(this.record, this.destination, Objects.requireNonNull(this.output), this.index,
+				this.size);
 		again.rows = this.rows;
 		again.overtaken = this.overtaken;
 		return again;

@@ -11,7 +11,9 @@ import dev.sluice.flow.spi.SessionClosingException;
  */
 final class RowWrites {
 
-	/** A row up to this much larger than its record is covered by the buffer's own bound. */
+	/**
+	 * A row up to this much larger than its record is covered by the buffer's own bound.
+	 */
 	private static final int ALLOWANCE = 256;
 
 	final FailureStreak streak;
@@ -28,7 +30,8 @@ final class RowWrites {
 
 	private final StopSignal stop;
 
-	RowWrites(String site, boolean transactional, Evidence evidence, FailureClassifier classifier, BadRecordHandler badRecords, MemoryBudget memory, StopSignal stop) {
+	RowWrites(String site, boolean transactional, Evidence evidence, FailureClassifier classifier,
+			BadRecordHandler badRecords, MemoryBudget memory, StopSignal stop) {
 		this.streak = evidence.addWriteSite(site);
 		this.transactional = transactional;
 		this.evidence = evidence;

@@ -17,8 +17,8 @@ import dev.sluice.flow.RunStatus;
 import dev.sluice.flow.SluiceException;
 
 /**
- * A run's counts over all its sessions. The run's thread writes them, and any thread reads
- * the latest snapshot.
+ * A run's counts over all its sessions. The run's thread writes them, and any thread
+ * reads the latest snapshot.
  */
 final class RunProgress {
 
@@ -39,7 +39,8 @@ final class RunProgress {
 
 	private RecordCounts earlierSessions = RecordCounts.ZERO;
 
-	private volatile Snapshot latest = new Snapshot(RecordCounts.ZERO, 0, OptionalLong.empty(), 0, null, Instant.now(), Delivery.AT_LEAST_ONCE);
+	private volatile Snapshot latest = new Snapshot(RecordCounts.ZERO, 0, OptionalLong.empty(), 0, null, Instant.now(),
+			Delivery.AT_LEAST_ONCE);
 
 	private volatile @Nullable Duration duration;
 
@@ -90,7 +91,8 @@ final class RunProgress {
 			}
 		}
 		this.earlierSessions = this.earlierSessions.plus(pipeline.checkpointer.kept());
-		this.latest = new Snapshot(this.earlierSessions, remaining, last.expected(), 0, null, last.moved(), pipeline.delivery);
+		this.latest = new Snapshot(this.earlierSessions, remaining, last.expected(), 0, null, last.moved(),
+				pipeline.delivery);
 	}
 
 	void stopClock() {
@@ -100,12 +102,15 @@ final class RunProgress {
 	RunStatus status(RunStatus.State state, @Nullable SluiceException failure) {
 		Snapshot now = this.latest;
 		Duration total = this.duration;
-		RunResult result = now.counts().toResult(now.lag(), now.delivery(), (total != null) ? total : Duration.ofNanos(System.nanoTime() - this.start));
+		RunResult result = now.counts()
+			.toResult(now.lag(), now.delivery(),
+					(total != null) ? total : Duration.ofNanos(System.nanoTime() - this.start));
 		Origin oldest = (failure instanceof BadRecordException bad) ? bad.origin() : now.oldest();
 		return new RunStatus(state, result, now.expected(), now.inFlight(), oldest, now.moved(), failure);
 	}
 
-	private record Snapshot(RecordCounts counts, long lag, OptionalLong expected, long inFlight, @Nullable Origin oldest, Instant moved, Delivery delivery) {
+	private record Snapshot(RecordCounts counts, long lag, OptionalLong expected, long inFlight,
+			@Nullable Origin oldest, Instant moved, Delivery delivery) {
 	}
 
 }

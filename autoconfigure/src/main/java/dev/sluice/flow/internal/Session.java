@@ -73,7 +73,8 @@ final class Session {
 		try {
 			pipeline.inFlight.collect();
 			// A destination may abandon rows before it reports the failure behind that.
-			if (this.stop.failure() != null || this.run.isStopping() || (this.stop.hasCutoff() && pipeline.inFlight.isSettled())) {
+			if (this.stop.failure() != null || this.run.isStopping()
+					|| (this.stop.hasCutoff() && pipeline.inFlight.isSettled())) {
 				return State.DRAINING;
 			}
 			feedLanes(pipeline);
@@ -108,7 +109,8 @@ final class Session {
 		}
 		// A bounded run waits for records that it knows are there. An iterator may block.
 		OptionalLong unread = pipeline.reader.unread();
-		boolean quiet = pipeline.poller.lastPollSize() == 0 && (this.run.plan.bounded() ? unread.isEmpty() : unread.orElse(0) == 0);
+		boolean quiet = pipeline.poller.lastPollSize() == 0
+				&& (this.run.plan.bounded() ? unread.isEmpty() : unread.orElse(0) == 0);
 		return quiet ? Supply.NONE_FOR_NOW : Supply.MORE;
 	}
 
@@ -116,7 +118,8 @@ final class Session {
 		if (pipeline.reader.state() != Reader.State.READING) {
 			return State.FINISHING;
 		}
-		boolean room = (pipeline.inFlight.hasRoom() && pipeline.outages.admitsRecords()) || pipeline.outages.wantsRecords();
+		boolean room = (pipeline.inFlight.hasRoom() && pipeline.outages.admitsRecords())
+				|| pipeline.outages.wantsRecords();
 		if (!room || pipeline.poller.hasBatches() || this.run.paused) {
 			rest(pipeline);
 		}
@@ -135,10 +138,13 @@ final class Session {
 
 	private void poll(Pipeline pipeline) {
 		pipeline.poll();
-		if (pipeline.memory.isFull() || (pipeline.poller.lastPollSize() == 0 && (pipeline.evidence.isWatching() || pipeline.checkpointer.schedule.room() == 0 || pipeline.isCaughtUp() && pipeline.lanes.isStalled()))) {
+		if (pipeline.memory.isFull() || (pipeline.poller.lastPollSize() == 0
+				&& (pipeline.evidence.isWatching() || pipeline.checkpointer.schedule.room() == 0
+						|| pipeline.isCaughtUp() && pipeline.lanes.isStalled()))) {
 			pipeline.flushIfStalled();
 		}
-		if (pipeline.isCaughtUp() && pipeline.inFlight.isSettled() && pipeline.poller.waiting() == 0 && pipeline.reader.unread().orElse(-1) == 0) {
+		if (pipeline.isCaughtUp() && pipeline.inFlight.isSettled() && pipeline.poller.waiting() == 0
+				&& pipeline.reader.unread().orElse(-1) == 0) {
 			this.run.earlierOutage = null;
 		}
 	}
@@ -160,7 +166,9 @@ final class Session {
 		return State.DRAINING;
 	}
 
-	/** Waits while no more can be read, and has steps and writers pass on what they hold. */
+	/**
+	 * Waits while no more can be read, and has steps and writers pass on what they hold.
+	 */
 	private void rest(Pipeline pipeline) {
 		// A transaction that is full and finished is committed next, with no wait.
 		if (pipeline.checkpointer.schedule.room() > 0 || !pipeline.inFlight.isSettled()) {
@@ -185,13 +193,15 @@ final class Session {
 			pipeline.drain.forEnd(this.run.plan.bounded());
 		}
 		if (this.stop.failure() == null && !this.sourceEnded && !this.run.isStopping()) {
-			this.stop.fail(new SluiceException("A destination abandoned a row and gave no reason. Its record stays uncommitted."));
+			this.stop.fail(new SluiceException(
+					"A destination abandoned a row and gave no reason. Its record stays uncommitted."));
 		}
 		SluiceException failure = this.stop.failure();
 		if (failure == null && pipeline.reader.groupId() != null) {
 			this.run.history.keepStreaks(this.run.plan.name(), pipeline.evidence.unprovenStreaks());
 		}
-		this.run.progress.sessionEnded(pipeline, !(failure instanceof ConnectionLostException || failure instanceof RetryTransactionException));
+		this.run.progress.sessionEnded(pipeline,
+				!(failure instanceof ConnectionLostException || failure instanceof RetryTransactionException));
 		return State.CLOSED;
 	}
 
@@ -201,7 +211,8 @@ final class Session {
 		this.participants.close();
 		this.threads.join(THREADS_END);
 		if (!this.threads.haveEnded()) {
-			logger.warn("{}: a step or a destination has not yet returned. Its source is not read again until it has.", this.run.plan.name());
+			logger.warn("{}: a step or a destination has not yet returned. Its source is not read again until it has.",
+					this.run.plan.name());
 			this.run.history.linger(this.threads);
 		}
 	}
@@ -215,7 +226,10 @@ final class Session {
 		/** The source has more. Records are polled as far as there is room. */
 		READING,
 
-		/** This instance has polled all of its records, and commits once they are finished. */
+		/**
+		 * This instance has polled all of its records, and commits once they are
+		 * finished.
+		 */
 		FINISHING,
 
 		/** The source has ended, the run was stopped, or something has failed. */

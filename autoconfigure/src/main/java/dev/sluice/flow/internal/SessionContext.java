@@ -70,7 +70,8 @@ final class SessionContext implements ReadContext, WriteContext {
 
 	private Pipeline pipeline() {
 		if (this.pipeline == null) {
-			throw new SluiceException("Source " + sourceName() + " has called its ReadContext while it was being opened. Call restore(..) from the reader's first poll().");
+			throw new SluiceException("Source " + sourceName()
+					+ " has called its ReadContext while it was being opened. Call restore(..) from the reader's first poll().");
 		}
 		return this.pipeline;
 	}
@@ -112,7 +113,8 @@ final class SessionContext implements ReadContext, WriteContext {
 
 	@Override
 	public long taken() {
-		return this.run.progress.earlierSessions().read() + ((this.pipeline != null) ? this.pipeline.inFlight.taken() : 0);
+		return this.run.progress.earlierSessions().read()
+				+ ((this.pipeline != null) ? this.pipeline.inFlight.taken() : 0);
 	}
 
 	@Override

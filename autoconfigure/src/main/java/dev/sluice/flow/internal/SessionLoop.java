@@ -18,14 +18,17 @@ import dev.sluice.flow.spi.Failures;
 import dev.sluice.flow.spi.RetryTransactionException;
 
 /**
- * Runs one session after the other, for as long as a failure is one that a new session can
- * get over.
+ * Runs one session after the other, for as long as a failure is one that a new session
+ * can get over.
  */
 final class SessionLoop {
 
 	private static final Logger logger = LoggerFactory.getLogger(SessionLoop.class);
 
-	/** How often a transaction is redone while that neither commits nor finds a bad record. */
+	/**
+	 * How often a transaction is redone while that neither commits nor finds a bad
+	 * record.
+	 */
 	private static final int MOST_FRUITLESS_REDOS = 10;
 
 	private static final Duration LINGER_CHECK = Duration.ofMillis(20);
@@ -72,7 +75,8 @@ final class SessionLoop {
 			}
 			catch (RuntimeException thrown) {
 				SluiceException failure = Failures.wrap(thrown);
-				if (this.run.isStopping() && (!this.opened || Failures.isCausedBy(failure, InterruptedException.class))) {
+				if (this.run.isStopping()
+						&& (!this.opened || Failures.isCausedBy(failure, InterruptedException.class))) {
 					return false;
 				}
 				if (this.run.progress.earlierSessions().read() > read) {
@@ -110,12 +114,14 @@ final class SessionLoop {
 			return;
 		}
 		this.connected |= failure instanceof ConnectionLostException loss && loss.wasConnected();
-		if (!(failure instanceof OutageException) || this.plan.bounded() || !this.connected || !this.run.source.isResumable()) {
+		if (!(failure instanceof OutageException) || this.plan.bounded() || !this.connected
+				|| !this.run.source.isResumable()) {
 			throw failure;
 		}
 		this.failingSince = (this.failures == 0) ? this.run.clock.nanoTime() : this.failingSince;
 		// One lost connection is routine, and is not yet reported as an outage.
-		if (!(failure instanceof ConnectionLostException) || this.run.clock.hasPassed(this.plan.outageTimeout(), this.failingSince)) {
+		if (!(failure instanceof ConnectionLostException)
+				|| this.run.clock.hasPassed(this.plan.outageTimeout(), this.failingSince)) {
 			this.run.earlierOutage = failure;
 		}
 		logger.warn("Stream {} goes on from its last commit. {}", this.plan.name(), failure.getMessage());
@@ -125,17 +131,21 @@ final class SessionLoop {
 
 	private void prepareRedo(RetryTransactionException retry) {
 		if (!this.plan.toleratesBadRecords() && !retry.badRecords().isEmpty()) {
-			Map.Entry<Origin, Throwable> first = Collections.min(retry.badRecords().entrySet(), Comparator.comparingLong((bad) -> bad.getKey().offset()));
+			Map.Entry<Origin, Throwable> first = Collections.min(retry.badRecords().entrySet(),
+					Comparator.comparingLong((bad) -> bad.getKey().offset()));
 			throw BadRecordHandler.underFailPolicy(first.getKey(), first.getValue());
 		}
 		if (!this.run.source.isResumable()) {
-			throw new SluiceException(retry.getMessage().replaceFirst("\\.$", "") + ". The transaction cannot be done again, because source "
-					+ this.plan.source().name() + " can be read only once. For rows in memory, pass a Collection.", retry.getCause());
+			throw new SluiceException(retry.getMessage().replaceFirst("\\.$", "")
+					+ ". The transaction cannot be done again, because source " + this.plan.source().name()
+					+ " can be read only once. For rows in memory, pass a Collection.", retry.getCause());
 		}
 		this.fruitlessRedos = this.run.redo.addRefused(retry.badRecords()) ? 0 : this.fruitlessRedos + 1;
 		if (this.fruitlessRedos > MOST_FRUITLESS_REDOS) {
 			this.fruitlessRedos = 0;
-			recoverFrom(new OutageException("The transaction was redone " + MOST_FRUITLESS_REDOS + " times in vain: " + retry.getMessage(), retry));
+			recoverFrom(new OutageException(
+					"The transaction was redone " + MOST_FRUITLESS_REDOS + " times in vain: " + retry.getMessage(),
+					retry));
 			return;
 		}
 		logger.info("{}: the transaction is done again from the last commit. {}", this.plan.name(), retry.getMessage());

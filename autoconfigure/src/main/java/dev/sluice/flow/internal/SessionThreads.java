@@ -73,7 +73,8 @@ final class SessionThreads {
 	}
 
 	boolean haveEnded() {
-		return this.threads.stream().noneMatch(Thread::isAlive) && this.callsEnded.stream().allMatch(BooleanSupplier::getAsBoolean);
+		return this.threads.stream().noneMatch(Thread::isAlive)
+				&& this.callsEnded.stream().allMatch(BooleanSupplier::getAsBoolean);
 	}
 
 }

@@ -23,7 +23,10 @@ final class SinkWriter<T> extends BatchingWriter<T, T> {
 
 	private final WriteContext context;
 
-	/** Whether a call has failed for the whole outage timeout. Later ones then get one try. */
+	/**
+	 * Whether a call has failed for the whole outage timeout. Later ones then get one
+	 * try.
+	 */
 	private boolean waitedOut;
 
 	private boolean lastCallPassed;

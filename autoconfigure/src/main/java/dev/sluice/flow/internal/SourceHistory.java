@@ -20,8 +20,8 @@ final class SourceHistory {
 	private final List<SessionThreads> lingering = new CopyOnWriteArrayList<>();
 
 	/**
-	 * The bad records since the last success, by run name and site. Without them, runs
-	 * of a few records each could skip a whole topic during an outage.
+	 * The bad records since the last success, by run name and site. Without them, runs of
+	 * a few records each could skip a whole topic during an outage.
 	 */
 	private final Map<String, Map<String, Integer>> streaks = new ConcurrentHashMap<>();
 

@@ -18,7 +18,9 @@ import dev.sluice.flow.spi.Reader;
  */
 final class SourcePoller {
 
-	/** The longest that the reader goes without a call, and that the run's thread sleeps. */
+	/**
+	 * The longest that the reader goes without a call, and that the run's thread sleeps.
+	 */
 	static final Duration TICK = Duration.ofMillis(100);
 
 	private final Reader<Object, Object> reader;
@@ -96,7 +98,9 @@ final class SourcePoller {
 		int to = this.cursor;
 		this.waiting -= to - from;
 		if (to < all.size()) {
-			return (to > from) ? new Piece(batch.partition(), all.subList(from, to), sizes, bytes, all.get(to).origin().offset()) : null;
+			return (to > from)
+					? new Piece(batch.partition(), all.subList(from, to), sizes, bytes, all.get(to).origin().offset())
+					: null;
 		}
 		this.polled.remove();
 		this.cursor = 0;

@@ -91,7 +91,8 @@ final class StepNodes {
 
 	static <T, R> Node through(MessageStep<T, R> step, MessageSites sites, Node next) {
 		return skippingUnreadTombstones((message, attempt) -> {
-			// They are collected first, so that the step cannot catch what a later one throws.
+			// They are collected first, so that the step cannot catch what a later one
+			// throws.
 			Results<R> results = new Results<>(attempt);
 			attempt.enter(sites.of(message));
 			step.apply(Node.typed(message), results);
@@ -100,7 +101,8 @@ final class StepNodes {
 		});
 	}
 
-	// The tombstone's key may depend on the row, and a delete under a wrong key does harm.
+	// The tombstone's key may depend on the row, and a delete under a wrong key does
+	// harm.
 	static Node skippingUnreadTombstones(Node node) {
 		return (message, attempt) -> {
 			try {

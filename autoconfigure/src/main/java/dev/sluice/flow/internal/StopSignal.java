@@ -59,7 +59,8 @@ final class StopSignal {
 	synchronized void fail(SluiceException cause, long sequence) {
 		this.cutoff = Math.min(this.cutoff, sequence);
 		SluiceException known = this.failure;
-		boolean earlierBadRecord = known instanceof BadRecordException && cause instanceof BadRecordException && sequence < this.failedAt;
+		boolean earlierBadRecord = known instanceof BadRecordException && cause instanceof BadRecordException
+				&& sequence < this.failedAt;
 		if (!this.closed && !(cause instanceof SessionClosingException) && (known == null || earlierBadRecord)) {
 			this.failure = cause;
 			this.failedAt = sequence;
@@ -103,7 +104,9 @@ final class StopSignal {
 		end();
 	}
 
-	/** Gives a future that completes after a wait, or as soon as the session is ending. */
+	/**
+	 * Gives a future that completes after a wait, or as soon as the session is ending.
+	 */
 	CompletableFuture<?> delay(Duration wait) {
 		CompletableFuture<@Nullable Void> delay = new CompletableFuture<>();
 		this.delays.add(delay);
@@ -126,7 +129,9 @@ final class StopSignal {
 		this.events.release();
 	}
 
-	/** Has the run's thread wait until there is something to do, but no longer than given. */
+	/**
+	 * Has the run's thread wait until there is something to do, but no longer than given.
+	 */
 	void awaitEvent(Duration longest) {
 		try {
 			if (this.events.tryAcquire(longest.toNanos(), TimeUnit.NANOSECONDS)) {

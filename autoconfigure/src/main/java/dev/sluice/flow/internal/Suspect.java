@@ -13,5 +13,6 @@ import org.jspecify.annotations.Nullable;
  * @param firstAttempt the number of its first try
  * @param lastAttempt the number of its last try
  */
-record Suspect(InFlightRecord record, @Nullable RowWrite write, Throwable cause, Suspicion suspicion, long since, long firstAttempt, long lastAttempt) {
+record Suspect(InFlightRecord record, @Nullable RowWrite write, Throwable cause, Suspicion suspicion, long since,
+		long firstAttempt, long lastAttempt) {
 }

@@ -35,7 +35,8 @@ final class Topology {
 
 	private int steps;
 
-	Topology(SessionContext context, Evidence evidence, Function<Destination<?>, Node> leaves, Consumer<Participant> openedSteps) {
+	Topology(SessionContext context, Evidence evidence, Function<Destination<?>, Node> leaves,
+			Consumer<Participant> openedSteps) {
 		this.context = context;
 		this.evidence = evidence;
 		this.leaves = leaves;
@@ -48,11 +49,13 @@ final class Topology {
 
 	/** Says whether a step may run for any records at once, without workers. */
 	static boolean isConcurrent(Step step) {
-		return step instanceof Step.Otherwise || (step instanceof Step.Through<?, ?> through && through.step().concurrent());
+		return step instanceof Step.Otherwise
+				|| (step instanceof Step.Through<?, ?> through && through.step().concurrent());
 	}
 
 	static boolean isAsync(Step step) {
-		return step instanceof Step.MapAsync || (step instanceof Step.Through<?, ?> through && through.step() instanceof HoldingStep);
+		return step instanceof Step.MapAsync
+				|| (step instanceof Step.Through<?, ?> through && through.step() instanceof HoldingStep);
 	}
 
 	/** Wires what follows the first {@code depth} steps, which the links share. */
@@ -87,7 +90,8 @@ final class Topology {
 				always.add(node(step, name, next));
 			}
 		}
-		return (always.size() == 1 && branches.isEmpty() && otherwise.isEmpty()) ? always.get(0) : new Fork(always, branches, otherwise);
+		return (always.size() == 1 && branches.isEmpty() && otherwise.isEmpty()) ? always.get(0)
+				: new Fork(always, branches, otherwise);
 	}
 
 	private static <T> Branch branch(Step.When<T> when, int site, Node next) {
@@ -108,7 +112,8 @@ final class Topology {
 		if (step instanceof Step.MapAsync<?> async) {
 			return AsyncNodes.mapAsync(async, site, this.context.sessionThreads(), next);
 		}
-		StepNodes.MessageSites sites = new StepNodes.MessageSites(site, this.evidence.addStepSite(name + ", with tombstones"));
+		StepNodes.MessageSites sites = new StepNodes.MessageSites(site,
+				this.evidence.addStepSite(name + ", with tombstones"));
 		if (step instanceof Step.MapMessage<?, ?> map) {
 			return StepNodes.mapMessage(map, sites, next);
 		}
@@ -121,7 +126,8 @@ final class Topology {
 		}
 		ManagedStep<T, R> opened = managed.open(this.context);
 		this.openedSteps.accept(opened);
-		return (step instanceof HoldingStep && opened instanceof HoldingStep<T, R> holding) ? AsyncNodes.hold(holding, sites, next) : StepNodes.through(opened, sites, next);
+		return (step instanceof HoldingStep && opened instanceof HoldingStep<T, R> holding)
+				? AsyncNodes.hold(holding, sites, next) : StepNodes.through(opened, sites, next);
 	}
 
 	private record Branch(BiPredicate<Message<Object>, Attempt> condition, Node node) {
@@ -147,7 +153,8 @@ final class Topology {
 				return;
 			}
 			if (!tombstone && this.always.isEmpty() && this.otherwise.isEmpty()) {
-				throw new InvalidRowException("The row matches no link. Add a link for it, otherwise(destination) or discardUnmatched()");
+				throw new InvalidRowException(
+						"The row matches no link. Add a link for it, otherwise(destination) or discardUnmatched()");
 			}
 			for (Node node : this.otherwise) {
 				node.accept(message, attempt);

@@ -29,7 +29,10 @@ final class Verdicts {
 		this.evidence = evidence;
 	}
 
-	/** Calls the suspects bad that are few among successes, and says whether there were any. */
+	/**
+	 * Calls the suspects bad that are few among successes, and says whether there were
+	 * any.
+	 */
 	boolean convictOutnumbered() {
 		return convict(FailureStreak::isOutnumbered, false);
 	}
@@ -44,8 +47,9 @@ final class Verdicts {
 		int most = this.plan.policy().maxBadInARow();
 		return this.evidence.sites.stream()
 			.filter((site) -> !site.suspects.isEmpty())
-			.filter((site) -> site.hasCertainOutage() || site.suspects.size() >= most || (noMoreEvidence
-					&& (site.looksLikeAnOutage() || site.length() >= most || (site.suspects.size() > 1 && mayGoOnFailing >= most))))
+			.filter((site) -> site.hasCertainOutage() || site.suspects.size() >= most
+					|| (noMoreEvidence && (site.looksLikeAnOutage() || site.length() >= most
+							|| (site.suspects.size() > 1 && mayGoOnFailing >= most))))
 			.findFirst();
 	}
 
@@ -59,7 +63,9 @@ final class Verdicts {
 	}
 
 	private boolean hasWaited(FailureStreak site) {
-		return this.clock.hasPassed(Collections.min(List.of(QUIET_WAIT.multipliedBy(site.length()), this.plan.outageTimeout())), site.lastSuspectTime);
+		return this.clock.hasPassed(
+				Collections.min(List.of(QUIET_WAIT.multipliedBy(site.length()), this.plan.outageTimeout())),
+				site.lastSuspectTime);
 	}
 
 	private boolean convict(Predicate<FailureStreak> where, boolean unproven) {

@@ -25,8 +25,8 @@ public interface Ack {
 	}
 
 	/**
-	 * This row failed on its own, and the writer can still take others. The engine decides
-	 * whether that makes a bad record or an outage.
+	 * This row failed on its own, and the writer can still take others. The engine
+	 * decides whether that makes a bad record or an outage.
 	 * @param cause why; a {@link RowRefusedException} if the destination named the row
 	 * @return whether the run goes on
 	 */
@@ -34,8 +34,8 @@ public interface Ack {
 
 	/**
 	 * The row was not written, and the writer cannot go on.
-	 * @param cause what the run ends with. After an {@link OutageException} a stream opens
-	 * a new session instead.
+	 * @param cause what the run ends with. After an {@link OutageException} a stream
+	 * opens a new session instead.
 	 */
 	void failed(SluiceException cause);
 

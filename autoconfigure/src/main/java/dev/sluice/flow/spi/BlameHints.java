@@ -37,11 +37,13 @@ public final class BlameHints {
 			"jakarta.persistence.LockTimeoutException", "io.netty.handler.timeout.TimeoutException");
 
 	/** What circuit breakers, bulkheads and rate limiters call their refusals. */
-	private static final Pattern SHED_LOAD = Pattern.compile("Circuit(Breaker|Open)|OpenCircuit|(Call|Request)NotPermitted|Bulkhead|RateLimit|Throttl");
+	private static final Pattern SHED_LOAD = Pattern
+		.compile("Circuit(Breaker|Open)|OpenCircuit|(Call|Request)NotPermitted|Bulkhead|RateLimit|Throttl");
 
-	private static final Set<String> SET_UP_MISTAKES = Set.of(SluiceException.class.getName(), "java.lang.InterruptedException",
-			"java.lang.LinkageError", "java.lang.OutOfMemoryError", "java.lang.InternalError",
-			"javax.net.ssl.SSLException", "org.springframework.beans.factory.BeanCreationException",
+	private static final Set<String> SET_UP_MISTAKES = Set.of(SluiceException.class.getName(),
+			"java.lang.InterruptedException", "java.lang.LinkageError", "java.lang.OutOfMemoryError",
+			"java.lang.InternalError", "javax.net.ssl.SSLException",
+			"org.springframework.beans.factory.BeanCreationException",
 			"org.springframework.beans.factory.NoSuchBeanDefinitionException",
 			"org.apache.kafka.common.errors.InterruptException",
 			"org.apache.kafka.common.errors.AuthenticationException",
@@ -52,10 +54,12 @@ public final class BlameHints {
 			"org.springframework.dao.PermissionDeniedDataAccessException");
 
 	/**
-	 * A lost connection, a read-only or idle transaction, a rollback, a lack of resources,
-	 * a lock, an operator's action, a system error, an old snapshot and a timeout.
+	 * A lost connection, a read-only or idle transaction, a rollback, a lack of
+	 * resources, a lock, an operator's action, a system error, an old snapshot and a
+	 * timeout.
 	 */
-	private static final List<String> SQL_OUTAGES = List.of("08", "25006", "25P03", "25P04", "40", "53", "55", "57", "58", "72000", "HYT", "XX");
+	private static final List<String> SQL_OUTAGES = List.of("08", "25006", "25P03", "25P04", "40", "53", "55", "57",
+			"58", "72000", "HYT", "XX");
 
 	/** A login, a statement, a database or a schema that is wrong. */
 	private static final List<String> SQL_MISTAKES = List.of("28", "42", "3D", "3F");
@@ -89,7 +93,11 @@ public final class BlameHints {
 		if (causes.stream().anyMatch(BlameHints::isSqlMistake)) {
 			return Blame.RUN;
 		}
-		return causes.stream().map(BlameHints::ofOne).filter((blame) -> blame != Blame.RECORD).findFirst().orElse(Blame.RECORD);
+		return causes.stream()
+			.map(BlameHints::ofOne)
+			.filter((blame) -> blame != Blame.RECORD)
+			.findFirst()
+			.orElse(Blame.RECORD);
 	}
 
 	private static Blame ofOne(Throwable thrown) {
@@ -98,7 +106,8 @@ public final class BlameHints {
 		}
 		int status = HttpStatuses.of(thrown);
 		// Parsers subclass IOException. The class itself is a full disk or a broken pipe.
-		if (hasSqlState(thrown, SQL_OUTAGES) || thrown.getClass() == IOException.class || status >= 500 || status == 408 || status == 429) {
+		if (hasSqlState(thrown, SQL_OUTAGES) || thrown.getClass() == IOException.class || status >= 500 || status == 408
+				|| status == 429) {
 			return Blame.OUTAGE;
 		}
 		return (status == 401 || status == 403 || status == 407) ? Blame.RUN : BY_CLASS.get(thrown.getClass());

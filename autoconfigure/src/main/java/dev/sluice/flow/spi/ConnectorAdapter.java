@@ -7,8 +7,8 @@ import dev.sluice.flow.Source;
 
 /**
  * Supplies connectors for sources and destinations that are only descriptions, as those
- * of package {@code flow} are. Adapters are found with {@link java.util.ServiceLoader}.
- * A connector of your own needs none.
+ * of package {@code flow} are. Adapters are found with {@link java.util.ServiceLoader}. A
+ * connector of your own needs none.
  */
 public interface ConnectorAdapter {
 

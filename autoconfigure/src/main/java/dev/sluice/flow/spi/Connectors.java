@@ -15,7 +15,8 @@ import dev.sluice.flow.Source;
  */
 public final class Connectors {
 
-	private static final List<ConnectorAdapter> ADAPTERS = ServiceLoader.load(ConnectorAdapter.class, Connectors.class.getClassLoader())
+	private static final List<ConnectorAdapter> ADAPTERS = ServiceLoader
+		.load(ConnectorAdapter.class, Connectors.class.getClassLoader())
 		.stream()
 		.map(ServiceLoader.Provider::get)
 		.toList();
@@ -24,11 +25,13 @@ public final class Connectors {
 	}
 
 	public static <T> SourceConnector<T> of(Source<T> source) {
-		return (source instanceof SourceConnector<T> connector) ? connector : adapted(source, SourceConnector.class, (adapter) -> adapter.adapt(source));
+		return (source instanceof SourceConnector<T> connector) ? connector
+				: adapted(source, SourceConnector.class, (adapter) -> adapter.adapt(source));
 	}
 
 	public static <T> DestinationConnector<T> of(Destination<T> destination) {
-		return (destination instanceof DestinationConnector<T> connector) ? connector : adapted(destination, DestinationConnector.class, (adapter) -> adapter.adapt(destination));
+		return (destination instanceof DestinationConnector<T> connector) ? connector
+				: adapted(destination, DestinationConnector.class, (adapter) -> adapter.adapt(destination));
 	}
 
 	private static <C> C adapted(Object description, Class<?> wanted, Function<ConnectorAdapter, @Nullable C> adapt) {
@@ -38,7 +41,8 @@ public final class Connectors {
 				return connector;
 			}
 		}
-		throw new SluiceException("A run cannot open " + description.getClass().getName() + ". Make it a " + wanted.getName() + ".");
+		throw new SluiceException(
+				"A run cannot open " + description.getClass().getName() + ". Make it a " + wanted.getName() + ".");
 	}
 
 }

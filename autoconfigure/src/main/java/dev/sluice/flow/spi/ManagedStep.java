@@ -11,8 +11,8 @@ import dev.sluice.flow.MessageStep;
 public interface ManagedStep<T, R> extends MessageStep<T, R>, Participant {
 
 	/**
-	 * Gives the instance that one session uses, and that gets the life cycle's calls.
-	 * It is called as concurrently as this one allows.
+	 * Gives the instance that one session uses, and that gets the life cycle's calls. It
+	 * is called as concurrently as this one allows.
 	 * @param context the run
 	 * @return by default this step
 	 */

@@ -6,8 +6,8 @@ package dev.sluice.flow.spi;
  * <p>
  * A checkpoint goes in this order: steps and then writers are {@link #flush flushed} if
  * the engine waits for them, everyone is {@link #prepare prepared}, the transactions
- * {@link #commit commit}, the one that holds the positions last, and then the writers, the
- * steps and at the end the reader hear of the commit.
+ * {@link #commit commit}, the one that holds the positions last, and then the writers,
+ * the steps and at the end the reader hear of the commit.
  */
 public interface Participant extends AutoCloseable {
 

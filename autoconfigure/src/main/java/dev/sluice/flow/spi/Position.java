@@ -82,7 +82,8 @@ public record Position(String kind, int version, Map<String, String> fields) {
 	 */
 	public static Optional<Position> tryFromJson(String json) {
 		try {
-			return Optional.ofNullable(JsonMapping.standard().codec(Position.class).read(json.getBytes(StandardCharsets.UTF_8)));
+			return Optional
+				.ofNullable(JsonMapping.standard().codec(Position.class).read(json.getBytes(StandardCharsets.UTF_8)));
 		}
 		catch (JsonException ex) {
 			return Optional.empty();

@@ -13,8 +13,8 @@ import dev.sluice.flow.SluiceException;
 public interface ReadContext extends RunContext {
 
 	/**
-	 * Says whether the run has been asked to stop, so that a long wait can end early. This
-	 * may also be asked while the source is being opened.
+	 * Says whether the run has been asked to stop, so that a long wait can end early.
+	 * This may also be asked while the source is being opened.
 	 * @return whether it is stopping
 	 */
 	boolean stopping();

@@ -56,16 +56,17 @@ public interface Reader<R, T> extends Participant {
 	/**
 	 * Names the kind of this reader's positions, for a store that keeps that kind in a
 	 * form of its own, as a database does with Kafka's offsets.
-	 * @return the {@link Position#kind() kind}; by default {@code null}, and the positions
-	 * are stored as text
+	 * @return the {@link Position#kind() kind}; by default {@code null}, and the
+	 * positions are stored as text
 	 */
 	default @Nullable String positionKind() {
 		return null;
 	}
 
 	/**
-	 * Describes the beginning of a partition that is being restored. A store can tell from
-	 * it what kind of position to expect, and whether a stored one is for the same input.
+	 * Describes the beginning of a partition that is being restored. A store can tell
+	 * from it what kind of position to expect, and whether a stored one is for the same
+	 * input.
 	 * @param partition the partition
 	 * @return the position, or {@code null} if the reader checks stored ones itself
 	 */

@@ -37,7 +37,9 @@ public final class RowSizes {
 
 	private static final int MAX_DEPTH = 64;
 
-	/** Once a walk has met so many objects with fields, it starts to look out for cycles. */
+	/**
+	 * Once a walk has met so many objects with fields, it starts to look out for cycles.
+	 */
 	private static final int FEW_OBJECTS = 256;
 
 	private static final int LARGE = 1 << 16;
@@ -54,7 +56,8 @@ public final class RowSizes {
 		protected Field[] computeValue(Class<?> type) {
 			return Stream.<Class<?>>iterate(type, (each) -> each != null && !isOfJdk(each), Class::getSuperclass)
 				.flatMap((each) -> Stream.of(each.getDeclaredFields()))
-				.filter((field) -> !Modifier.isStatic(field.getModifiers()) && !Modifier.isTransient(field.getModifiers()) && !field.isSynthetic())
+				.filter((field) -> !Modifier.isStatic(field.getModifiers())
+						&& !Modifier.isTransient(field.getModifiers()) && !field.isSynthetic())
 				.filter(Field::trySetAccessible)
 				.toArray(Field[]::new);
 		}
@@ -97,7 +100,8 @@ public final class RowSizes {
 			return walkTree(node);
 		}
 		if (value instanceof Message<?> message) {
-			return JDK_VALUE + walk(message.keyBytes(), depth) + walk(message.headers(), depth) + (message.isTombstone() ? 0 : of(message.value()));
+			return JDK_VALUE + walk(message.keyBytes(), depth) + walk(message.headers(), depth)
+					+ (message.isTombstone() ? 0 : of(message.value()));
 		}
 		if (++this.objects > FEW_OBJECTS && !firstVisit(value)) {
 			return 0;
@@ -128,7 +132,8 @@ public final class RowSizes {
 	private long walkInside(Object value, int depth) {
 		Class<?> type = value.getClass();
 		if (type.isArray() && type.getComponentType().isPrimitive()) {
-			return OBJECT + (long) Array.getLength(value) * ((type == byte[].class) ? 1 : (type == char[].class) ? 2 : 8);
+			return OBJECT
+					+ (long) Array.getLength(value) * ((type == byte[].class) ? 1 : (type == char[].class) ? 2 : 8);
 		}
 		if (value instanceof Object[] elements) {
 			return walkAll(Arrays.asList(elements), REFERENCE, depth);
@@ -155,7 +160,8 @@ public final class RowSizes {
 		if (value instanceof Map<?, ?> map) {
 			return walkAll(map.keySet(), MAP_ENTRY, depth) + walkAll(map.values(), 0, depth);
 		}
-		return (value instanceof Collection<?> elements) ? walkAll(elements, (value instanceof Set<?>) ? MAP_ENTRY : REFERENCE, depth) : JDK_VALUE;
+		return (value instanceof Collection<?> elements)
+				? walkAll(elements, (value instanceof Set<?>) ? MAP_ENTRY : REFERENCE, depth) : JDK_VALUE;
 	}
 
 	private long walkAll(Iterable<?> elements, int perElement, int depth) {

@@ -4,8 +4,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A destination's transactions, one after the other. Each begins with its first write.
- * The engine commits only when every row has been acknowledged and no other is on its way.
- * It commits at intervals even if nothing was written, and it leaves closing to the
+ * The engine commits only when every row has been acknowledged and no other is on its
+ * way. It commits at intervals even if nothing was written, and it leaves closing to the
  * writer that made the transaction.
  */
 public interface Transaction extends Participant {
@@ -27,8 +27,8 @@ public interface Transaction extends Participant {
 	}
 
 	/**
-	 * Learns that the reader has been given partitions, before their positions are loaded.
-	 * This is the time to abort what a dead instance has left open.
+	 * Learns that the reader has been given partitions, before their positions are
+	 * loaded. This is the time to abort what a dead instance has left open.
 	 */
 	default void recover() {
 	}

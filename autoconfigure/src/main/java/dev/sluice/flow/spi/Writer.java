@@ -40,8 +40,8 @@ public interface Writer<T> extends Participant {
 	}
 
 	/**
-	 * Says that more rows would only wait in the heap. The engine then reads no more until
-	 * some are acknowledged. This must not block.
+	 * Says that more rows would only wait in the heap. The engine then reads no more
+	 * until some are acknowledged. This must not block.
 	 * @return whether the writer has enough to do
 	 */
 	default boolean isBacklogged() {

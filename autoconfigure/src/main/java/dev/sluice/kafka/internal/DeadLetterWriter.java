@@ -134,8 +134,7 @@ public final class DeadLetterWriter implements Writer<DeadLetter> {
 			KafkaProducerBuilder<String, byte[]> builder = builder(compress);
 			Map<String, Object> settings = builder.properties();
 			return new PlainSender(ByteClients.producer(builder).client(),
-					() -> PlainSender.buildReplacement(builder(compress)).client(), this.source, settings,
-					this.run);
+					() -> PlainSender.buildReplacement(builder(compress)).client(), this.source, settings, this.run);
 		});
 	}
 

@@ -28,8 +28,8 @@ import dev.sluice.flow.spi.CommitDeferredException;
 import dev.sluice.flow.spi.WriteContext;
 
 /**
- * A consumer as a member of its group: what the destinations see of it,
- * and what it can find out about the other members.
+ * A consumer as a member of its group: what the destinations see of it, and what it can
+ * find out about the other members.
  */
 final class GroupMember {
 

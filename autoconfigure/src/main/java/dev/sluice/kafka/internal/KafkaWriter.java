@@ -76,8 +76,7 @@ public final class KafkaWriter<T> implements Writer<T> {
 			this.ownsSender = shared.isEmpty();
 		}
 		else {
-			this.sender = new PlainSender(client.client(), this::replaceProducer, cluster, cluster.settings(),
-					context);
+			this.sender = new PlainSender(client.client(), this::replaceProducer, cluster, cluster.settings(), context);
 			this.ownsSender = true;
 		}
 	}

@@ -83,7 +83,8 @@ final class PartitionCursor {
 				continue;
 			}
 			this.notBefore = Long.MIN_VALUE;
-			Message<byte[]> message = new Message<>(new Origin(this.partition.name(), this.partition.number(), record.offset()), record.timestamp(),
+			Message<byte[]> message = new Message<>(
+					new Origin(this.partition.name(), this.partition.number(), record.offset()), record.timestamp(),
 					record.key(), record.value(), HeaderLists.fromKafka(record.headers()));
 			if (wanted.test(message)) {
 				taken.add(message);

@@ -40,7 +40,8 @@ final class StartOffsets {
 		this.group.addPartitions(partitions);
 		// This comes first, because a dead member's open transaction hides the group's
 		// offsets.
-		Map<TopicPartition, Long> offsets = KafkaPositions.toOffsets(this.context.restore(partitions.stream().map(PartitionCursor::partitionOf).collect(Collectors.toSet())));
+		Map<TopicPartition, Long> offsets = KafkaPositions.toOffsets(this.context
+			.restore(partitions.stream().map(PartitionCursor::partitionOf).collect(Collectors.toSet())));
 		Map<TopicPartition, OffsetAndMetadata> committed = this.group.offsets().tryFetch(partitions).orElse(null);
 		if (committed == null) {
 			return Optional.empty();

@@ -40,7 +40,8 @@ public record Contender(String name, String label, Role role, Work work, Task ta
 
 	/** Gives the row for the same program on another build of Sluice. */
 	Contender asBaseline() {
-		return new Contender(this.name + "-baseline", this.label + ", baseline", Role.REFERENCE, this.work, this.task, this.maxRuns, this.olderClient);
+		return new Contender(this.name + "-baseline", this.label + ", baseline", Role.REFERENCE, this.work, this.task,
+				this.maxRuns, this.olderClient);
 	}
 
 	public enum Role {

@@ -38,12 +38,14 @@ public final class ContenderJvm implements AutoCloseable {
 
 	private final BufferedReader answers;
 
-	ContenderJvm(Class<?> main, Workload workload, Contender contender, List<String> options, @Nullable String baseline) throws IOException {
+	ContenderJvm(Class<?> main, Workload workload, Contender contender, List<String> options, @Nullable String baseline)
+			throws IOException {
 		List<String> command = new ArrayList<>(List.of(JAVA, "-Dlogback.configurationFile=benchmarks-logback.xml"));
 		command.add("-Dbenchmarks.target=" + Options.TARGET);
 		command.addAll(OPTIONS);
 		command.addAll(options);
-		command.addAll(List.of("-cp", classPath(contender, baseline), main.getName(), workload.name(), contender.name()));
+		command
+			.addAll(List.of("-cp", classPath(contender, baseline), main.getName(), workload.name(), contender.name()));
 		this.process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
 		this.jobs = this.process.outputWriter(StandardCharsets.UTF_8);
 		this.answers = this.process.inputReader(StandardCharsets.UTF_8);
@@ -53,8 +55,14 @@ public final class ContenderJvm implements AutoCloseable {
 		String older = Options.TARGET.resolve("kafka-clients-3.9.1.jar").toString();
 		return Arrays.stream(ChildJvm.ownClassPath().split(File.pathSeparator))
 			.map((entry) -> (contender.olderClient() && entry.contains("kafka-clients-")) ? older : entry)
-			.map((entry) -> (baseline != null && Path.of(entry).endsWith("autoconfigure/target/classes")) ? baseline : entry)
+			.map((entry) -> (baseline != null) ? inCheckout(baseline, entry) : entry)
 			.collect(Collectors.joining(File.pathSeparator));
+	}
+
+	private static String inCheckout(String checkout, String entry) {
+		Path own = Options.TARGET.toAbsolutePath().resolve("../..").normalize();
+		return Path.of(entry).startsWith(own) ? Path.of(checkout).resolve(own.relativize(Path.of(entry))).toString()
+				: entry;
 	}
 
 	Outcome run(Job job) throws IOException {

@@ -11,7 +11,6 @@ import java.util.Map;
 
 import org.jspecify.annotations.Nullable;
 
-
 /**
  * Runs workloads and reports on them. Within a workload the contenders take turns, run by
  * run, so that a slow spell of the machine falls on all of them.
@@ -106,7 +105,8 @@ public final class Contest {
 			this.work = contender.work().scaled(options.scale());
 			this.counted = Math.max(1, Math.min(options.runs(workload), contender.maxRuns()));
 			this.turns = 1 + Math.min(options.warmUps(workload) + options.runs(workload), contender.maxRuns());
-			this.jvm = new ContenderJvm(Contest.this.contenderMain, workload, contender, options.jvm(contender), baseline);
+			this.jvm = new ContenderJvm(Contest.this.contenderMain, workload, contender, options.jvm(contender),
+					baseline);
 		}
 
 		boolean hasTurn() {

@@ -24,7 +24,7 @@ public final class Options {
 			  --warm-ups=N         the runs between the cold one and those
 			  --jvm=OPTION         one more option for each contender's JVM; may be repeated
 			  --jvm.NAME=OPTION    the same for one contender
-			  --baseline=CLASSES   also runs Sluice from another build: its jar, or autoconfigure/target/classes
+			  --baseline=FOLDER    also runs Sluice from another checkout, in which benchmarks/run has built it
 			  --jdbc-url=URL       a PostgreSQL database to use, in place of a throw-away server
 			  --out=FOLDER         where the table and the chart go (benchmarks/target)
 			  --help               this, and the names of the workloads and contenders

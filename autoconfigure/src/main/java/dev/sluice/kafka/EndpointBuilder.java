@@ -19,9 +19,9 @@ import dev.sluice.serde.JsonMapping;
  *
  * @param <B> the builder's own type
  */
-public abstract class ConnectionBuilder<B extends ConnectionBuilder<B>> {
+public abstract class EndpointBuilder<B extends EndpointBuilder<B>> {
 
-	ConnectionBuilder() {
+	EndpointBuilder() {
 	}
 
 	/**
