@@ -1,7 +1,11 @@
 package dev.sluice.flow.internal;
 
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+
+import org.jspecify.annotations.Nullable;
 
 import dev.sluice.flow.spi.Transaction;
 
@@ -24,6 +28,11 @@ final class CheckpointSchedule {
 
 	private final long largestBatch;
 
+	private final List<Transaction> transactions;
+
+	/** How long a stream's transaction stays open, if the destinations decide that. */
+	private final @Nullable Duration maxAge;
+
 	private long batch;
 
 	private long firstRecord;
@@ -38,7 +47,10 @@ final class CheckpointSchedule {
 		this.transactional = !transactions.isEmpty();
 		this.stream = !run.plan.bounded();
 		this.largestBatch = transactions.stream().mapToLong(Transaction::batchSize).min().orElse(Long.MAX_VALUE);
-		this.batch = (this.stream && this.transactional)
+		this.transactions = transactions;
+		List<Duration> ages = transactions.stream().map(Transaction::maxAge).filter(Objects::nonNull).toList();
+		this.maxAge = (this.transactional && ages.size() == transactions.size()) ? Collections.min(ages) : null;
+		this.batch = (this.stream && this.transactional && this.maxAge == null)
 				? Math.min(this.largestBatch, Math.max(FIRST_STREAM_BATCH, run.redo.size)) : this.largestBatch;
 		this.begun = run.clock.nanoTime();
 	}
@@ -58,6 +70,13 @@ final class CheckpointSchedule {
 		if (!this.transactional) {
 			return old;
 		}
+		for (Transaction transaction : this.transactions) {
+			this.closing |= transaction.isFull();
+		}
+		if (this.maxAge != null && size() > 0) {
+			this.closing |= room() == 0 || (this.stream && this.run.clock.hasPassed(this.maxAge, this.begun));
+			return this.closing;
+		}
 		// A transaction that is redone gets all its records again, as rows may need each
 		// other.
 		boolean redone = size() >= this.run.redo.size || (caughtUp && this.inFlight.isSettled() && size() > 0 && old);
@@ -73,7 +92,7 @@ final class CheckpointSchedule {
 	void adaptSize() {
 		long interval = this.run.plan.commitInterval().toNanos();
 		long age = this.run.clock.since(this.begun).toNanos();
-		if (this.stream && (size() >= this.batch || age > interval)) {
+		if (this.stream && this.maxAge == null && (size() >= this.batch || age > interval)) {
 			double factor = Math.min(8, (double) interval / Math.max(age, 1));
 			this.batch = Math.min(this.largestBatch, Math.max(FIRST_STREAM_BATCH, (long) (size() * factor)));
 		}

@@ -98,6 +98,15 @@ final class Checkpointer {
 		return own;
 	}
 
+	/** Leaves partitions out of later checkpoints. */
+	void release(Set<Partition> partitions) {
+		for (Partition partition : partitions) {
+			this.inFlight.release(partition);
+			this.stored.remove(partition);
+			this.restored.remove(partition);
+		}
+	}
+
 	/**
 	 * Commits if it is time. Without transactions that happens while work goes on.
 	 * Otherwise the lanes run empty first, so that a transaction holds exactly the rows

@@ -163,6 +163,13 @@ final class InFlightRecords {
 		this.tracker.clear();
 	}
 
+	/** Forgets a partition of which every record is committed. */
+	void release(Partition partition) {
+		this.tracker.release(partition);
+		this.lastFinished.remove(partition);
+		this.lastWritten.remove(partition);
+	}
+
 	boolean hasRoom() {
 		return this.records < this.mostRecords && this.bytes < this.mostBytes;
 	}

@@ -54,6 +54,11 @@ final class OffsetTracker<W extends OffsetTracker.Work> {
 		return offsets;
 	}
 
+	/** Forgets a partition that has no unfinished work. */
+	void release(Partition partition) {
+		this.ends.remove(partition);
+	}
+
 	void clear() {
 		this.open.clear();
 		this.ends.clear();

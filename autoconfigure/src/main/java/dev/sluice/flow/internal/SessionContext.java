@@ -123,6 +123,16 @@ final class SessionContext implements ReadContext, WriteContext {
 	}
 
 	@Override
+	public boolean storesPositions() {
+		return pipeline().checkpointer.holder() != null;
+	}
+
+	@Override
+	public void release(Set<Partition> partitions) {
+		pipeline().checkpointer.release(partitions);
+	}
+
+	@Override
 	public void revoke(Duration patience) {
 		if (this.pipeline != null) {
 			this.pipeline.drain.forRevocation(patience);

@@ -35,6 +35,23 @@ public interface ReadContext extends RunContext {
 	Map<Partition, Position> restore(Set<Partition> partitions);
 
 	/**
+	 * Says whether a destination commits the reader's positions with its rows.
+	 * @return false if the reader has to save them itself
+	 */
+	default boolean storesPositions() {
+		return false;
+	}
+
+	/**
+	 * Leaves partitions out of later checkpoints, which keeps those small for a source
+	 * whose partitions end, as files do. A partition may be restored again later, and its
+	 * offsets may then start anew.
+	 * @param partitions partitions of which all that was polled is committed
+	 */
+	default void release(Set<Partition> partitions) {
+	}
+
+	/**
 	 * Prepares for partitions to go to another instance. The engine finishes and commits
 	 * the records that were begun, and gives back all others, before this returns. The
 	 * reader then restores each partition that it keeps.

@@ -1,5 +1,7 @@
 package dev.sluice.flow.spi;
 
+import java.time.Duration;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +26,26 @@ public interface Transaction extends Participant {
 	 */
 	default long batchSize() {
 		return Long.MAX_VALUE;
+	}
+
+	/**
+	 * Keeps a stream's transaction open for longer than the network's commit interval,
+	 * for a destination to which each commit is costly. It counts only if all of the
+	 * run's transactions give one.
+	 * @return how long a transaction that has records stays open; by default
+	 * {@code null}, which leaves that to the engine
+	 */
+	default @Nullable Duration maxAge() {
+		return null;
+	}
+
+	/**
+	 * Asks for a commit. The records that are under way are still written before it. This
+	 * must not block.
+	 * @return whether the transaction is large enough
+	 */
+	default boolean isFull() {
+		return false;
 	}
 
 	/**
