@@ -27,6 +27,7 @@
 		<java.version>17</java.version>
 		<archunit.version>1.5.1</archunit.version>
 		<error-prone.version>2.42.0</error-prone.version>
+		<fastcsv.version>4.1.0</fastcsv.version>
 		<jqwik.version>1.9.3</jqwik.version>
 		<json-schema-validator.version>2.0.8</json-schema-validator.version>
 		<jsonschema-generator.version>4.38.0</jsonschema-generator.version>

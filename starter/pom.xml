@@ -22,6 +22,11 @@
 			<groupId>dev.sluice</groupId>
 			<artifactId>sluice-spring-boot-autoconfigure</artifactId>
 		</dependency>
+		<dependency>
+			<groupId>de.siegmar</groupId>
+			<artifactId>fastcsv</artifactId>
+			<version>${fastcsv.version}</version>
+		</dependency>
 	</dependencies>
 
 	<profiles>
