@@ -7,8 +7,6 @@ import java.util.function.Consumer;
  * Runs plans. This package only describes networks, and finds Sluice's engine as a
  * service, so that it depends neither on the engine nor on connectors. Applications do
  * not need it.
- *
- * @hidden
  */
 public abstract class Engine {
 

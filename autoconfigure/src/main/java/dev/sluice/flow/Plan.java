@@ -32,7 +32,6 @@ import org.jspecify.annotations.Nullable;
  * @param outageTimeout see {@link Network#outageTimeout}
  * @param required see {@link Network#require}
  * @param runtime who owns the run
- * @hidden
  */
 public record Plan(Source<?> source, Supplier<@Nullable Destination<? super DeadLetter>> deadLetters, List<Link> links,
 		Mode mode, String name, int workers, Ordering ordering, ErrorPolicy policy, List<RunListener> listeners,

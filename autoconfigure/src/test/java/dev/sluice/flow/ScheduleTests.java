@@ -120,7 +120,8 @@ class ScheduleTests {
 			// The last records of each partition are good, so there is always evidence.
 			random.ints(random.nextInt(7), 0, RECORDS - 10)
 				.filter((n) -> !isFiltered(n))
-				.forEach((n) -> this.poison.put(n, Poison.values()[random.nextInt(this.transactional ? 6 : 5)]));
+				.forEach((n) -> this.poison.put(n,
+						List.of(Poison.values()).get(random.nextInt(this.transactional ? 6 : 5))));
 			Flow<Integer> kept = this.source.filter((n) -> !isFiltered(n));
 			this.network = (random.nextBoolean() ? kept.map(this::call)
 					: kept.mapAsync((n) -> CompletableFuture.supplyAsync(() -> call(n), ForkJoinPool.commonPool())))
@@ -145,7 +146,8 @@ class ScheduleTests {
 			if (faultIsDue(30)) {
 				this.stopWanted = true;
 			}
-			return faultIsDue(6) ? ScriptedSource.Event.values()[this.random.nextInt(5)] : ScriptedSource.Event.NONE;
+			return faultIsDue(6) ? List.of(ScriptedSource.Event.values()).get(this.random.nextInt(5))
+					: ScriptedSource.Event.NONE;
 		}
 
 		private Integer call(int number) {

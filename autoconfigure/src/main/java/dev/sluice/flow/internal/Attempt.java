@@ -77,27 +77,31 @@ final class Attempt {
 	void add(Output output, RowWrites destination) {
 		long size = output.size();
 		countRow(size);
-		if (output instanceof JoinedOutput) {
-			for (RowWrite earlier = this.firstWrite; earlier != null; earlier = earlier.next) {
-				if (earlier.join(output, size)) {
-					return;
-				}
-			}
-		}
-		RowWrite write = new RowWrite(this.record, destination, output, this.rows, size);
-		if (this.lastWrite == null) {
-			this.firstWrite = write;
-		}
-		else if (output instanceof JoinedOutput) {
-			// There are few of these, and at the front each is found at once.
-			write.next = this.firstWrite;
-			this.firstWrite = write;
+		RowWrite last = this.lastWrite;
+		if (last != null && output instanceof JoinedOutput) {
+			addJoined(output, destination, size);
 			return;
 		}
+		RowWrite write = new RowWrite(this.record, destination, output, this.rows, size);
+		if (last == null) {
+			this.firstWrite = write;
+		}
 		else {
-			this.lastWrite.next = write;
+			last.next = write;
 		}
 		this.lastWrite = write;
+	}
+
+	private void addJoined(Output output, RowWrites destination, long size) {
+		for (RowWrite earlier = this.firstWrite; earlier != null; earlier = earlier.next) {
+			if (earlier.join(output, size)) {
+				return;
+			}
+		}
+		// There are few of these, and at the front each is found at once.
+		RowWrite write = new RowWrite(this.record, destination, output, this.rows, size);
+		write.next = this.firstWrite;
+		this.firstWrite = write;
 	}
 
 	/** Counts a row that this try holds, and refuses the record if it has too many. */

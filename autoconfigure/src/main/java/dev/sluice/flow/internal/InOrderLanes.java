@@ -9,6 +9,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
+import dev.sluice.flow.Message;
 import dev.sluice.flow.Plan;
 
 /**
@@ -24,6 +25,8 @@ final class InOrderLanes extends Lanes {
 	 * its text.
 	 */
 	private static final long MOST_BYTES_AHEAD = Runtime.getRuntime().maxMemory() / 128;
+
+	private static final int CACHE_LINE = 64;
 
 	private final Attempt.Stage ahead;
 
@@ -113,10 +116,28 @@ final class InOrderLanes extends Lanes {
 		ticket.bytesAhead = bytes;
 		long start = System.nanoTime();
 		long rowBytes = 0;
+		ticket.touched = touch(ticket.records);
 		for (int i = 0; i < ticket.records.length && rowBytes < this.rowBytesAhead; i++) {
 			rowBytes += this.processor.workAhead(ticket.records[i], this.ahead);
 		}
 		this.spare.worked(System.nanoTime() - start);
+	}
+
+	/**
+	 * Loads a slice's bytes, which another core has written, into this core's cache. In
+	 * one tight loop those loads overlap, while the decoder would wait for each in turn.
+	 */
+	private static int touch(InFlightRecord[] records) {
+		int sum = 0;
+		for (InFlightRecord record : records) {
+			Message<Object> message = record.message();
+			if (!message.isTombstone() && message.value() instanceof byte[] bytes) {
+				for (int i = 0, end = Math.min(bytes.length, 16 * CACHE_LINE); i < end; i += CACHE_LINE) {
+					sum += bytes[i];
+				}
+			}
+		}
+		return sum;
 	}
 
 	private void processReady() {
@@ -156,6 +177,10 @@ final class InOrderLanes extends Lanes {
 		final InFlightRecord[] records;
 
 		long bytesAhead;
+
+		@SuppressWarnings("unused") // Storing it keeps the compiler from dropping the
+									// loads.
+		int touched;
 
 		volatile boolean ready;
 

@@ -28,9 +28,9 @@ final class OpenDestinations {
 
 	private final List<Destination<?>> destinations = new ArrayList<>();
 
-	private final Map<Destination<?>, DestinationConnector<?>> connectors = new IdentityHashMap<>();
+	private final IdentityHashMap<Destination<?>, DestinationConnector<?>> connectors = new IdentityHashMap<>();
 
-	private final Map<Destination<?>, Writer<Object>> writers = new IdentityHashMap<>();
+	private final IdentityHashMap<Destination<?>, Writer<Object>> writers = new IdentityHashMap<>();
 
 	private final @Nullable Destination<?> deadLetters;
 
@@ -97,7 +97,7 @@ final class OpenDestinations {
 	Function<Destination<?>, Node> nodes(Evidence evidence, BadRecordHandler badRecords, MemoryBudget memory,
 			StopSignal stop) {
 		FailureClassifier classifier = new FailureClassifier(this.plan);
-		Map<Destination<?>, Node> nodes = new IdentityHashMap<>();
+		IdentityHashMap<Destination<?>, Node> nodes = new IdentityHashMap<>();
 		for (int i = 0; i < this.destinations.size(); i++) {
 			String encoding = "the encoding for " + nameOf(i);
 			nodes.put(this.destinations.get(i),

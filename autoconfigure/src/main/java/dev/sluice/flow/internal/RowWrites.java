@@ -58,14 +58,19 @@ final class RowWrites {
 			// Each further row also takes a place in the engine and in the destination.
 			covered = -ALLOWANCE;
 		}
+		if (attempt.firstWrite == null) {
+			record.release();
+		}
 		for (RowWrite write = attempt.firstWrite; write != null;) {
 			RowWrite next = write.next;
 			write.next = null;
-			record.hold();
+			// The last write takes over the lane's hold.
+			if (next != null) {
+				record.hold();
+			}
 			write.destination.start(write);
 			write = next;
 		}
-		record.release();
 	}
 
 	/** Starts a write that holds its record already. */

@@ -138,9 +138,10 @@ final class Session {
 
 	private void poll(Pipeline pipeline) {
 		pipeline.poll();
-		if (pipeline.memory.isFull() || (pipeline.poller.lastPollSize() == 0
-				&& (pipeline.evidence.isWatching() || pipeline.checkpointer.schedule.room() == 0
-						|| pipeline.isCaughtUp() && pipeline.lanes.isStalled()))) {
+		// Rows that are held back wait for more, unless something else waits for them.
+		boolean awaited = pipeline.evidence.isWatching() || pipeline.checkpointer.schedule.room() == 0
+				|| pipeline.lanes.isStalled();
+		if (pipeline.memory.isFull() || (awaited && pipeline.poller.lastPollSize() == 0)) {
 			pipeline.flushIfStalled();
 		}
 		if (pipeline.isCaughtUp() && pipeline.inFlight.isSettled() && pipeline.poller.waiting() == 0

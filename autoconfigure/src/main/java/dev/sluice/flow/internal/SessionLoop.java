@@ -136,7 +136,7 @@ final class SessionLoop {
 			throw BadRecordHandler.underFailPolicy(first.getKey(), first.getValue());
 		}
 		if (!this.run.source.isResumable()) {
-			throw new SluiceException(retry.getMessage().replaceFirst("\\.$", "")
+			throw new SluiceException(Failures.describe(retry).replaceFirst("\\.$", "")
 					+ ". The transaction cannot be done again, because source " + this.plan.source().name()
 					+ " can be read only once. For rows in memory, pass a Collection.", retry.getCause());
 		}

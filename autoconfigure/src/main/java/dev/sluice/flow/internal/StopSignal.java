@@ -1,11 +1,13 @@
 package dev.sluice.flow.internal;
 
 import java.time.Duration;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +25,8 @@ final class StopSignal {
 
 	private final Semaphore events = new Semaphore(0);
 
-	private final Set<CompletableFuture<@Nullable Void>> delays = ConcurrentHashMap.newKeySet();
+	private final Set<CompletableFuture<@Nullable Void>> delays = Collections
+		.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
 
 	private volatile long cutoff = Long.MAX_VALUE;
 
@@ -90,7 +93,7 @@ final class StopSignal {
 	/** Cuts short every wait for a retry, from now on. */
 	void end() {
 		this.ending = true;
-		this.delays.forEach((delay) -> delay.complete(null));
+		Stream.of(this.delays.toArray(CompletableFuture<?>[]::new)).forEach((delay) -> delay.complete(null));
 	}
 
 	boolean isEnding() {
@@ -107,6 +110,7 @@ final class StopSignal {
 	/**
 	 * Gives a future that completes after a wait, or as soon as the session is ending.
 	 */
+	@SuppressWarnings("CollectionUndefinedEquality") // The set goes by identity.
 	CompletableFuture<?> delay(Duration wait) {
 		CompletableFuture<@Nullable Void> delay = new CompletableFuture<>();
 		this.delays.add(delay);

@@ -3,7 +3,6 @@ package dev.sluice.flow.internal;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -64,7 +63,7 @@ final class Topology {
 		List<Branch> branches = new ArrayList<>();
 		List<Node> otherwise = new ArrayList<>();
 		List<List<Link>> onward = new ArrayList<>();
-		Map<Step, List<Link>> byStep = new IdentityHashMap<>();
+		IdentityHashMap<Step, List<Link>> byStep = new IdentityHashMap<>();
 		for (Link link : links) {
 			if (link.steps().size() == depth) {
 				always.add(this.leaves.apply(link.destination()));

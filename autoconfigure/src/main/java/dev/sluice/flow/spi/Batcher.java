@@ -165,7 +165,7 @@ public abstract class Batcher<E> implements Participant {
 				writeNextBatch();
 			}
 			catch (InterruptedException ex) {
-				continue;
+				// The loop's condition tells which it was.
 			}
 		}
 	}

@@ -150,7 +150,7 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 				attempt.failed(null, ex);
 				return;
 			}
-			transmit(record.record(), attempt);
+			transmit(attempt);
 			if (alone) {
 				awaitAnswer();
 			}
@@ -237,14 +237,8 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 
 	private final class Attempt extends Receipt {
 
-		private final String topic;
-
-		private final @Nullable Origin origin;
-
 		Attempt(OutgoingRecord record, Ack ack, boolean alone) {
 			super(record, ack, alone);
-			this.topic = record.record().topic();
-			this.origin = record.origin();
 		}
 
 		@Override
@@ -262,22 +256,23 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 				this.ack.abandoned();
 			}
 			else {
-				this.ack.failed(explainWrite(this.topic, metadata, failure));
+				this.ack.failed(explainWrite(this.record.record().topic(), metadata, failure));
 			}
 		}
 
 		private void refusedFirst(Exception failure) {
-			boolean atFault = (this.limits != null && this.limits.refused(this.shape, failure)) || this.alone;
-			RowRefusedException refusal = refusal(this.topic, failure);
-			if (this.origin == null || (atFault && !KafkaTransaction.this.toleratesBadRecords)) {
+			boolean atFault = this.record.refused(failure) || this.alone;
+			Origin origin = this.record.origin();
+			RowRefusedException refusal = refusal(this.record.record().topic(), failure);
+			if (origin == null || (atFault && !KafkaTransaction.this.toleratesBadRecords)) {
 				this.ack.rejected(refusal);
 				return;
 			}
 			if (!atFault) {
-				KafkaTransaction.this.suspects.add(this.origin);
+				KafkaTransaction.this.suspects.add(origin);
 			}
 			this.ack.failed(new RetryTransactionException(Failures.describe(refusal),
-					atFault ? Map.of(this.origin, refusal) : Map.of()));
+					atFault ? Map.of(origin, refusal) : Map.of()));
 		}
 
 	}

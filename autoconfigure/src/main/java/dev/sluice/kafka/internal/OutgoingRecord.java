@@ -1,11 +1,12 @@
 package dev.sluice.kafka.internal;
 
-import dev.sluice.flow.Origin;
-import dev.sluice.flow.spi.Ack;
-import dev.sluice.flow.spi.Output;
 import org.apache.kafka.clients.producer.ProducerInterceptor;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
+
+import dev.sluice.flow.Origin;
+import dev.sluice.flow.spi.Ack;
+import dev.sluice.flow.spi.Output;
 
 /**
  * An encoded row. It may be written again after it was refused.
@@ -28,6 +29,21 @@ record OutgoingRecord(RecordSender sender, ProducerRecord<byte[], byte[]> record
 
 	boolean mayBeRefused() {
 		return this.limits != null && this.limits.mayRefuse(this.record, this.size);
+	}
+
+	/** Tells the topic's limits that the broker has accepted this record. */
+	void accepted() {
+		if (this.limits != null) {
+			this.limits.accepted(TopicLimits.RecordShape.of(this));
+		}
+	}
+
+	/**
+	 * Tells the topic's limits of a refusal.
+	 * @return whether this very record is what the broker objected to
+	 */
+	boolean refused(Exception failure) {
+		return this.limits != null && this.limits.refused(TopicLimits.RecordShape.of(this), failure);
 	}
 
 }

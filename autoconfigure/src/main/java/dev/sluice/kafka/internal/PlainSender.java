@@ -97,7 +97,7 @@ final class PlainSender extends RecordSender {
 			this.unsent.add(new Unsent(record, ack, sequence, suspect));
 		}
 		else {
-			transmit(record.record(), new Attempt(record, ack, sequence, alone));
+			transmit(new Attempt(record, ack, sequence, alone));
 			if (alone) {
 				awaitAnswer();
 			}
@@ -173,13 +173,10 @@ final class PlainSender extends RecordSender {
 
 	private final class Attempt extends Receipt {
 
-		private final OutgoingRecord record;
-
 		private final long sequence;
 
 		Attempt(OutgoingRecord record, Ack ack, long sequence, boolean alone) {
 			super(record, ack, alone);
-			this.record = record;
 			this.sequence = sequence;
 		}
 
@@ -188,8 +185,8 @@ final class PlainSender extends RecordSender {
 			boolean refused = isRefusal(failure);
 			// On the sending thread it is the producer that refuses, before any batching.
 			boolean fromBroker = !PlainSender.this.lock.isHeldByCurrentThread();
-			if (refused && fromBroker && this.limits != null) {
-				this.limits.refused(this.shape, failure);
+			if (refused && fromBroker) {
+				this.record.refused(failure);
 			}
 			boolean halts = fromBroker && !this.alone && (refused || isInRefusedBatch(failure));
 			if (!halts && !PlainSender.this.halted) {

@@ -11,7 +11,6 @@ import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerInterceptor;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.KafkaException;
@@ -20,7 +19,6 @@ import org.apache.kafka.common.errors.InvalidTimestampException;
 import org.apache.kafka.common.errors.RecordBatchTooLargeException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.RetriableException;
-import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -74,11 +72,11 @@ abstract sealed class RecordSender permits PlainSender, KafkaTransaction {
 	abstract void send(OutgoingRecord record, Ack ack);
 
 	/** Hands a record to the producer. The caller holds the lock. */
-	final void transmit(ProducerRecord<byte[], byte[]> record, Receipt receipt) {
-		this.window.acquire(receipt.shape.size(), this.flush);
+	final void transmit(Receipt receipt) {
+		this.window.acquire(receipt.record.size(), this.flush);
 		try {
 			@SuppressWarnings("unused") // The receipt gets the outcome.
-			Future<RecordMetadata> sent = producer().send(record, receipt);
+			Future<RecordMetadata> sent = producer().send(receipt.record.record(), receipt);
 		}
 		catch (RuntimeException ex) {
 			receipt.onCompletion(null, ex);
@@ -197,15 +195,7 @@ abstract sealed class RecordSender permits PlainSender, KafkaTransaction {
 		/** Whether the record has a batch to itself. */
 		final boolean alone;
 
-		final @Nullable TopicLimits limits;
-
-		final TopicLimits.RecordShape shape;
-
-		private final RecordSender sender;
-
-		private final @Nullable ProducerInterceptor<?, ?> interceptor;
-
-		private final @Nullable Headers headers;
+		final OutgoingRecord record;
 
 		@SuppressWarnings("unused") // The updater uses it.
 		private volatile int answers;
@@ -213,12 +203,7 @@ abstract sealed class RecordSender permits PlainSender, KafkaTransaction {
 		Receipt(OutgoingRecord record, Ack ack, boolean alone) {
 			this.ack = ack;
 			this.alone = alone;
-			this.limits = record.limits();
-			this.shape = TopicLimits.RecordShape.of(record);
-			this.sender = record.sender();
-
-			this.interceptor = record.interceptor();
-			this.headers = (record.interceptor() != null) ? record.record().headers() : null;
+			this.record = record;
 		}
 
 		@Override
@@ -231,15 +216,16 @@ abstract sealed class RecordSender permits PlainSender, KafkaTransaction {
 				if (failure != null && willBeSentAgain(failure)) {
 					return;
 				}
-				if (this.interceptor != null) {
-					this.interceptor.onAcknowledgement(metadata, failure, this.headers);
+				ProducerInterceptor<?, ?> interceptor = this.record.interceptor();
+				if (interceptor != null) {
+					interceptor.onAcknowledgement(metadata, failure, this.record.record().headers());
 				}
 				if (failure != null) {
 					failed(metadata, failure);
 					return;
 				}
-				if (this.alone && this.limits != null) {
-					this.limits.accepted(this.shape);
+				if (this.alone) {
+					this.record.accepted();
 				}
 				this.ack.written();
 			}
@@ -248,7 +234,7 @@ abstract sealed class RecordSender permits PlainSender, KafkaTransaction {
 				this.ack.failed(Failures.wrap(ex));
 			}
 			finally {
-				this.sender.window.release(this.shape.size());
+				this.record.sender().window.release(this.record.size());
 			}
 		}
 
