@@ -30,6 +30,8 @@ import org.springframework.http.HttpStatus;
 import org.springframework.web.client.HttpClientErrorException;
 import org.springframework.web.client.HttpServerErrorException;
 
+import dev.sluice.testing.Waits;
+
 import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -327,6 +329,26 @@ class BlameTests {
 		}
 		assertThat(letterOffsets()).containsExactly(0L, 1L);
 		assertThat(this.out.rows()).containsExactly(2);
+	}
+
+	@Test
+	void steadyTrafficThatNeverReachesTheFailingStepDoesNotPutOffTheVerdict() {
+		ScriptedSource source = numbers(Integer.MAX_VALUE);
+		source.pollSize = () -> {
+			Waits.work(1);
+			this.clock.advance(Duration.ofMillis(50));
+			return 1;
+		};
+		Network network = source.when((n) -> n == 0)
+			.map(failing((n) -> true, new Unheard()))
+			.linkTo(this.out)
+			.and(source.otherwise().linkTo(this.out));
+		try (Run run = this.clock.start(network.buffer(Integer.MAX_VALUE).onError(this.deadLetter), Plan.Mode.STREAM)) {
+			eventually().until(() -> source.committedRecords() > 1);
+			assertThat(run.status().failure()).isNull();
+		}
+		assertThat(letterOffsets()).containsExactly(0L);
+		assertThat(this.out.rows()).startsWith(1).isSorted();
 	}
 
 	@Test

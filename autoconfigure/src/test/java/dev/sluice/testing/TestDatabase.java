@@ -13,8 +13,8 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /**
  * An empty database: a schema in the PostgreSQL that {@code SLUICE_TEST_POSTGRES_URL}
- * names, a database in the MariaDB or MySQL that {@code SLUICE_TEST_MARIADB_URL} names, or
- * H2.
+ * names, a database in the MariaDB or MySQL that {@code SLUICE_TEST_MARIADB_URL} names,
+ * or H2.
  *
  * @param url its JDBC URL
  * @param name tells its connections from others

@@ -223,7 +223,7 @@ final class Evidence {
 	private void add(FailureStreak streak, Suspect suspect) {
 		streak.add(suspect, this.clock.nanoTime());
 		this.watching = true;
-		boolean probedLongEnough = streak.count(Suspicion::needsProof) >= FEWEST_PROBES && this.clock
+		boolean probedLongEnough = streak.needingProof() >= FEWEST_PROBES && this.clock
 			.hasPassed(Collections.max(List.of(this.plan.outageTimeout(), SHORTEST_PROBING)), streak.firstSuspectTime);
 		if (probedLongEnough || suspect.suspicion() == Suspicion.OUTAGE
 				|| streak.suspects.size() >= this.plan.policy().maxBadInARow()) {
@@ -317,7 +317,7 @@ final class Evidence {
 			.sorted(Comparator.<Suspect, Boolean>comparing((suspect) -> suspect.write() == null)
 				.thenComparingLong((suspect) -> suspect.record().sequence))
 			.toList();
-		this.sites.forEach((streak) -> streak.suspects.clear());
+		this.sites.forEach((streak) -> streak.removeBefore(Long.MAX_VALUE));
 		suspects.stream().map(Suspect::write).filter(Objects::nonNull).forEach(this.backlog::add);
 		for (InFlightRecord record : this.quarantine.removeAll()) {
 			record.retry = null;

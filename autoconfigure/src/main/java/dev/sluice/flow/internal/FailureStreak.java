@@ -1,10 +1,10 @@
 package dev.sluice.flow.internal;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Predicate;
 
 /**
  * The failures at one <em>site</em> since the last success there. A site is the decoder,
@@ -16,7 +16,13 @@ final class FailureStreak {
 
 	final String site;
 
-	final List<Suspect> suspects = new ArrayList<>();
+	private final List<Suspect> held = new ArrayList<>();
+
+	final List<Suspect> suspects = Collections.unmodifiableList(this.held);
+
+	private int needingProof;
+
+	private int certainOutages;
 
 	/** The records that were called bad, since the last success, for lack of evidence. */
 	int unproven;
@@ -45,7 +51,8 @@ final class FailureStreak {
 	void add(Suspect suspect, long now) {
 		this.firstSuspectTime = this.suspects.isEmpty() ? now : this.firstSuspectTime;
 		this.lastSuspectTime = now;
-		this.suspects.add(suspect);
+		this.held.add(suspect);
+		count(suspect, 1);
 	}
 
 	int length() {
@@ -56,19 +63,24 @@ final class FailureStreak {
 		return this.inOutage || length() > 0;
 	}
 
-	long count(Predicate<Suspicion> kind) {
-		return this.suspects.stream().map(Suspect::suspicion).filter(kind).count();
+	private void count(Suspect suspect, int change) {
+		this.needingProof += suspect.suspicion().needsProof() ? change : 0;
+		this.certainOutages += (suspect.suspicion() == Suspicion.OUTAGE) ? change : 0;
+	}
+
+	int needingProof() {
+		return this.needingProof;
 	}
 
 	boolean hasCertainOutage() {
-		return count(Suspicion.OUTAGE::equals) > 0;
+		return this.certainOutages > 0;
 	}
 
 	/**
 	 * Says whether a success here would show that an outage has ended, or never was one.
 	 */
 	boolean looksLikeAnOutage() {
-		return this.inOutage || count(Suspicion::needsProof) > 0;
+		return this.inOutage || this.needingProof > 0;
 	}
 
 	/**
@@ -86,7 +98,8 @@ final class FailureStreak {
 	/** Takes out the suspects whose last try began before the given one. */
 	List<Suspect> removeBefore(long attempt) {
 		List<Suspect> removed = this.suspects.stream().filter((suspect) -> suspect.lastAttempt() < attempt).toList();
-		this.suspects.removeIf((suspect) -> suspect.lastAttempt() < attempt);
+		this.held.removeIf((suspect) -> suspect.lastAttempt() < attempt);
+		removed.forEach((suspect) -> count(suspect, -1));
 		return removed;
 	}
 

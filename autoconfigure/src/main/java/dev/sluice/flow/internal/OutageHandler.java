@@ -111,13 +111,17 @@ final class OutageHandler {
 	private @Nullable Runnable decide(Supply supply) {
 		return switch (this.state) {
 			case WORKING -> judge(supply);
-			case WAITING -> this.pause.isDone() || hasNewRecords() ? tryAgain() : null;
+			case WAITING -> this.pause.isDone() ? tryAgain() : null;
 			case TRYING_FIRST -> afterTry();
 			case CONFIRMING -> afterConfirmation();
 		};
 	}
 
-	private @Nullable Runnable judge(Supply supply) {
+	private @Nullable Runnable judge(Supply offered) {
+		// Records that never reach the failing site must not put off the verdict for
+		// ever.
+		Supply supply = (offered != Supply.OPEN_ENDED) ? offered
+				: this.verdicts.haveAllWaited() ? Supply.NONE_FOR_NOW : Supply.MORE;
 		if (this.evidence.recovered) {
 			return confirm();
 		}
@@ -317,7 +321,12 @@ final class OutageHandler {
 	/** Whether the source has more records. */
 	enum Supply {
 
-		MORE, NONE_FOR_NOW, NONE
+		MORE,
+
+		/** More may come, at any time or never. */
+		OPEN_ENDED,
+
+		NONE_FOR_NOW, NONE
 
 	}
 

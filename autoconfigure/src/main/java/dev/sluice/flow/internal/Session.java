@@ -93,7 +93,9 @@ final class Session {
 		pipeline.checkpointer.commitIfDue(pipeline.isCaughtUp());
 		boolean admits = !this.run.paused && !this.stop.hasCutoff() && pipeline.outages.admitsRecords();
 		pipeline.lanes.submit(pipeline.inFlight.admit(admits ? pipeline.checkpointer.schedule.room() : 0));
-		pipeline.outages.advance(supply(pipeline));
+		if (!this.run.paused || !this.run.plan.bounded()) {
+			pipeline.outages.advance(supply(pipeline));
+		}
 		this.run.progress.update(pipeline);
 	}
 
@@ -107,11 +109,11 @@ final class Session {
 		if (pipeline.reader.state() != Reader.State.READING) {
 			return Supply.NONE;
 		}
-		// A bounded run waits for records that it knows are there. An iterator may block.
 		OptionalLong unread = pipeline.reader.unread();
-		boolean quiet = pipeline.poller.lastPollSize() == 0
-				&& (this.run.plan.bounded() ? unread.isEmpty() : unread.orElse(0) == 0);
-		return quiet ? Supply.NONE_FOR_NOW : Supply.MORE;
+		if (this.run.plan.bounded()) {
+			return unread.isPresent() ? Supply.MORE : Supply.OPEN_ENDED;
+		}
+		return (pipeline.poller.lastPollSize() == 0 && unread.orElse(0) == 0) ? Supply.NONE_FOR_NOW : Supply.OPEN_ENDED;
 	}
 
 	private State read(Pipeline pipeline) {

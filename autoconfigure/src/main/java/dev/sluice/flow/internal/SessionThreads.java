@@ -59,12 +59,15 @@ final class SessionThreads {
 		this.callsEnded.add(ended);
 	}
 
-	/** Gives the threads, which have been told to end, a moment to do so. */
+	/** Gives the threads, which have been told to end, and the open calls a moment. */
 	void join(Duration patience) {
 		long deadline = System.nanoTime() + patience.toNanos();
 		try {
 			for (Thread thread : this.threads) {
 				TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
+			}
+			while (!haveEnded() && deadline - System.nanoTime() > 0) {
+				Thread.sleep(5);
 			}
 		}
 		catch (InterruptedException ex) {

@@ -62,6 +62,11 @@ final class Verdicts {
 		return convict((site) -> !moreMayCome || hasWaited(site), true);
 	}
 
+	/** Says whether every suspect has waited long enough for another record. */
+	boolean haveAllWaited() {
+		return this.evidence.sites.stream().allMatch((site) -> site.suspects.isEmpty() || hasWaited(site));
+	}
+
 	private boolean hasWaited(FailureStreak site) {
 		return this.clock.hasPassed(
 				Collections.min(List.of(QUIET_WAIT.multipliedBy(site.length()), this.plan.outageTimeout())),

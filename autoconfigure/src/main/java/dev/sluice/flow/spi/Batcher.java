@@ -45,6 +45,8 @@ public abstract class Batcher<E> implements Participant {
 
 	private long fillingSince;
 
+	private boolean flushed;
+
 	private boolean started;
 
 	/** Set once a row stays unwritten for good, so that no later row overtakes it. */
@@ -137,7 +139,11 @@ public abstract class Batcher<E> implements Participant {
 	public final void flush() {
 		this.lock.lock();
 		try {
-			seal();
+			// While the thread is busy, more rows can join these at no cost.
+			if (!this.filling.isEmpty()) {
+				this.flushed = true;
+				this.due.signal();
+			}
 		}
 		finally {
 			this.lock.unlock();
@@ -154,6 +160,7 @@ public abstract class Batcher<E> implements Participant {
 			this.readyRows.addAndGet(this.filling.size());
 			this.ready.add(this.filling);
 			this.filling = new ArrayList<>();
+			this.flushed = false;
 			this.due.signal();
 		}
 	}
@@ -196,7 +203,7 @@ public abstract class Batcher<E> implements Participant {
 					continue;
 				}
 				long left = this.maxWait - (System.nanoTime() - this.fillingSince);
-				if (left > 0) {
+				if (left > 0 && !this.flushed) {
 					this.due.awaitNanos(left);
 				}
 				else {
