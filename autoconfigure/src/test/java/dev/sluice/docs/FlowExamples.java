@@ -3,12 +3,16 @@ package dev.sluice.docs;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.format.DateTimeParseException;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 
 import javax.sql.DataSource;
 
+import org.springframework.jdbc.core.simple.JdbcClient;
+
 import dev.sluice.flow.BatchSink;
+import dev.sluice.flow.Blame;
 import dev.sluice.flow.Destination;
 import dev.sluice.flow.ErrorPolicy;
 import dev.sluice.flow.Flow;
@@ -19,9 +23,6 @@ import dev.sluice.flow.RunResult;
 import dev.sluice.jdbc.JdbcDestination;
 import dev.sluice.kafka.KafkaDestination;
 import dev.sluice.kafka.KafkaSource;
-
-import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.stereotype.Service;
 
 /**
  * The code of the pages on sources, errors and databases.
@@ -104,6 +105,12 @@ class FlowExamples {
 			return new Invoice(order.id(), order.total());
 		}
 
+	}
+
+	ErrorPolicy ownVerdict() {
+		ErrorPolicy policy = ErrorPolicy.deadLetter()
+			.blame((thrown) -> (thrown instanceof DateTimeParseException) ? Blame.RECORD : null);
+		return policy;
 	}
 
 }
