@@ -1,6 +1,7 @@
 package dev.sluice.internal;
 
 import java.time.Duration;
+import java.util.regex.Pattern;
 
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  * Checks of the arguments that users give.
  */
 public final class Require {
+
+	private static final Pattern TOPIC = Pattern.compile("[a-zA-Z0-9._-]{1,249}");
 
 	private Require() {
 	}
@@ -34,6 +37,19 @@ public final class Require {
 		if (value < 0) {
 			throw new IllegalArgumentException(name + " must not be negative, but is " + value);
 		}
+	}
+
+	public static String topic(@Nullable String topic) {
+		String name = text(topic, "topic");
+		if (!isTopic(name)) {
+			throw new IllegalArgumentException("Topic \"" + name
+					+ "\" is not a name that Kafka allows: use up to 249 letters, digits, '.', '_' and '-'");
+		}
+		return name;
+	}
+
+	public static boolean isTopic(String name) {
+		return TOPIC.matcher(name).matches() && !name.equals(".") && !name.equals("..");
 	}
 
 	public static String text(@Nullable String value, String name) {

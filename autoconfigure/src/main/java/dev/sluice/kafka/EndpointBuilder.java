@@ -2,7 +2,6 @@ package dev.sluice.kafka;
 
 import java.time.Duration;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Properties;
 import java.util.function.Consumer;
 
@@ -83,11 +82,7 @@ public abstract class EndpointBuilder<B extends EndpointBuilder<B>> {
 	}
 
 	static String topicName(@Nullable String topic) {
-		if (!Require.text(topic, "topic").matches("[a-zA-Z0-9._-]{1,249}")) {
-			throw new IllegalArgumentException("Topic \"" + topic
-					+ "\" is not a name that Kafka allows: use up to 249 letters, digits, '.', '_' and '-'");
-		}
-		return Objects.requireNonNull(topic);
+		return Require.topic(topic);
 	}
 
 	abstract ConnectionSettings connection();

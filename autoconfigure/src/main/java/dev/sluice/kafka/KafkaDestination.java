@@ -11,12 +11,15 @@ import org.apache.kafka.common.serialization.Serializer;
 import org.jspecify.annotations.Nullable;
 
 import dev.sluice.client.KafkaProducerBuilder;
+import dev.sluice.flow.DeadLetter;
+import dev.sluice.flow.Destination;
 import dev.sluice.flow.SluiceRuntime;
 import dev.sluice.flow.spi.DestinationConnector;
 import dev.sluice.flow.spi.WriteContext;
 import dev.sluice.flow.spi.Writer;
 import dev.sluice.internal.Require;
 import dev.sluice.kafka.internal.ConnectionSettings;
+import dev.sluice.kafka.internal.DeadLetterWriter;
 import dev.sluice.kafka.internal.DestinationSettings;
 import dev.sluice.kafka.internal.KafkaWriter;
 import dev.sluice.kafka.internal.TopicLimits;
@@ -37,7 +40,9 @@ public final class KafkaDestination<T> implements DestinationConnector<T> {
 	private final AtomicReference<@Nullable TopicLimits> knownLimits = new AtomicReference<>();
 
 	private KafkaDestination(DestinationSettings<T> settings) {
-		EndpointBuilder.topicName(settings.topic());
+		if (settings.topicHeader() == null) {
+			EndpointBuilder.topicName(settings.topic());
+		}
 		this.settings = settings;
 
 	}
@@ -87,6 +92,18 @@ public final class KafkaDestination<T> implements DestinationConnector<T> {
 		return this.settings.transactional();
 	}
 
+	/**
+	 * Gives a dead-letter topic for a source that is not Kafka, in a network that writes
+	 * to this destination in transactions. The topic is created on first use.
+	 * @param topic the topic, on this destination's cluster
+	 * @return what to give to {@code ErrorPolicy.deadLetter(..)}
+	 */
+	public Destination<DeadLetter> deadLetterDestination(String topic) {
+		EndpointBuilder.topicName(topic);
+		DestinationConnector<DeadLetter> letters = (context) -> DeadLetterWriter.inTransaction(topic, context);
+		return letters;
+	}
+
 	@Override
 	public Writer<T> open(WriteContext context) {
 		return KafkaWriter.open(this.settings, this.knownLimits, context);
@@ -121,7 +138,18 @@ public final class KafkaDestination<T> implements DestinationConnector<T> {
 		}
 
 		public Builder<T> topic(String topic) {
-			return set(this.settings.withTopic(topicName(topic)));
+			return set(this.settings.withTopic(topicName(topic)).withTopicHeader(null));
+		}
+
+		/**
+		 * Sends each row to the topic that one of its headers names, in place of one
+		 * {@link #topic} for all. That header is not written. A row without it, or whose
+		 * topic does not exist, is a bad record.
+		 * @param header the header's name
+		 * @return this builder
+		 */
+		public Builder<T> topicFromHeader(String header) {
+			return set(this.settings.withTopic("").withTopicHeader(Require.text(header, "header")));
 		}
 
 		/**

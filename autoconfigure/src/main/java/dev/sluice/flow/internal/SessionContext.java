@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Supplier;
@@ -130,6 +131,12 @@ final class SessionContext implements ReadContext, WriteContext {
 	@Override
 	public void release(Set<Partition> partitions) {
 		pipeline().checkpointer.release(partitions);
+	}
+
+	@Override
+	public OptionalLong firstUnfinished(Partition partition) {
+		Long offset = pipeline().inFlight.committable().get(partition);
+		return (offset != null) ? OptionalLong.of(offset) : OptionalLong.empty();
 	}
 
 	@Override

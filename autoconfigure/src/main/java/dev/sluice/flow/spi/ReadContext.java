@@ -2,6 +2,7 @@ package dev.sluice.flow.spi;
 
 import java.time.Duration;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 
 import dev.sluice.flow.SluiceException;
@@ -49,6 +50,16 @@ public interface ReadContext extends RunContext {
 	 * @param partitions partitions of which all that was polled is committed
 	 */
 	default void release(Set<Partition> partitions) {
+	}
+
+	/**
+	 * Lets a reader forget what it keeps for {@link Reader#positionAt} during a long
+	 * transaction.
+	 * @param partition a partition that the reader has polled
+	 * @return the lowest offset whose position may still be asked for, if that is known
+	 */
+	default OptionalLong firstUnfinished(Partition partition) {
+		return OptionalLong.empty();
 	}
 
 	/**

@@ -15,7 +15,8 @@ import dev.sluice.flow.Origin;
  * The reader numbers each partition's records with rising offsets, in their
  * {@link Origin}. The engine finds out up to which offset all are finished, and asks for
  * the {@link #positionAt position} there. A reader that has its own place for positions
- * writes them in {@link #commit}.
+ * writes them in {@link #commit}. Offsets may start lower again once all records are
+ * committed, as long as no record has the offset that was committed last.
  *
  * @param <R> the values as read
  * @param <T> the rows that they decode to
@@ -80,6 +81,16 @@ public interface Reader<R, T> extends Participant {
 	 */
 	default @Nullable String groupId() {
 		return null;
+	}
+
+	/**
+	 * Says whether several instances run this source, and agree among themselves which
+	 * one reads. Destinations then fence the others only when this one calls
+	 * {@link ReadContext#restore}, and a fenced stream opens a new session.
+	 * @return by default false: a newer run takes over at once, and the older one fails
+	 */
+	default boolean standsBy() {
+		return false;
 	}
 
 	/**

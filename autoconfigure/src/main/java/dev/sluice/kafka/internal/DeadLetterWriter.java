@@ -2,8 +2,10 @@ package dev.sluice.kafka.internal;
 
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
@@ -20,6 +22,7 @@ import dev.sluice.client.KafkaProducerBuilder;
 import dev.sluice.client.internal.ByteClients;
 import dev.sluice.flow.DeadLetter;
 import dev.sluice.flow.Message;
+import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.spi.Output;
 import dev.sluice.flow.spi.RunContext;
 import dev.sluice.flow.spi.SessionClosingException;
@@ -68,13 +71,27 @@ public final class DeadLetterWriter implements Writer<DeadLetter> {
 
 	public DeadLetterWriter(DeadLetterTopics names, Consumer<KafkaProducerBuilder<String, byte[]>> customizer,
 			WriteContext context) {
+		this(names, customizer, context, Objects.requireNonNull(GroupMember.of(context)).cluster());
+	}
+
+	private DeadLetterWriter(DeadLetterTopics names, Consumer<KafkaProducerBuilder<String, byte[]>> customizer,
+			WriteContext context, ClusterConnection cluster) {
 		this.names = names;
 		this.customizer = customizer;
 		this.run = context;
-		ClusterConnection cluster = Objects.requireNonNull(GroupMember.of(context)).cluster();
 		this.source = cluster;
 		this.transaction = KafkaTransaction.find(context, (other) -> other.clusterId().equals(cluster.clusterId()))
 			.orElse(null);
+	}
+
+	/** Opens a writer on the cluster of the run's transaction, for any kind of source. */
+	public static DeadLetterWriter inTransaction(String topic, WriteContext context) {
+		KafkaTransaction transaction = KafkaTransaction.find(context, (cluster) -> true)
+			.orElseThrow(() -> new SluiceException("Dead-letter topic " + topic
+					+ " needs a destination with transactional(true) in the same network."));
+		String group = Objects.requireNonNullElse(context.groupId(), context.sourceName());
+		return new DeadLetterWriter(new DeadLetterTopics(List.of(), group, topic), ClientSettings.noCustomizer(),
+				context, transaction.cluster);
 	}
 
 	@Override
@@ -104,8 +121,22 @@ public final class DeadLetterWriter implements Writer<DeadLetter> {
 				Map.of(ProducerConfig.COMPRESSION_TYPE_CONFIG, "zstd")));
 	}
 
-	/** Creates a topic with the partitions and the durability of the source's. */
 	private TopicDescription create(TopicAdmin admin, String name, String sourceTopic) {
+		admin.create(this.names.topics().isEmpty() ? withBrokerDefaults(name) : like(admin, name, sourceTopic));
+		TopicDescription created = admin.awaitDescription(name, new DescribeTopicsOptions())
+			.orElseThrow(() -> this.source.missing(name, null));
+		admin.awaitLeaders(name, created.partitions().size());
+		return created;
+	}
+
+	private static NewTopic withBrokerDefaults(String name) {
+		return new NewTopic(name, Optional.of(1), Optional.empty())
+			.configs(Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_DELETE,
+					TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(SMALLEST_TOPIC_LIMIT)));
+	}
+
+	/** Describes a topic with the partitions and the durability of the source's. */
+	private NewTopic like(TopicAdmin admin, String name, String sourceTopic) {
 		TopicDescription like = admin.describe(sourceTopic).orElseThrow(() -> this.source.missing(sourceTopic, null));
 		// A partition that is being reassigned lists its old and its new replicas.
 		int replicas = like.partitions().stream().mapToInt((partition) -> partition.replicas().size()).min().orElse(1);
@@ -119,11 +150,7 @@ public final class DeadLetterWriter implements Writer<DeadLetter> {
 		if (minInSync != null) {
 			settings.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, minInSync.toString());
 		}
-		admin.create(new NewTopic(name, like.partitions().size(), (short) replicas).configs(settings));
-		TopicDescription created = admin.awaitDescription(name, new DescribeTopicsOptions())
-			.orElseThrow(() -> this.source.missing(name, null));
-		admin.awaitLeaders(name, created.partitions().size());
-		return created;
+		return new NewTopic(name, like.partitions().size(), (short) replicas).configs(settings);
 	}
 
 	private synchronized PlainSender sender(boolean compress) {

@@ -23,6 +23,9 @@ public final class DestinationSettings<T> implements Cloneable {
 
 	private String topic = "";
 
+	/** The header that names each row's topic, in place of one topic for all. */
+	private @Nullable String topicHeader;
+
 	private @Nullable Function<? super T, ? extends @Nullable Object> key;
 
 	private boolean keepTimestamps;
@@ -54,6 +57,14 @@ public final class DestinationSettings<T> implements Cloneable {
 
 	public DestinationSettings<T> withTopic(String topic) {
 		return with((copy) -> copy.topic = topic);
+	}
+
+	public @Nullable String topicHeader() {
+		return this.topicHeader;
+	}
+
+	public DestinationSettings<T> withTopicHeader(@Nullable String topicHeader) {
+		return with((copy) -> copy.topicHeader = topicHeader);
 	}
 
 	public @Nullable Function<? super T, ? extends @Nullable Object> key() {

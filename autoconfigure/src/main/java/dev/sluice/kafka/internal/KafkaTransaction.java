@@ -29,6 +29,7 @@ import dev.sluice.flow.spi.Ack;
 import dev.sluice.flow.spi.Checkpoint;
 import dev.sluice.flow.spi.Failures;
 import dev.sluice.flow.spi.PositionStore;
+import dev.sluice.flow.spi.Reader;
 import dev.sluice.flow.spi.RetryTransactionException;
 import dev.sluice.flow.spi.RowRefusedException;
 import dev.sluice.flow.spi.Transaction;
@@ -66,6 +67,11 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 
 	private final AtomicBoolean refused = new AtomicBoolean();
 
+	/** Whether another instance may be at work, which must not be fenced yet. */
+	private final boolean standsBy;
+
+	private boolean initialized;
+
 	private long batchSize = Long.MAX_VALUE;
 
 	private volatile boolean open;
@@ -92,7 +98,17 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 		this.ids = ids;
 		this.timeoutMillis = ClientSettings.number(cluster.settings(), ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
 				60_000);
-		producer.initTransactions();
+		Reader<?, ?> reader = context.reader();
+		this.standsBy = reader != null && reader.standsBy();
+		if (!this.standsBy) {
+			initialize();
+		}
+	}
+
+	/** Fences the earlier producer with this id, and aborts its transaction. */
+	private void initialize() {
+		this.producer.initTransactions();
+		this.initialized = true;
 	}
 
 	/** Finds the transaction that an earlier writer of the run has on a cluster. */
@@ -126,6 +142,14 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 
 	@Override
 	public void recover() {
+		if (!this.initialized) {
+			try {
+				initialize();
+			}
+			catch (KafkaException ex) {
+				throw explain("take over the transactions", ex);
+			}
+		}
 		if (this.ids != null) {
 			this.ids.abortThoseOfDeadMembers(this.cluster);
 		}
@@ -210,6 +234,10 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 			.of(ProducerFencedException.class, InvalidProducerEpochException.class, InvalidTxnStateException.class,
 					InvalidPidMappingException.class, TransactionAbortableException.class)
 			.anyMatch((type) -> Failures.isCausedBy(failure, type));
+		if (ended && this.standsBy) {
+			return new ConnectionLostException("Cannot " + action + ": another instance has taken over, or the "
+					+ "transaction timed out. Nothing of it is visible.", failure);
+		}
 		if (ended && TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - this.begun) >= this.timeoutMillis) {
 			return new TransactionTimeoutException("Cannot " + action + ": the transaction timed out after "
 					+ this.timeoutMillis + " ms, and nothing of it is visible. Set a batch size or a limit, or raise "

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -42,7 +43,8 @@ public final class KafkaWriter<T> implements Writer<T> {
 
 	private final BackgroundThread lookups;
 
-	private final TopicLimitCheck limits;
+	/** Gives a topic's limits, or null for a topic that an interceptor has chosen. */
+	private final Function<String, @Nullable TopicLimitCheck> limits;
 
 	private final RecordSender sender;
 
@@ -62,10 +64,18 @@ public final class KafkaWriter<T> implements Writer<T> {
 		this.cluster = cluster;
 		this.lookups = lookups;
 		this.probe = new CompressedSizeProbe(cluster);
-		checkPin(settings);
-		this.limits = new TopicLimitCheck(settings.topic(), cluster, knownLimits, context, lookups,
-				() -> client.client().partitionsFor(settings.topic()).size());
-		connect(client);
+		if (settings.connection().pinnedClusterId() != null || settings.topicHeader() != null) {
+			identifyWithoutTopic();
+		}
+		if (settings.topicHeader() != null) {
+			this.limits = new RoutedTopics(cluster, context, lookups, this::countPartitions)::limitsOf;
+		}
+		else {
+			TopicLimitCheck check = new TopicLimitCheck(settings.topic(), cluster, knownLimits, context, lookups,
+					() -> client.client().partitionsFor(settings.topic()).size());
+			this.limits = (topic) -> topic.equals(settings.topic()) ? check : null;
+			connect(client);
+		}
 		this.encoder = new RecordEncoder<>(settings, context, client, cluster.clusterId());
 		if (settings.transactional()) {
 			Optional<KafkaTransaction> shared = KafkaTransaction.find(context, this::isSameLogin);
@@ -124,7 +134,7 @@ public final class KafkaWriter<T> implements Writer<T> {
 					&& String.valueOf(ex.getMessage()).contains("transaction timeout is larger")) {
 				return open(settings, knownLimits, context, transactionTimeout.dividedBy(3));
 			}
-			throw cluster.explain("write to topic " + settings.topic(), ex);
+			throw cluster.explain((settings.topicHeader() != null) ? "write to Kafka" : "write to topic " + settings.topic(), ex);
 		}
 	}
 
@@ -140,12 +150,14 @@ public final class KafkaWriter<T> implements Writer<T> {
 		return client.client();
 	}
 
-	private void checkPin(DestinationSettings<T> settings) {
-		if (settings.connection().pinnedClusterId() != null) {
-			// Asking the producer about the topic could create it on the wrong cluster.
-			String id = this.cluster.ask("ask for the cluster's id", (admin) -> admin.describeCluster().clusterId());
-			this.cluster.identify(() -> CompletableFuture.completedFuture(id));
-		}
+	// Asking the producer about a topic could create it on the wrong cluster.
+	private void identifyWithoutTopic() {
+		String id = this.cluster.ask("ask for the cluster's id", (admin) -> admin.describeCluster().clusterId());
+		this.cluster.identify(() -> CompletableFuture.completedFuture(id));
+	}
+
+	private int countPartitions(String topic) {
+		return this.encoder.client().client().partitionsFor(topic).size();
 	}
 
 	private void connect(ByteProducer<String, T> client) {
@@ -198,7 +210,8 @@ public final class KafkaWriter<T> implements Writer<T> {
 			return null;
 		}
 		long size = TopicLimits.sizeOf(record);
-		TopicLimits passed = record.topic().equals(this.settings.topic()) ? this.limits.check(record, size) : null;
+		TopicLimitCheck check = this.limits.apply(record.topic());
+		TopicLimits passed = (check != null) ? check.check(record, size) : null;
 		if (this.settings.transactional() && passed != null && passed.mayRefuseCompressed(size)) {
 			this.probe.check(record);
 		}

@@ -5,19 +5,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.client.internal.ByteProducer;
-import dev.sluice.flow.Header;
-import dev.sluice.flow.Message;
-import dev.sluice.flow.SluiceException;
-import dev.sluice.flow.spi.RunContext;
-import dev.sluice.serde.ConcurrentSerde;
-import dev.sluice.serde.JsonCodec;
-import dev.sluice.serde.JsonFormat;
 import org.apache.kafka.clients.producer.Partitioner;
 import org.apache.kafka.clients.producer.ProducerInterceptor;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -26,6 +16,16 @@ import org.apache.kafka.common.Node;
 import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.serialization.Serializer;
 import org.jspecify.annotations.Nullable;
+
+import dev.sluice.client.internal.ByteProducer;
+import dev.sluice.flow.Header;
+import dev.sluice.flow.Message;
+import dev.sluice.flow.SluiceException;
+import dev.sluice.flow.spi.RowRefusedException;
+import dev.sluice.flow.spi.RunContext;
+import dev.sluice.internal.RecordKeys;
+import dev.sluice.serde.ConcurrentSerde;
+import dev.sluice.serde.JsonFormat;
 
 /**
  * Turns rows into records of bytes, through the producer's interceptors, serializers and
@@ -45,7 +45,7 @@ final class RecordEncoder<T> {
 
 	private final JsonFormat<T> format;
 
-	private final JsonCodec<Object> keyCodec;
+	private final Function<Object, byte[]> keyWriter;
 
 	private final ByteProducer<String, T> client;
 
@@ -61,7 +61,7 @@ final class RecordEncoder<T> {
 			String clusterId) {
 		this.settings = settings;
 		this.format = settings.format(context);
-		this.keyCodec = settings.connection().mapping(context).codec(Object.class);
+		this.keyWriter = settings.connection().mapping(context).codec(Object.class)::write;
 		this.client = client;
 		this.clusterId = clusterId;
 		this.plain = client.interceptor() == null && client.partitioner() == null && client.valueSerializer() == null
@@ -89,28 +89,27 @@ final class RecordEncoder<T> {
 		Long timestamp = (this.settings.keepTimestamps() && message.timestamp() >= 0) ? message.timestamp() : null;
 		byte[] keyBytes = keyBytes(key);
 		List<Header> headers = currentHeaders(message, read, keyBytes);
-		if (!this.plain) {
-			return throughPlugIns(keyOf != null && !(key instanceof byte[]), keyBytes, row, timestamp, headers);
+		String topic = this.settings.topic();
+		String topicHeader = this.settings.topicHeader();
+		if (topicHeader != null) {
+			topic = message.header(topicHeader);
+			if (topic == null) {
+				throw new RowRefusedException("The row has no header " + topicHeader + " to name its topic");
+			}
+			headers = (headers.size() == 1) ? List.of()
+					: headers.stream().filter((header) -> !header.name().equals(topicHeader)).toList();
 		}
-		ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(this.settings.topic(), null, timestamp, keyBytes,
+		if (!this.plain) {
+			return throughPlugIns(topic, keyOf != null && !(key instanceof byte[]), keyBytes, row, timestamp, headers);
+		}
+		ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(topic, null, timestamp, keyBytes,
 				(row != null) ? this.format.write(row) : null);
 		HeaderLists.addTo(record.headers(), headers);
 		return record;
 	}
 
 	private byte @Nullable [] keyBytes(@Nullable Object key) {
-		if (key == null || key instanceof byte[]) {
-			return (byte[]) key;
-		}
-		if (key instanceof JsonNode node && node.isValueNode()) {
-			return node.isNull() ? null : node.asText().getBytes(StandardCharsets.UTF_8);
-		}
-		if (key instanceof JsonNode node && node.isMissingNode()) {
-			return null;
-		}
-		boolean text = key instanceof CharSequence || key instanceof Number || key instanceof UUID
-				|| key instanceof Enum<?>;
-		return text ? key.toString().getBytes(StandardCharsets.UTF_8) : this.keyCodec.write(key);
+		return RecordKeys.toBytes(key, this.keyWriter);
 	}
 
 	/**
@@ -139,10 +138,10 @@ final class RecordEncoder<T> {
 				&& read.value() instanceof byte[] old && Arrays.equals(bytes, old);
 	}
 
-	private ProducerRecord<byte[], byte[]> throughPlugIns(boolean ownKey, byte @Nullable [] plainKey, @Nullable T row,
+	private ProducerRecord<byte[], byte[]> throughPlugIns(String topic, boolean ownKey, byte @Nullable [] plainKey, @Nullable T row,
 			@Nullable Long timestamp, List<Header> headers) {
 		String key = (plainKey != null) ? new String(plainKey, StandardCharsets.UTF_8) : null;
-		ProducerRecord<String, T> typed = new ProducerRecord<>(this.settings.topic(), null, timestamp, key, row);
+		ProducerRecord<String, T> typed = new ProducerRecord<>(topic, null, timestamp, key, row);
 		HeaderLists.addTo(typed.headers(), headers);
 		ProducerInterceptor<String, T> interceptor = this.client.interceptor();
 		if (interceptor != null) {
