@@ -25,7 +25,7 @@ class ArchitectureTests {
 			client, serde
 			flow,   serde
 			kafka,  flow client serde
-			jdbc,   flow serde
+			jdbc,   flow serde kafka client
 			json,   flow serde
 			schema, serde
 			batch,  flow serde
@@ -80,6 +80,18 @@ class ArchitectureTests {
 			.should()
 			.dependOnClassesThat()
 			.resideInAPackage("dev.sluice.flow.internal")
+			.check(classes);
+	}
+
+	@Test
+	void ofPackageJdbcOnlyTheOutboxKnowsKafka() {
+		noClasses().that()
+			.resideInAPackage(tree("jdbc"))
+			.and()
+			.doNotHaveSimpleName("Outbox")
+			.should()
+			.dependOnClassesThat()
+			.resideInAnyPackage(tree("kafka"), tree("client"), "org.apache.kafka..")
 			.check(classes);
 	}
 

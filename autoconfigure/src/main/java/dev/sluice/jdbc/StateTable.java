@@ -1,8 +1,5 @@
 package dev.sluice.jdbc;
 
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -10,38 +7,16 @@ import java.util.Set;
 
 import javax.sql.DataSource;
 
-import org.jspecify.annotations.Nullable;
-import org.springframework.dao.DataAccessException;
-import org.springframework.jdbc.CannotGetJdbcConnectionException;
-import org.springframework.jdbc.core.ConnectionCallback;
-import org.springframework.jdbc.core.JdbcTemplate;
-
 import dev.sluice.flow.spi.Partition;
 import dev.sluice.flow.spi.Position;
 
 /**
- * A table in which Sluice keeps positions, and which it creates or asks for.
+ * A table in which Sluice keeps positions.
  */
-abstract class StateTable {
+abstract class StateTable extends ManagedTable {
 
-	final JdbcTemplate jdbc;
-
-	final String name;
-
-	private final String ddl;
-
-	private final String probedColumns;
-
-	/**
-	 * Describes a table, and opens no connection.
-	 * @param ddl creates the table, with {@code %s} for its name
-	 * @param probedColumns columns that tell the table from another of its name
-	 */
 	StateTable(DataSource dataSource, String name, String ddl, String probedColumns) {
-		this.jdbc = new JdbcTemplate(dataSource);
-		this.name = name;
-		this.ddl = ddl.formatted(name);
-		this.probedColumns = probedColumns;
+		super(dataSource, name, ddl, probedColumns);
 	}
 
 	/** Stores positions in the open transaction, and throws if this run is stale. */
@@ -50,70 +25,6 @@ abstract class StateTable {
 	/** Orders rows, so that two instances that lock the same ones cannot deadlock. */
 	static List<Partition> inLockOrder(Set<Partition> partitions) {
 		return partitions.stream().sorted(Comparator.comparing(Partition::toString)).toList();
-	}
-
-	/**
-	 * Checks that the table exists, and creates it if the mode allows. Call this outside
-	 * a transaction, because a failed query would abort the transaction.
-	 */
-	final void ensure(InitializeSchema mode) {
-		RuntimeException problem;
-		try {
-			problem = findOrCreate(mode);
-		}
-		catch (RuntimeException ex) {
-			throw SqlErrors.failure("check table " + this.name, ex);
-		}
-		if (problem != null) {
-			throw new StoredOffsetsException("Table " + this.name + " is missing or cannot be read. Set "
-					+ "sluice.jdbc.initialize-schema=always, call initializeSchema(ALWAYS), or create it:\n" + this.ddl,
-					RedactedException.of(problem, this.ddl));
-		}
-	}
-
-	private @Nullable DataAccessException findOrCreate(InitializeSchema mode) {
-		DataAccessException problem = probe();
-		if (problem != null
-				&& (mode == InitializeSchema.ALWAYS || (mode == InitializeSchema.EMBEDDED && isEmbedded()))) {
-			problem = problemOf(() -> this.jdbc.execute((ConnectionCallback<Boolean>) this::create));
-			// Another instance may have created the table in the meantime.
-			return (problem != null && probe() != null) ? problem : null;
-		}
-		return problem;
-	}
-
-	private boolean create(Connection connection) throws SQLException {
-		try (PreparedStatement statement = connection.prepareStatement(this.ddl)) {
-			statement.execute();
-		}
-		if (!connection.getAutoCommit()) {
-			connection.commit();
-		}
-		return true;
-	}
-
-	private @Nullable DataAccessException probe() {
-		return problemOf(
-				() -> this.jdbc.execute("select " + this.probedColumns + " from " + this.name + " where 1 = 0"));
-	}
-
-	/** Returns an error that concerns the table, and throws any that does not. */
-	private static @Nullable DataAccessException problemOf(Runnable statement) {
-		try {
-			statement.run();
-			return null;
-		}
-		catch (DataAccessException ex) {
-			if (ex instanceof CannotGetJdbcConnectionException || SqlErrors.isOutage(ex)) {
-				throw ex;
-			}
-			return ex;
-		}
-	}
-
-	private boolean isEmbedded() {
-		String url = this.jdbc.execute((ConnectionCallback<String>) (connection) -> connection.getMetaData().getURL());
-		return String.valueOf(url).matches("jdbc:(h2|hsqldb|derby):(?!tcp:|ssl:|hsqls?:|https?:|//).*");
 	}
 
 }
