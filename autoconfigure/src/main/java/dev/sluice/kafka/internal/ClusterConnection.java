@@ -5,8 +5,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -170,6 +172,12 @@ final class ClusterConnection {
 			Thread.currentThread().interrupt();
 			throw explain(action, ex);
 		}
+	}
+
+	/** Creates the admin client in the background. Its first use reports a failure. */
+	@SuppressWarnings("FutureReturnValueIgnored")
+	void connectAdmin(ThreadFactory threads) {
+		CompletableFuture.runAsync(this::admin, (work) -> threads.newThread(work).start());
 	}
 
 	/** Returns the admin client, which is created on first use. */
