@@ -140,6 +140,10 @@ final class Evidence {
 
 	/** Takes over a record that has had all of its tries. */
 	void failed(Attempt attempt, Suspect suspect) {
+		if (!this.watching && suspect.suspicion() == Suspicion.BAD_RECORD) {
+			this.badRecords.recordFailed(attempt.record, suspect.cause());
+			return;
+		}
 		boolean held = true;
 		synchronized (this) {
 			notePasses(attempt, attempt.passedSites & ~(1L << attempt.site));

@@ -111,7 +111,15 @@ public abstract class Batcher<E> implements Participant {
 	 * @return those to write, perhaps none
 	 */
 	protected final List<Pending<E>> stillWanted(List<Pending<E>> batch) {
-		return this.failed ? List.of() : batch.stream().filter((pending) -> !pending.ack().isCancelled()).toList();
+		if (this.failed) {
+			return List.of();
+		}
+		for (Pending<E> each : batch) {
+			if (each.ack().isCancelled()) {
+				return batch.stream().filter((pending) -> !pending.ack().isCancelled()).toList();
+			}
+		}
+		return batch;
 	}
 
 	protected final void add(E row, Ack ack) {

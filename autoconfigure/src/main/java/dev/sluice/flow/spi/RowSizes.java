@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -50,16 +51,26 @@ public final class RowSizes {
 	 */
 	private static final AtomicReferenceArray<@Nullable Sighting> recentLarge = new AtomicReferenceArray<>(256);
 
-	private static final ClassValue<Field[]> FIELDS = new ClassValue<>() {
+	/**
+	 * Asking for an object's identity hash is slow, and needless until a large one is
+	 * seen.
+	 */
+	private static volatile boolean anyLarge;
+
+	private static final ClassValue<Layout> LAYOUTS = new ClassValue<>() {
 
 		@Override
-		protected Field[] computeValue(Class<?> type) {
-			return Stream.<Class<?>>iterate(type, (each) -> each != null && !isOfJdk(each), Class::getSuperclass)
+		protected Layout computeValue(Class<?> type) {
+			List<Field> fields = Stream
+				.<Class<?>>iterate(type, (each) -> each != null && !isOfJdk(each), Class::getSuperclass)
 				.flatMap((each) -> Stream.of(each.getDeclaredFields()))
 				.filter((field) -> !Modifier.isStatic(field.getModifiers())
 						&& !Modifier.isTransient(field.getModifiers()) && !field.isSynthetic())
-				.filter(Field::trySetAccessible)
-				.toArray(Field[]::new);
+				.toList();
+			return new Layout(isOfJdk(type), OBJECT + REFERENCE * fields.size(),
+					fields.stream()
+						.filter((field) -> !field.getType().isPrimitive() && field.trySetAccessible())
+						.toArray(Field[]::new));
 		}
 
 	};
@@ -117,16 +128,24 @@ public final class RowSizes {
 	}
 
 	private long walkUnlessShared(Object value, int depth) {
-		int slot = System.identityHashCode(value) & (recentLarge.length() - 1);
-		Sighting known = recentLarge.get(slot);
+		Sighting known = anyLarge ? recentLarge.get(slotOf(value)) : null;
 		if (known != null && known.refersTo(value) && known.row != System.identityHashCode(this.row)) {
 			return 0;
 		}
 		long size = walkInside(value, depth + 1);
 		if (size >= LARGE) {
-			recentLarge.set(slot, new Sighting(value, System.identityHashCode(this.row)));
+			remember(value, this.row);
 		}
 		return size;
+	}
+
+	private static void remember(Object value, Object row) {
+		recentLarge.set(slotOf(value), new Sighting(value, System.identityHashCode(row)));
+		anyLarge = true;
+	}
+
+	private static int slotOf(Object value) {
+		return System.identityHashCode(value) & (recentLarge.length() - 1);
 	}
 
 	private long walkInside(Object value, int depth) {
@@ -139,7 +158,8 @@ public final class RowSizes {
 			return walkAll(Arrays.asList(elements), REFERENCE, depth);
 		}
 		try {
-			return isOfJdk(type) ? walkJdkValue(value, depth) : walkFields(value, depth);
+			Layout layout = LAYOUTS.get(type);
+			return layout.ofJdk() ? walkJdkValue(value, depth) : walkFields(value, layout, depth);
 		}
 		catch (IllegalAccessException | RuntimeException ex) {
 			// Another thread may be changing it. An estimate must never fail a record.
@@ -148,6 +168,9 @@ public final class RowSizes {
 	}
 
 	private long walkJdkValue(Object value, int depth) {
+		if (value instanceof Collection<?> elements) {
+			return walkAll(elements, (value instanceof List<?>) ? REFERENCE : MAP_ENTRY, depth);
+		}
 		if (value instanceof CharSequence text) {
 			return JDK_VALUE + (long) text.length();
 		}
@@ -160,8 +183,7 @@ public final class RowSizes {
 		if (value instanceof Map<?, ?> map) {
 			return walkAll(map.keySet(), MAP_ENTRY, depth) + walkAll(map.values(), 0, depth);
 		}
-		return (value instanceof Collection<?> elements)
-				? walkAll(elements, (value instanceof Set<?>) ? MAP_ENTRY : REFERENCE, depth) : JDK_VALUE;
+		return JDK_VALUE;
 	}
 
 	private long walkAll(Iterable<?> elements, int perElement, int depth) {
@@ -172,10 +194,10 @@ public final class RowSizes {
 		return size;
 	}
 
-	private long walkFields(Object value, int depth) throws IllegalAccessException {
-		long size = OBJECT;
-		for (Field field : FIELDS.get(value.getClass())) {
-			size += REFERENCE + (field.getType().isPrimitive() ? 0 : walk(field.get(value), depth));
+	private long walkFields(Object value, Layout layout, int depth) throws IllegalAccessException {
+		long size = layout.ownSize();
+		for (Field field : layout.references()) {
+			size += walk(field.get(value), depth);
 		}
 		return size;
 	}
@@ -194,6 +216,9 @@ public final class RowSizes {
 
 	private static boolean isOfJdk(Class<?> type) {
 		return type.getClassLoader() == null || type.getClassLoader().equals(ClassLoader.getPlatformClassLoader());
+	}
+
+	private record Layout(boolean ofJdk, int ownSize, Field[] references) {
 	}
 
 	/** A large object, and the identity hash of the row in which it was seen. */

@@ -114,7 +114,8 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 		ByteConsumer<String, T> client = null;
 		try {
 			client = ByteClients.consumer(builder, deserializer);
-			// The topics' ids need an admin client, which connects while the consumer does.
+			// The topics' ids need an admin client, which connects while the consumer
+			// does.
 			cluster.connectAdmin(context.threads("admin"));
 			return new KafkaReader<>(settings, context, client, cluster, deserializer, reset);
 		}
