@@ -40,7 +40,7 @@ class JsonLinesTests {
 
 	@ParameterizedTest
 	@ValueSource(strings = { "{\"n\":0}\n{\"n\":1}\n", "{\"n\":0}\n{\"n\":1}", "\uFEFF{\"n\":0}\r\n{\"n\":1}\r\n",
-			"\uFEFF\r\n \t\n{\"n\":0}  \n\n  {\"n\":1}\n\n" })
+			"\uFEFF\r\n \t\n{\"n\":0}  \n\n  {\"n\":1}\n\n", "{\"n\":0}\r\r{\"n\":1}\r" })
 	void aFileReadsTheSameHoweverItWasSaved(String content) throws IOException {
 		assertThat(JsonLinesSource.of(file(content), Row.class).linkTo(this.out).execute().read()).isEqualTo(2);
 		assertThat(this.out.rows()).isEqualTo(Row.range(0, 2));
@@ -99,6 +99,52 @@ class JsonLinesTests {
 		Path file = file("{\"n\":0}\n{\"n");
 		MemorySource.of(Row.range(1, 2)).linkTo(JsonLinesDestination.of(file)).execute();
 		assertThat(file).hasContent("{\"n\":0}\n{\"n\n{\"n\":1}\n");
+	}
+
+	@Test
+	void aRunThatAppendsToItsOwnInputEndsWhereTheFileEnded() throws IOException {
+		Path file = file(String.join("\n", Row.json(0, 50_000)));
+		Network doubling = JsonLinesSource.of(file, Row.class).linkTo(JsonLinesDestination.of(file)).buffer(5000);
+		assertThat(doubling.execute().read()).isEqualTo(50_000);
+		assertThat(Files.readAllLines(file)).hasSize(100_000);
+	}
+
+	@Test
+	void textAndByteRowsAreTheLinesAsTheyAre() throws IOException {
+		Path file = this.folder.resolve("rows.jsonl");
+		MemorySource.of(List.<Object>of("{\"id\":1}", TestCluster.bytes("{\"id\":\r\n2}")))
+			.linkTo(JsonLinesDestination.of(file))
+			.execute();
+		assertThat(file).hasContent("{\"id\":1}\n{\"id\":  2}\n");
+		MemoryDestination<byte[]> back = new MemoryDestination<>();
+		JsonLinesSource.of(file, byte[].class).linkTo(back).execute();
+		assertThat(back.rows()).extracting(TestCluster::text).containsExactly("{\"id\":1}", "{\"id\":  2}");
+		assertThatExceptionOfType(BadRecordException.class)
+			.isThrownBy(MemorySource.of(List.of("two\nlines")).linkTo(JsonLinesDestination.of(file))::execute)
+			.withMessageContaining("line break");
+	}
+
+	@ParameterizedTest
+	@ValueSource(booleans = { true, false })
+	void anOutputFileThatIsDeletedOrRotatedIsCreatedAgain(boolean rotated) {
+		Path file = this.folder.resolve("rows.jsonl");
+		MemorySource.of(Row.range(0, 2)).map((row) -> {
+			if (row.n() == 1) {
+				assertThat(
+						rotated ? file.toFile().renameTo(this.folder.resolve("old").toFile()) : file.toFile().delete())
+					.isTrue();
+			}
+			return row;
+		}).linkTo(JsonLinesDestination.of(file)).buffer(1).execute();
+		assertThat(file).hasContent("{\"n\":1}\n");
+	}
+
+	@Test
+	void aFolderIsReadInNameOrder() throws IOException {
+		Files.write(this.folder.resolve("b"), Row.json(1, 2));
+		Files.write(this.folder.resolve("a"), Row.json(0, 1));
+		JsonLinesSource.of(this.folder, Row.class).linkTo(this.out).execute();
+		assertThat(this.out.rows()).isEqualTo(Row.range(0, 2));
 	}
 
 }

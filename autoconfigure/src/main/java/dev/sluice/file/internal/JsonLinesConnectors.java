@@ -1,9 +1,10 @@
 package dev.sluice.file.internal;
 
-import java.nio.file.Files;
+import java.time.Duration;
 
 import org.jspecify.annotations.Nullable;
 
+import dev.sluice.file.FileFormat;
 import dev.sluice.flow.Destination;
 import dev.sluice.flow.JsonLinesDestination;
 import dev.sluice.flow.JsonLinesSource;
@@ -13,7 +14,6 @@ import dev.sluice.flow.spi.DestinationConnector;
 import dev.sluice.flow.spi.ReadContext;
 import dev.sluice.flow.spi.Reader;
 import dev.sluice.flow.spi.SourceConnector;
-import dev.sluice.serde.JsonFormat;
 
 /**
  * The connectors of {@link JsonLinesSource} and {@link JsonLinesDestination}.
@@ -25,6 +25,9 @@ public final class JsonLinesConnectors implements ConnectorAdapter {
 		if (!(source instanceof JsonLinesSource<T> lines)) {
 			return null;
 		}
+		InputSettings input = new InputSettings(lines.file(), null, null, null, Duration.ZERO, false, false, null);
+		ParseSettings parsing = new ParseSettings(lines.type(), lines.mapping().orElse(null), FileFormat.JSON_LINES,
+				ParseSettings.DEFAULT_GZIP_RATIO, CsvSettings.DEFAULTS);
 		return new SourceConnector<>() {
 
 			@Override
@@ -34,14 +37,12 @@ public final class JsonLinesConnectors implements ConnectorAdapter {
 
 			@Override
 			public Reader<?, T> open(ReadContext context) {
-				return new JsonLinesReader<>(lines.file(),
-						JsonFormat.of(lines.type(), lines.mapping().orElseGet(context::mapping)), context);
+				return new InputReader<>(input, parsing, context);
 			}
 
-			// A pipe gives its lines only once.
 			@Override
 			public boolean isResumable() {
-				return Files.isRegularFile(lines.file());
+				return input.canBeReadAgain();
 			}
 
 		};

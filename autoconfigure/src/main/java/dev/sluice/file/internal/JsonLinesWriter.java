@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.SeekableByteChannel;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -14,16 +13,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
 
-import dev.sluice.flow.InvalidRowException;
 import dev.sluice.flow.OutageException;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.spi.BatchingWriter;
 import dev.sluice.flow.spi.Pending;
 import dev.sluice.flow.spi.WriteContext;
-import dev.sluice.serde.JsonException;
 import dev.sluice.serde.JsonMapping;
 
 /**
@@ -37,14 +33,14 @@ final class JsonLinesWriter<T> extends BatchingWriter<T, byte[]> {
 
 	private final Path file;
 
-	private final JsonMapping mapping;
+	private final JsonRows json;
 
 	private volatile OpenFile open;
 
 	JsonLinesWriter(Path file, JsonMapping mapping, WriteContext context) {
 		super(context, 10_000, Duration.ofMillis(50));
 		this.file = file;
-		this.mapping = mapping;
+		this.json = new JsonRows(mapping, Object.class);
 		try {
 			this.open = new OpenFile(file);
 		}
@@ -55,47 +51,7 @@ final class JsonLinesWriter<T> extends BatchingWriter<T, byte[]> {
 
 	@Override
 	protected byte[] encodeRow(T row) {
-		if (row instanceof String text) {
-			return onOneLine(text.getBytes(StandardCharsets.UTF_8));
-		}
-		if (row instanceof byte[] bytes) {
-			return onOneLine(bytes.clone());
-		}
-		// Other classes may be the JDK's own, which only a writer for any object can
-		// take.
-		Class<?> type = (row instanceof Record || row instanceof JsonNode) ? row.getClass() : Object.class;
-		return this.mapping.<T>codecFor(type).write(row);
-	}
-
-	/** In JSON a line break can only be white space, so there a space means the same. */
-	private static byte[] onOneLine(byte[] value) {
-		boolean blank = true;
-		boolean checked = false;
-		for (int i = 0; i < value.length; i++) {
-			if (value[i] == '\n' || value[i] == '\r') {
-				checked = checked || isJson(value);
-				if (!checked) {
-					throw new InvalidRowException(
-							"The row has a line break and is not JSON, so it cannot be one line of the file");
-				}
-				value[i] = ' ';
-			}
-			blank &= value[i] == ' ' || value[i] == '\t';
-		}
-		if (blank) {
-			throw new InvalidRowException("The row is blank, and a blank line would not be read back");
-		}
-		return value;
-	}
-
-	private static boolean isJson(byte[] value) {
-		try {
-			JsonMapping.standard().codec(JsonNode.class).read(value);
-			return true;
-		}
-		catch (JsonException ex) {
-			return false;
-		}
+		return this.json.toLine(row);
 	}
 
 	@Override

@@ -1,0 +1,58 @@
+package dev.sluice.file.internal;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+
+/**
+ * Gathers bytes. Unlike {@link java.io.ByteArrayOutputStream}, it takes no lock.
+ */
+final class ByteBuilder {
+
+	private byte[] bytes;
+
+	private int length;
+
+	ByteBuilder(int capacity) {
+		this.bytes = new byte[capacity];
+	}
+
+	void add(int value) {
+		reserve(1);
+		this.bytes[this.length++] = (byte) value;
+	}
+
+	void add(byte[] more) {
+		add(more, 0, more.length);
+	}
+
+	void add(byte[] more, int from, int to) {
+		reserve(to - from);
+		System.arraycopy(more, from, this.bytes, this.length, to - from);
+		this.length += to - from;
+	}
+
+	void add(String text) {
+		add(text.getBytes(StandardCharsets.UTF_8));
+	}
+
+	private void reserve(int more) {
+		if (this.length + more > this.bytes.length) {
+			this.bytes = Arrays.copyOf(this.bytes, Math.max(2 * this.bytes.length, this.length + more));
+		}
+	}
+
+	int length() {
+		return this.length;
+	}
+
+	void writeTo(OutputStream output) throws IOException {
+		output.write(this.bytes, 0, this.length);
+	}
+
+	byte[] toBytes() {
+		return Arrays.copyOf(this.bytes, this.length);
+	}
+
+}

@@ -1,0 +1,88 @@
+package dev.sluice.file.internal;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.function.BiConsumer;
+
+import org.jspecify.annotations.Nullable;
+
+import dev.sluice.flow.InvalidRowException;
+import dev.sluice.flow.Origin;
+import dev.sluice.serde.JsonException;
+
+/**
+ * Makes a record of each row below a CSV file's header.
+ */
+final class CsvParser implements RecordParser {
+
+	private static final int PIECE = 1 << 16;
+
+	private static final int CELL_OVERHEAD = 48;
+
+	private final CsvLines lines;
+
+	private final @Nullable Table table;
+
+	CsvParser(String name, InputStream input, CsvSettings settings, RowClass rowClass) throws IOException {
+		this.lines = new CsvLines(name, input, settings.charset());
+		CsvHeader header = CsvHeader.read(this.lines, settings, rowClass);
+		this.table = (header == null) ? null : new Table(header.names(),
+				new CsvSplitter(this.lines, header.separator()), new CsvBinding(name, header, settings, rowClass));
+	}
+
+	@Override
+	public boolean read(BiConsumer<Origin, FileRecord> records) throws IOException {
+		int read = 0;
+		while (read < PIECE) {
+			CsvSplitter.Cells cells = (this.table != null) ? this.table.splitter().next() : null;
+			if (cells == null || this.table == null) {
+				return false;
+			}
+			read += cells.text().length();
+			// Files that were joined repeat the header.
+			if (!cells.isBlank() && !(cells.values().size() > 1 && cells.values().equals(this.table.header()))) {
+				records.accept(this.lines.originOf(cells.line()), new Row(cells, this.table.binding()));
+			}
+		}
+		return true;
+	}
+
+	@Override
+	public long nextOffset() {
+		return this.lines.nextNumber();
+	}
+
+	private record Table(List<String> header, CsvSplitter splitter, CsvBinding binding) {
+	}
+
+	private record Row(CsvSplitter.Cells cells, CsvBinding binding) implements FileRecord {
+
+		@Override
+		public byte[] json() {
+			if (this.cells.problem() != null) {
+				throw new InvalidRowException("The line is not CSV: " + this.cells.problem());
+			}
+			return this.binding.toJson(this.cells.values(), this.cells.text().length());
+		}
+
+		@Override
+		public byte[] bytes() {
+			String text = this.cells.text();
+			return text.substring(0, text.length() - (text.endsWith("\r\n") ? 2 : 1)).getBytes(StandardCharsets.UTF_8);
+		}
+
+		@Override
+		public long size() {
+			return 2L * this.cells.text().length() + (long) CELL_OVERHEAD * this.cells.values().size();
+		}
+
+		@Override
+		public RuntimeException locate(JsonException failure) {
+			return this.binding.locate(failure);
+		}
+
+	}
+
+}
