@@ -22,7 +22,9 @@ import dev.sluice.flow.SluiceException;
  */
 record BaseColumn(String schema, String table, String name) {
 
-	/** Finds where the order columns come from, and refuses those that cannot be a key. */
+	/**
+	 * Finds where the order columns come from, and refuses those that cannot be a key.
+	 */
 	static List<BaseColumn> ofOrder(KeysetQuery query, String sql, OwnConnection connection) throws SQLException {
 		List<BaseColumn> found = new ArrayList<>();
 		// Around a subquery, H2 and MySQL no longer say where a column comes from.
@@ -56,8 +58,8 @@ record BaseColumn(String schema, String table, String name) {
 	private boolean isEnum(OwnConnection connection) throws SQLException {
 		return !connection
 			.query("select 1 from information_schema.columns where table_schema = ? and table_name = ?"
-					+ " and column_name = ? and lower(data_type) in ('enum', 'set')", (row, number) -> true, this.schema,
-					this.table, this.name)
+					+ " and column_name = ? and lower(data_type) in ('enum', 'set')", (row, number) -> true,
+					this.schema, this.table, this.name)
 			.isEmpty();
 	}
 

@@ -44,10 +44,12 @@ interface ColumnJson {
 			return (row, index, json) -> writeValue(row.getBytes(index), json);
 		}
 		return switch (column.sqlType()) {
-			case Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.CLOB, Types.NCLOB, Types.SQLXML, Types.OTHER -> ColumnJson::writeText;
+			case Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.CLOB, Types.NCLOB, Types.SQLXML, Types.OTHER ->
+				ColumnJson::writeText;
 			case Types.DATE -> as(LocalDate.class);
-			case Types.TIME, Types.TIME_WITH_TIMEZONE -> (type.equals("timetz") || column.sqlType() == Types.TIME_WITH_TIMEZONE)
-					? as(OffsetTime.class) : ColumnJson::writeText;
+			case Types.TIME, Types.TIME_WITH_TIMEZONE ->
+				(type.equals("timetz") || column.sqlType() == Types.TIME_WITH_TIMEZONE) ? as(OffsetTime.class)
+						: ColumnJson::writeText;
 			case Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE -> ofTimestamp(column, target);
 			default -> type.equals("money") ? ColumnJson::writeText
 					: (row, index, json) -> writeValue(row.getObject(index), json);
@@ -120,7 +122,8 @@ interface ColumnJson {
 		try (ResultSet elements = array.getResultSet()) {
 			ColumnJson element = null;
 			while (elements.next()) {
-				element = (element != null) ? element : of(QueryColumn.allOf(elements.getMetaData(), false).get(1), Object.class);
+				element = (element != null) ? element
+						: of(QueryColumn.allOf(elements.getMetaData(), false).get(1), Object.class);
 				element.write(elements, 2, json);
 			}
 		}

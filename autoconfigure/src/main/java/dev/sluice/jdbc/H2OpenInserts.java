@@ -15,8 +15,10 @@ final class H2OpenInserts implements OpenInserts {
 	private final long lastId;
 
 	H2OpenInserts(BaseColumn key, OwnConnection connection) throws SQLException {
-		if (connection.query("select 1 from information_schema.users where user_name = current_user and is_admin",
-				(row, number) -> true).isEmpty()) {
+		if (connection
+			.query("select 1 from information_schema.users where user_name = current_user and is_admin",
+					(row, number) -> true)
+			.isEmpty()) {
 			throw OpenInserts.refusal("H2 shows open transactions only to an admin user");
 		}
 		this.lastId = connection
@@ -34,9 +36,9 @@ final class H2OpenInserts implements OpenInserts {
 	public Set<String> list(OwnConnection connection) throws SQLException {
 		Set<String> open = new HashSet<>();
 		for (String condition : List.of("executing_statement is not null", "contains_uncommitted")) {
-			open.addAll(connection.query(
-					"select session_id from information_schema.sessions where session_id <> session_id() and " + condition,
-					(row, number) -> "session " + row.getInt(1)));
+			open.addAll(connection
+				.query("select session_id from information_schema.sessions where session_id <> session_id() and "
+						+ condition, (row, number) -> "session " + row.getInt(1)));
 		}
 		return open;
 	}

@@ -54,14 +54,18 @@ final class KeysetQuery {
 		boolean upperCase = connection.getMetaData().storesUpperCaseIdentifiers();
 		this.columns = run(connection, "select *" + this.from + "1 = 0", List.of(),
 				(rows) -> QueryColumn.allOf(rows.getMetaData(), upperCase));
-		this.order = settings.orderBy().stream().map((name) -> QueryColumn.require(this.columns, name, "orderBy")).toList();
+		this.order = settings.orderBy()
+			.stream()
+			.map((name) -> QueryColumn.require(this.columns, name, "orderBy"))
+			.toList();
 		this.quoted = this.order.stream().map((column) -> this.dialect.quote(column.label())).toList();
 	}
 
 	/** Refuses rows that no comparison with a key would find. */
 	void requireNoNullKey(Connection connection) throws SQLException {
 		for (int i = 0; i < this.order.size(); i++) {
-			if (run(connection, "select 1" + this.from + this.quoted.get(i) + " is null limit 1", List.of(), ResultSet::next)) {
+			if (run(connection, "select 1" + this.from + this.quoted.get(i) + " is null limit 1", List.of(),
+					ResultSet::next)) {
 				throw nullKey(this.order.get(i));
 			}
 		}
@@ -75,14 +79,16 @@ final class KeysetQuery {
 	/** Refuses a key that several rows have, as the database compares them. */
 	void requireUnique(Connection connection, List<String> key) throws SQLException {
 		String equal = this.quoted.stream().map((column) -> column + " = ?").collect(Collectors.joining(" and "));
-		if (run(connection, "select 1" + this.from + equal + " limit 2", values(key), (rows) -> rows.next() && rows.next())) {
+		if (run(connection, "select 1" + this.from + equal + " limit 2", values(key),
+				(rows) -> rows.next() && rows.next())) {
 			throw duplicateKey();
 		}
 	}
 
 	SluiceException duplicateKey() {
-		return new SluiceException("Several rows have the same " + QueryColumn.names(this.order) + ", so going on after "
-				+ "one of them would lose the others. Add a unique column to orderBy, such as the id.");
+		return new SluiceException(
+				"Several rows have the same " + QueryColumn.names(this.order) + ", so going on after "
+						+ "one of them would lose the others. Add a unique column to orderBy, such as the id.");
 	}
 
 	/** Returns the highest key, or null if none is higher than the given one. */
@@ -90,7 +96,8 @@ final class KeysetQuery {
 		List<Object> values = new ArrayList<>();
 		String sql = "select *" + this.from + compare(">", after, values) + " order by "
 				+ String.join(" desc, ", this.quoted) + " desc limit 1";
-		return run(connection, sql, values, (rows) -> rows.next() ? List.of(keyOf(rows)) : List.<List<String>>of()).stream()
+		return run(connection, sql, values, (rows) -> rows.next() ? List.of(keyOf(rows)) : List.<List<String>>of())
+			.stream()
 			.findFirst()
 			.orElse(null);
 	}
@@ -110,16 +117,16 @@ final class KeysetQuery {
 			if (row.getObject(column.index()) == null) {
 				throw nullKey(column);
 			}
-			key[i] = column.isBinary() ? HexFormat.of().formatHex(row.getBytes(column.index()))
-					: (isNumber(column) ? row.getBigDecimal(column.index()).toPlainString() : row.getString(column.index()));
+			key[i] = column.isBinary() ? HexFormat.of().formatHex(row.getBytes(column.index())) : (isNumber(column)
+					? row.getBigDecimal(column.index()).toPlainString() : row.getString(column.index()));
 		}
 		return List.of(key);
 	}
 
 	private boolean isNumber(QueryColumn column) {
 		return column.isInteger() || column.sqlType() == Types.BIGINT || column.sqlType() == Types.DECIMAL
-				|| column.sqlType() == Types.NUMERIC
-				|| (this.dialect.isMySqlFamily() && (column.sqlType() == Types.BIT || column.sqlType() == Types.BOOLEAN));
+				|| column.sqlType() == Types.NUMERIC || (this.dialect.isMySqlFamily()
+						&& (column.sqlType() == Types.BIT || column.sqlType() == Types.BOOLEAN));
 	}
 
 	private String compare(String operator, @Nullable List<String> key, List<Object> bound) {
@@ -129,7 +136,8 @@ final class KeysetQuery {
 		List<Object> values = values(key);
 		if (this.dialect == Dialect.POSTGRESQL) {
 			bound.addAll(values);
-			return "(" + String.join(", ", this.quoted) + ") " + operator + " (?" + ", ?".repeat(values.size() - 1) + ")";
+			return "(" + String.join(", ", this.quoted) + ") " + operator + " (?" + ", ?".repeat(values.size() - 1)
+					+ ")";
 		}
 		// The others use no index for a comparison of rows.
 		StringBuilder sql = new StringBuilder();

@@ -31,12 +31,15 @@ interface OpenInserts {
 
 	static SluiceException refusal(String reason) {
 		return new SluiceException("A JdbcSource with a group id, or as a stream, could pass a row whose transaction "
-				+ "commits late, because " + reason + ". Nothing was read. Publish new rows through the Outbox, or export "
+				+ "commits late, because " + reason
+				+ ". Nothing was read. Publish new rows through the Outbox, or export "
 				+ "the whole query in a run without a group id. If the table no longer changes or has a single writer, "
 				+ "set rowsCommitInOrder(true).");
 	}
 
-	/** Lists the transactions that are open now, by names that an operator can look up. */
+	/**
+	 * Lists the transactions that are open now, by names that an operator can look up.
+	 */
 	Set<String> list(OwnConnection connection) throws SQLException;
 
 	/** Lists those of an earlier answer that are still open. */
@@ -44,7 +47,9 @@ interface OpenInserts {
 		return list(connection).stream().filter(earlier::contains).collect(Collectors.toSet());
 	}
 
-	/** Returns the last id that had been given out at the start, if the login may know. */
+	/**
+	 * Returns the last id that had been given out at the start, if the login may know.
+	 */
 	OptionalLong lastId();
 
 }

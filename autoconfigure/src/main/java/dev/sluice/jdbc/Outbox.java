@@ -153,9 +153,8 @@ public final class Outbox {
 
 		private Builder(DataSource dataSource) {
 			// Transaction managers bind their connection to the proxy's target.
-			this.dataSource = Objects.requireNonNull(
-					(dataSource instanceof TransactionAwareDataSourceProxy proxy) ? proxy.getTargetDataSource() : dataSource,
-					"dataSource");
+			this.dataSource = Objects.requireNonNull((dataSource instanceof TransactionAwareDataSourceProxy proxy)
+					? proxy.getTargetDataSource() : dataSource, "dataSource");
 		}
 
 		/**

@@ -84,7 +84,8 @@ final class OutboxReader implements Reader<byte[], byte[]> {
 		this.commitsSeen = this.commits.commits();
 		this.nextRead = System.nanoTime() + this.pollInterval;
 		if (!this.relaying && !takeOver()) {
-			// A run that ends waits until any relay has published the records of its start.
+			// A run that ends waits until any relay has published the records of its
+			// start.
 			this.ended = this.context.bounded() && isPublishedByOthers();
 			return List.of();
 		}
@@ -110,7 +111,8 @@ final class OutboxReader implements Reader<byte[], byte[]> {
 		if (!this.lease.tryAcquire()) {
 			return false;
 		}
-		// This fences the relay before, which may have died between its commit and its delete.
+		// This fences the relay before, which may have died between its commit and its
+		// delete.
 		Position stored = this.context.restore(Set.of(PARTITION)).get(PARTITION);
 		if (stored != null) {
 			remove(stored);
@@ -129,7 +131,8 @@ final class OutboxReader implements Reader<byte[], byte[]> {
 		this.limit = rows.full() ? Math.min(OutboxTable.MAX_BATCH_ROWS, SMALLEST_LIMIT + 2 * records.size())
 				: OutboxTable.MAX_BATCH_ROWS;
 		this.backlog = (rows.full() && !records.isEmpty()) ? Math.max(0,
-				Math.min(this.highestId, this.table.highestId()) - records.get(records.size() - 1).origin().offset()) : 0;
+				Math.min(this.highestId, this.table.highestId()) - records.get(records.size() - 1).origin().offset())
+				: 0;
 		if (rows.full() || !records.isEmpty() || this.context.bounded()) {
 			this.nextRead = System.nanoTime();
 		}

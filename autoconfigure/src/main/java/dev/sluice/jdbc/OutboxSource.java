@@ -30,7 +30,10 @@ final class OutboxSource extends SourceConnector<byte[]> {
 		this.deadLetterTopic = deadLetterTopic;
 	}
 
-	/** The name is part of the transactional id, so it is the same however the table is written. */
+	/**
+	 * The name is part of the transactional id, so it is the same however the table is
+	 * written.
+	 */
 	@Override
 	public String name() {
 		return "outbox";

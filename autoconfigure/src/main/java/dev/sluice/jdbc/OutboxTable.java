@@ -33,7 +33,9 @@ final class OutboxTable {
 
 	private static final long MAX_BATCH_BYTES = 8 << 20;
 
-	/** MariaDB turns a list of a thousand values into a join, which may scan the table. */
+	/**
+	 * MariaDB turns a list of a thousand values into a join, which may scan the table.
+	 */
 	private static final int IDS_PER_MYSQL_DELETE = 500;
 
 	private static final int VERSION = 1;
@@ -119,9 +121,10 @@ final class OutboxTable {
 	}
 
 	private long aggregate(String function) {
-		return OwnConnection.call(this.dataSource, "read outbox " + this.name, (connection) -> connection
-			.query("select " + function + "(id) from " + this.quoted, (row, number) -> row.getLong(1))
-			.get(0));
+		return OwnConnection.call(this.dataSource, "read outbox " + this.name,
+				(connection) -> connection
+					.query("select " + function + "(id) from " + this.quoted, (row, number) -> row.getLong(1))
+					.get(0));
 	}
 
 	/**
@@ -139,8 +142,9 @@ final class OutboxTable {
 			for (long bytes = 0; count < sizes.size() && bytes < MAX_BATCH_BYTES; count++) {
 				bytes += sizes.get(count).bytes();
 			}
-			List<Message<byte[]>> records = (count == 0) ? List.of() : connection.query("select id, " + COLUMNS + oldest,
-					(row, number) -> toMessage(row), sizes.get(count - 1).id(), count);
+			List<Message<byte[]>> records = (count == 0) ? List.of()
+					: connection.query("select id, " + COLUMNS + oldest, (row, number) -> toMessage(row),
+							sizes.get(count - 1).id(), count);
 			return new Rows(records, count == limit || count < sizes.size());
 		});
 	}
@@ -177,16 +181,16 @@ final class OutboxTable {
 		String condition = " where created_millis <= ? and id ";
 		OwnConnection.call(this.dataSource, "remove the published records from outbox " + this.name, (connection) -> {
 			if (!this.dialect.isMySqlFamily()) {
-				return connection.update("delete from " + this.quoted + condition + "= any(?)", published.newestMillis(),
-						connection.jdbc().createArrayOf("bigint", ids));
+				return connection.update("delete from " + this.quoted + condition + "= any(?)",
+						published.newestMillis(), connection.jdbc().createArrayOf("bigint", ids));
 			}
 			// A scan or a range would wait for the rows of open transactions.
 			int deleted = 0;
 			for (int from = 0; from < ids.length; from += IDS_PER_MYSQL_DELETE) {
 				Long[] some = Arrays.copyOfRange(ids, from, Math.min(ids.length, from + IDS_PER_MYSQL_DELETE));
 				deleted += connection.update(
-						"delete " + this.quoted + " from " + this.quoted + " force index (primary)" + condition + "in (?"
-								+ ", ?".repeat(some.length - 1) + ")",
+						"delete " + this.quoted + " from " + this.quoted + " force index (primary)" + condition
+								+ "in (?" + ", ?".repeat(some.length - 1) + ")",
 						Stream.concat(Stream.of(published.newestMillis()), Stream.of(some)).toArray());
 			}
 			return deleted;

@@ -15,7 +15,10 @@ import org.springframework.jdbc.core.RowMapperResultSetExtractor;
 
 import dev.sluice.flow.SluiceException;
 
-/** A connection that Sluice borrows for a few statements, outside any caller's transaction. */
+/**
+ * A connection that Sluice borrows for a few statements, outside any caller's
+ * transaction.
+ */
 final class OwnConnection {
 
 	private final Connection connection;
@@ -39,7 +42,10 @@ final class OwnConnection {
 		}
 	}
 
-	/** Runs queries in a transaction, outside which PostgreSQL's driver ignores the fetch size. */
+	/**
+	 * Runs queries in a transaction, outside which PostgreSQL's driver ignores the fetch
+	 * size.
+	 */
 	<R extends @Nullable Object> R inTransaction(Work<R> work) throws SQLException {
 		return withAutoCommit(false, work);
 	}

@@ -53,10 +53,11 @@ final class PostgresOpenInserts implements OpenInserts {
 
 	@Override
 	public Set<String> list(OwnConnection connection) throws SQLException {
-		return Set.copyOf(connection.query(LOCKS,
-				(row, number) -> ((row.getString(1) != null) ? "pid " + row.getString(1) + " in transaction " : PREPARED)
-						+ row.getString(2),
-				this.sequence.table(), this.sequence.id()));
+		return Set.copyOf(
+				connection.query(
+						LOCKS, (row, number) -> ((row.getString(1) != null)
+								? "pid " + row.getString(1) + " in transaction " : PREPARED) + row.getString(2),
+						this.sequence.table(), this.sequence.id()));
 	}
 
 	// A transaction that seems to have ended may have been prepared, and has a new name.

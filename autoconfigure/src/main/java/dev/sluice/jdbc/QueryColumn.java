@@ -45,7 +45,8 @@ record QueryColumn(int index, String label, String field, int sqlType, String ty
 		List<QueryColumn> found = exact.isEmpty()
 				? columns.stream().filter((column) -> plain(column.label).equals(plain(name))).toList() : exact;
 		if (found.size() > 1) {
-			throw new SluiceException("The query's columns " + names(found) + " all match " + name + ". Rename one with AS.");
+			throw new SluiceException(
+					"The query's columns " + names(found) + " all match " + name + ". Rename one with AS.");
 		}
 		return found.stream().findFirst();
 	}

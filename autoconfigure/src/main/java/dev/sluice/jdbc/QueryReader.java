@@ -56,7 +56,9 @@ final class QueryReader<T> implements Reader<byte[], T> {
 
 	private final RowJson json;
 
-	/** The key up to which rows are read. A bounded run keeps its first for all sessions. */
+	/**
+	 * The key up to which rows are read. A bounded run keeps its first for all sessions.
+	 */
 	private final AtomicReference<@Nullable List<String>> limit;
 
 	private @Nullable RowOffsets offsets;
@@ -124,9 +126,10 @@ final class QueryReader<T> implements Reader<byte[], T> {
 			long position = Long.parseLong(restored.get(0));
 			if (this.inserts.lastId().orElse(position) < position
 					&& this.query.highestKey(connection.jdbc(), List.of(String.valueOf(position - 1))) == null) {
-				throw new SluiceException("The stored position is after id " + position + ", but table "
-						+ this.partition.name() + " has not given out that id. It was emptied or restored, and its new rows "
-						+ "would be passed. Use a new group id, or move its sequence past the position.");
+				throw new SluiceException(
+						"The stored position is after id " + position + ", but table " + this.partition.name()
+								+ " has not given out that id. It was emptied or restored, and its new rows "
+								+ "would be passed. Use a new group id, or move its sequence past the position.");
 			}
 		}
 		return restored;
@@ -161,13 +164,15 @@ final class QueryReader<T> implements Reader<byte[], T> {
 		long bytes = 0;
 		while (bytes < MAX_PAGE_BYTES && rows.next()) {
 			byte[] value = this.json.valueOf(rows);
-			records.add(new Message<>(numbers.add(rows), Message.NO_TIMESTAMP, this.json.keyOf(rows), value, List.of()));
+			records
+				.add(new Message<>(numbers.add(rows), Message.NO_TIMESTAMP, this.json.keyOf(rows), value, List.of()));
 			bytes += value.length;
 		}
 		boolean full = records.size() == this.pageRows || bytes >= MAX_PAGE_BYTES;
 		if (full) {
 			long fitting = Math.max(1, MAX_PAGE_BYTES * records.size() / bytes);
-			this.pageRows = (int) Math.min(this.settings.pageSize(), Math.min(fitting, (long) PAGE_GROWTH * records.size()));
+			this.pageRows = (int) Math.min(this.settings.pageSize(),
+					Math.min(fitting, (long) PAGE_GROWTH * records.size()));
 		}
 		return new Page(records, full);
 	}

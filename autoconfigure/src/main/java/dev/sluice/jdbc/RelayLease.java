@@ -68,7 +68,8 @@ final class RelayLease implements AutoCloseable {
 	RelayLease(OutboxTable outbox, Duration timeout, RunContext context) {
 		this.outbox = outbox;
 		this.table = outbox.quotedLeaseTable;
-		// A later session of the run need not wait for a lease that could not be released.
+		// A later session of the run need not wait for a lease that could not be
+		// released.
 		this.owner = context.runState(RelayLease.class, () -> UUID.randomUUID().toString());
 		this.timeout = timeout;
 		this.outboxId = call(this::readOrInsert).outboxId();

@@ -63,13 +63,15 @@ final class RowJson {
 		List<QueryColumn> others = new ArrayList<>(columns);
 		for (JsonShape.Property property : properties) {
 			Member member = property.member();
-			String javaName = (member != null) ? member.getName().replaceFirst("^(get|is)(?=[A-Z])", "") : property.name();
+			String javaName = (member != null) ? member.getName().replaceFirst("^(get|is)(?=[A-Z])", "")
+					: property.name();
 			Optional<QueryColumn> found = QueryColumn.find(columns, property.name())
 				.or(() -> QueryColumn.find(columns, javaName));
 			if (found.isPresent() || property.required() || isComponent(rowClass, javaName)) {
 				QueryColumn column = found
 					.orElseGet(() -> QueryColumn.require(columns, property.name(), rowClass.getSimpleName()));
-				fields.add(new JsonField(new SerializedString(property.name()), column, ColumnJson.of(column, typeOf(member))));
+				fields.add(new JsonField(new SerializedString(property.name()), column,
+						ColumnJson.of(column, typeOf(member))));
 				others.remove(column);
 			}
 		}
@@ -86,7 +88,8 @@ final class RowJson {
 	private static Class<?> typeOf(@Nullable Member member) {
 		ResolvableType type = (member instanceof Method getter) ? ResolvableType.forMethodReturnType(getter)
 				: ((member instanceof Field field) ? ResolvableType.forField(field) : ResolvableType.NONE);
-		return ClassUtils.resolvePrimitiveIfNecessary(((type.toClass() == Optional.class) ? type.getGeneric() : type).toClass());
+		return ClassUtils
+			.resolvePrimitiveIfNecessary(((type.toClass() == Optional.class) ? type.getGeneric() : type).toClass());
 	}
 
 	byte[] valueOf(ResultSet row) throws SQLException {

@@ -70,9 +70,10 @@ class JdbcSourcePositionTests {
 		TestCluster kafka = TestCluster.shared();
 		String topic = kafka.topic(1);
 		database.jdbc().execute("create table copies (n int)");
-		List<Network> networks = Stream.<Destination<Row>>of(this.rows,
-				KafkaDestination.builder(Row.class).config(kafka.config()).topic(topic).transactional(true).build(),
-				JdbcDestination.<Row>builder(database.dataSource()).sql("insert into copies values (:n)").build())
+		List<Network> networks = Stream
+			.<Destination<Row>>of(this.rows,
+					KafkaDestination.builder(Row.class).config(kafka.config()).topic(topic).transactional(true).build(),
+					JdbcDestination.<Row>builder(database.dataSource()).sql("insert into copies values (:n)").build())
 			.<Network>map((destination) -> source.groupId(TestCluster.uniqueName()).build().linkTo(destination))
 			.toList();
 		for (int n = 0; n < 200; n += 100) {
@@ -82,7 +83,8 @@ class JdbcSourcePositionTests {
 		}
 		assertThat(this.rows.rows()).isEqualTo(Row.range(0, 200));
 		assertThat(kafka.values(topic)).isEqualTo(Row.json(0, 200));
-		assertThat(database.jdbc().queryForList("select n from copies", Integer.class)).hasSize(200).doesNotHaveDuplicates();
+		assertThat(database.jdbc().queryForList("select n from copies", Integer.class)).hasSize(200)
+			.doesNotHaveDuplicates();
 	}
 
 	@ParameterizedTest
@@ -111,10 +113,12 @@ class JdbcSourcePositionTests {
 		try (Run stream = numbers(database).pollInterval(Duration.ofMillis(1)).build().linkTo(this.rows).start()) {
 			eventually().until(() -> stream.status().state() == RunStatus.State.RUNNING);
 			IntStream.range(0, 4)
-				.mapToObj((seed) -> CompletableFuture.runAsync(() -> write(database, seed), (task) -> new Thread(task).start()))
+				.mapToObj((seed) -> CompletableFuture.runAsync(() -> write(database, seed),
+						(task) -> new Thread(task).start()))
 				.toList()
 				.forEach(CompletableFuture::join);
-			List<Row> committed = database.jdbc().query("select n from numbers order by id", (row, i) -> new Row(row.getInt(1)));
+			List<Row> committed = database.jdbc()
+				.query("select n from numbers order by id", (row, i) -> new Row(row.getInt(1)));
 			eventually().until(() -> this.rows.rows().contains(committed.get(committed.size() - 1)));
 			assertThat(this.rows.rows()).isEqualTo(committed);
 		}
@@ -206,7 +210,8 @@ class JdbcSourcePositionTests {
 	private static JdbcSource.Builder<Row> numbers(TestDatabase database) {
 		database.jdbc()
 			.execute("create table numbers (id bigint "
-					+ (database.isMariaDb() ? "auto_increment" : "generated always as identity") + " primary key, n int)");
+					+ (database.isMariaDb() ? "auto_increment" : "generated always as identity")
+					+ " primary key, n int)");
 		return source(database);
 	}
 
@@ -220,7 +225,8 @@ class JdbcSourcePositionTests {
 
 	private static void insert(TestDatabase database, List<Row> added) {
 		database.jdbc()
-			.batchUpdate("insert into numbers (n) values (?)", added.stream().map((row) -> new Object[] { row.n() }).toList());
+			.batchUpdate("insert into numbers (n) values (?)",
+					added.stream().map((row) -> new Object[] { row.n() }).toList());
 	}
 
 }

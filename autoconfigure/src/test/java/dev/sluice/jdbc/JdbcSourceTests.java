@@ -44,15 +44,17 @@ class JdbcSourceTests {
 	@MethodSource(EACH)
 	void anyUniqueKeyGivesEveryRowOnceAcrossPages(TestDatabase database) {
 		database.jdbc()
-			.execute("create table t (n int primary key, at_time " + (database.isMariaDb() ? "datetime(6)" : "timestamp(6)")
+			.execute("create table t (n int primary key, at_time "
+					+ (database.isMariaDb() ? "datetime(6)" : "timestamp(6)")
 					+ ", name varchar(40), amount decimal(30, 2), bytes "
 					+ (database.isPostgres() ? "bytea" : "varbinary(4)") + ")");
 		database.jdbc()
-			.batchUpdate("insert into t values (?, ?, ?, ?, ?)", IntStream.range(-20, 20)
-				.mapToObj((n) -> new Object[] { n, LocalDateTime.of(2027, 1, 1, 0, 0).plusNanos((n + 20) / 9 * 1000L),
-						"it's " + (n + 120), new BigDecimal("1e25").add(BigDecimal.valueOf(n, 2)),
-						new byte[] { (byte) (n + 120) } })
-				.toList());
+			.batchUpdate("insert into t values (?, ?, ?, ?, ?)",
+					IntStream.range(-20, 20)
+						.mapToObj((n) -> new Object[] { n,
+								LocalDateTime.of(2027, 1, 1, 0, 0).plusNanos((n + 20) / 9 * 1000L), "it's " + (n + 120),
+								new BigDecimal("1e25").add(BigDecimal.valueOf(n, 2)), new byte[] { (byte) (n + 120) } })
+						.toList());
 		for (String order : List.of("n", "atTime,n", "name", "amount", "bytes")) {
 			assertThat(read(JdbcSource.builder(database.dataSource(), Row.class)
 				.query("select * from t where n <> ? -- all but one\n;", -20)
@@ -82,8 +84,10 @@ class JdbcSourceTests {
 	@MethodSource(EACH)
 	void columnsBecomeTypedAndDynamicRows(TestDatabase database) {
 		database.jdbc()
-			.execute("create table t (id bigint, customer_name varchar(20), total decimal(22, 2), paid boolean, due date,"
-					+ " placed_at " + (database.isMariaDb() ? "datetime(3)" : "timestamp(3)") + ", details json, note text)");
+			.execute(
+					"create table t (id bigint, customer_name varchar(20), total decimal(22, 2), paid boolean, due date,"
+							+ " placed_at " + (database.isMariaDb() ? "datetime(3)" : "timestamp(3)")
+							+ ", details json, note text)");
 		database.jdbc()
 			.execute("insert into t values (1, 'Zoë \"Z\"', 12345678901234567890.15, true, '2027-03-04',"
 					+ " '2027-01-02 03:04:05.678', " + (database.isH2() ? "json " : "") + "'{\"n\":7}', null)");
@@ -92,8 +96,9 @@ class JdbcSourceTests {
 			.containsExactly(new Order(1, "Zoë \"Z\"", new BigDecimal("12345678901234567890.15"), true,
 					LocalDate.of(2027, 3, 4), placed, new Row(7)));
 		assertThat(read(JdbcSource.builder(database.dataSource()).query("select * from t").orderBy("id")).get(0))
-			.hasToString("{\"id\":1,\"customer_name\":\"Zoë \\\"Z\\\"\",\"total\":12345678901234567890.15,\"paid\":true,"
-					+ "\"due\":\"2027-03-04\",\"placed_at\":\"2027-01-02T03:04:05.678\",\"details\":{\"n\":7},\"note\":null}");
+			.hasToString(
+					"{\"id\":1,\"customer_name\":\"Zoë \\\"Z\\\"\",\"total\":12345678901234567890.15,\"paid\":true,"
+							+ "\"due\":\"2027-03-04\",\"placed_at\":\"2027-01-02T03:04:05.678\",\"details\":{\"n\":7},\"note\":null}");
 		assertRefused(JdbcSource.builder(database.dataSource(), Order.class).query("select id from t").orderBy("id"),
 				"no column customerName, which Order needs");
 	}
@@ -104,7 +109,8 @@ class JdbcSourceTests {
 		database.jdbc().execute("create table t (id uuid, at_time timestamp with time zone, tags int array)");
 		String id = "00000000-0000-0000-0000-00000000000";
 		for (int n = 0; n < 3; n++) {
-			database.jdbc().execute("insert into t values ('" + id + n + "', '2027-01-01 00:00:00+00', array[1, null])");
+			database.jdbc()
+				.execute("insert into t values ('" + id + n + "', '2027-01-01 00:00:00+00', array[1, null])");
 		}
 		assertThat(read(JdbcSource.builder(database.dataSource(), String.class)
 			.query("select * from t")

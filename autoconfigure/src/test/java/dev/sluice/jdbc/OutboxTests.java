@@ -74,7 +74,8 @@ class OutboxTests {
 			app.outbox().add(second, null, new byte[0]);
 		});
 		Network relay = app.outbox()
-			.relay(this.kafka.config("value.serializer", StringSerializer.class, "transactional.id", "theirs", "acks", "1"));
+			.relay(this.kafka.config("value.serializer", StringSerializer.class, "transactional.id", "theirs", "acks",
+					"1"));
 		RunResult result = relay.execute();
 		assertThat(result.delivery()).isEqualTo(Delivery.EXACTLY_ONCE);
 		assertThat(relay.execute().read()).isZero();
@@ -101,14 +102,16 @@ class OutboxTests {
 			add.run();
 		})).withMessageContaining("does not cover");
 		List<Throwable> late = new ArrayList<>();
-		app.inTransaction(() -> TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
-			@Override
-			public void afterCompletion(int status) {
-				late.add(catchThrowable(add::run));
-			}
-		}));
+		app.inTransaction(
+				() -> TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+					@Override
+					public void afterCompletion(int status) {
+						late.add(catchThrowable(add::run));
+					}
+				}));
 		assertThat(late).singleElement().isInstanceOf(IllegalStateException.class);
-		assertThatIllegalArgumentException().isThrownBy(() -> app.inTransaction(() -> app.outbox().add("a b", 1, "row")));
+		assertThatIllegalArgumentException()
+			.isThrownBy(() -> app.inTransaction(() -> app.outbox().add("a b", 1, "row")));
 		assertThat(waiting(this.h2)).isZero();
 	}
 
@@ -209,7 +212,8 @@ class OutboxTests {
 	@Test
 	void largeRecordsAreReadAFewAtATime() {
 		OutboxInstance app = OutboxInstance.on(this.h2);
-		app.inTransaction(() -> IntStream.range(0, 20).forEach((n) -> app.outbox().add("big", null, new byte[1 << 20])));
+		app.inTransaction(
+				() -> IntStream.range(0, 20).forEach((n) -> app.outbox().add("big", null, new byte[1 << 20])));
 		OutboxTable.Rows rows = OutboxTable.open(app.dataSource(), "sluice_outbox", InitializeSchema.NEVER)
 			.readOldest(Long.MAX_VALUE, 10_000);
 		assertThat(rows.records()).hasSize(8);
@@ -229,13 +233,15 @@ class OutboxTests {
 			assertThat(record.headers().lastHeader("type").value()).asString().isEqualTo("placed");
 		});
 		this.h2.jdbc().update("insert into sluice_outbox (format_version, created_millis, topic) values (2, 0, 'any')");
-		assertThatExceptionOfType(SluiceException.class).isThrownBy(relay::execute).withMessageContaining("later release");
+		assertThatExceptionOfType(SluiceException.class).isThrownBy(relay::execute)
+			.withMessageContaining("later release");
 	}
 
 	@Test
 	void thePositionKeepsItsFormAndHoldsAnySetOfIds() {
 		String stored = "{\"kind\":\"outbox\",\"version\":1,\"fields\":{\"ids\":\"1..3,7\",\"newestMillis\":\"99\"}}";
-		assertThat(PublishedRows.from(Position.fromJson(stored))).isEqualTo(new PublishedRows(List.of(1L, 2L, 3L, 7L), 99));
+		assertThat(PublishedRows.from(Position.fromJson(stored)))
+			.isEqualTo(new PublishedRows(List.of(1L, 2L, 3L, 7L), 99));
 		Random random = new Random(16);
 		for (int i = 0; i < 500; i++) {
 			PublishedRows rows = new PublishedRows(

@@ -134,7 +134,8 @@ public final class KafkaWriter<T> implements Writer<T> {
 					&& String.valueOf(ex.getMessage()).contains("transaction timeout is larger")) {
 				return open(settings, knownLimits, context, transactionTimeout.dividedBy(3));
 			}
-			throw cluster.explain((settings.topicHeader() != null) ? "write to Kafka" : "write to topic " + settings.topic(), ex);
+			throw cluster.explain(
+					(settings.topicHeader() != null) ? "write to Kafka" : "write to topic " + settings.topic(), ex);
 		}
 	}
 

@@ -138,8 +138,8 @@ final class RecordEncoder<T> {
 				&& read.value() instanceof byte[] old && Arrays.equals(bytes, old);
 	}
 
-	private ProducerRecord<byte[], byte[]> throughPlugIns(String topic, boolean ownKey, byte @Nullable [] plainKey, @Nullable T row,
-			@Nullable Long timestamp, List<Header> headers) {
+	private ProducerRecord<byte[], byte[]> throughPlugIns(String topic, boolean ownKey, byte @Nullable [] plainKey,
+			@Nullable T row, @Nullable Long timestamp, List<Header> headers) {
 		String key = (plainKey != null) ? new String(plainKey, StandardCharsets.UTF_8) : null;
 		ProducerRecord<String, T> typed = new ProducerRecord<>(topic, null, timestamp, key, row);
 		HeaderLists.addTo(typed.headers(), headers);
