@@ -9,7 +9,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-import net.jqwik.api.Property;
 import org.jspecify.annotations.Nullable;
 
 import dev.sluice.flow.InvalidRowException;
