@@ -1,7 +1,11 @@
 package dev.sluice.jdbc;
 
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 import javax.sql.DataSource;
 
@@ -9,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.PlatformTransactionManager;
 
 import dev.sluice.flow.BatchSink;
+import dev.sluice.flow.Message;
 import dev.sluice.flow.spi.DestinationConnector;
 import dev.sluice.flow.spi.WriteContext;
 import dev.sluice.flow.spi.Writer;
@@ -60,14 +65,26 @@ public final class JdbcDestination<T> implements DestinationConnector<T> {
 	}
 
 	/**
-	 * Collects a destination's settings. Either {@link #sql} or {@link #writer} is
-	 * required.
+	 * Collects a destination's settings. One of {@link #table}, {@link #sql} and
+	 * {@link #writer} is required.
 	 *
 	 * @param <T> the type of the rows
 	 */
 	public static final class Builder<T> {
 
 		private final DataSource dataSource;
+
+		private @Nullable String table;
+
+		private List<String> key = List.of();
+
+		private @Nullable String version;
+
+		private boolean changeEvents;
+
+		private boolean insertOnly;
+
+		private final Map<String, Function<? super Message<T>, ?>> computed = new LinkedHashMap<>();
 
 		private @Nullable String sql;
 
@@ -85,6 +102,74 @@ public final class JdbcDestination<T> implements DestinationConnector<T> {
 
 		private Builder(DataSource dataSource) {
 			this.dataSource = Objects.requireNonNull(dataSource, "dataSource");
+		}
+
+		/**
+		 * Keeps a table in step with the source: a row is inserted or replaces the one
+		 * with its key, and a tombstone deletes. The columns, their types and the key come
+		 * from the database, which must be PostgreSQL, MySQL, MariaDB or H2.
+		 * @param table its name without quotes, which may have a schema
+		 * @return this builder
+		 */
+		public Builder<T> table(String table) {
+			this.table = Require.text(table, "table");
+			return this;
+		}
+
+		/**
+		 * Names the columns that identify a row of the {@link #table}.
+		 * @param columns those of a unique index; by default the primary key
+		 * @return this builder
+		 */
+		public Builder<T> key(String... columns) {
+			Require.positive(columns.length, "the number of key columns");
+			this.key = Stream.of(columns).map((column) -> Require.text(column, "key")).toList();
+			return this;
+		}
+
+		/**
+		 * Keeps an older row from replacing a newer one in the {@link #table}. The older
+		 * row is counted as skipped.
+		 * @param column a number or a time that never falls from one version to the next
+		 * @return this builder
+		 */
+		public Builder<T> version(String column) {
+			this.version = Require.text(column, "version");
+			return this;
+		}
+
+		/**
+		 * Reads the rows as Debezium's change events, and applies them to the
+		 * {@link #table}.
+		 * @param changeEvents by default false
+		 * @return this builder
+		 */
+		public Builder<T> changeEvents(boolean changeEvents) {
+			this.changeEvents = changeEvents;
+			return this;
+		}
+
+		/**
+		 * Only adds rows to the {@link #table}, which then needs no key. A duplicate is a
+		 * bad record, and tombstones are skipped.
+		 * @param insertOnly by default false
+		 * @return this builder
+		 */
+		public Builder<T> insertOnly(boolean insertOnly) {
+			this.insertOnly = insertOnly;
+			return this;
+		}
+
+		/**
+		 * Fills a column of the {@link #table} from a function, in place of a field. The
+		 * function of a key column is also called for tombstones.
+		 * @param name the column
+		 * @param value gives its value, which is converted as a field's would be
+		 * @return this builder
+		 */
+		public Builder<T> column(String name, Function<? super Message<T>, ? extends @Nullable Object> value) {
+			this.computed.put(Require.text(name, "column"), Objects.requireNonNull(value, "value"));
+			return this;
 		}
 
 		/**
@@ -176,16 +261,34 @@ public final class JdbcDestination<T> implements DestinationConnector<T> {
 		}
 
 		private Function<JsonMapping, RowWriter<T, ?>> rowWriter() {
-			if (this.sql != null && this.writer == null) {
+			if (Stream.of(this.table, this.sql, this.writer).filter(Objects::nonNull).count() != 1) {
+				throw new IllegalArgumentException(
+						"A JdbcDestination needs either table(..), sql(..) or writer(..), and only one of them");
+			}
+			if (this.table != null) {
+				return tableWriter(this.table);
+			}
+			if (!this.key.isEmpty() || this.version != null || this.changeEvents || this.insertOnly
+					|| !this.computed.isEmpty()) {
+				throw new IllegalArgumentException(
+						"key(..), version(..), changeEvents(..), insertOnly(..) and column(..) need table(..)");
+			}
+			if (this.sql != null) {
 				NamedStatement statement = NamedStatement.parse(this.sql);
 				Function<? super T, ?> parameterSource = this.parameters;
 				return (mapping) -> new SqlRowWriter<>(statement, parameterSource, mapping);
 			}
-			if (this.writer != null && this.sql == null) {
-				BatchSink<T> sink = this.writer;
-				return (mapping) -> new SinkRowWriter<>(sink);
+			BatchSink<T> sink = Objects.requireNonNull(this.writer);
+			return (mapping) -> new SinkRowWriter<>(sink);
+		}
+
+		private Function<JsonMapping, RowWriter<T, ?>> tableWriter(String name) {
+			if (this.parameters != null) {
+				throw new IllegalArgumentException("parameters(..) needs sql(..). With table(..), use column(..)");
 			}
-			throw new IllegalArgumentException("A JdbcDestination needs either sql(..) or writer(..), and not both");
+			TableSettings<T> settings = new TableSettings<>(name, this.key, this.version, this.changeEvents,
+					this.insertOnly, new LinkedHashMap<>(this.computed));
+			return (mapping) -> new TableRowWriter<>(SyncedTable.read(this.dataSource, settings), settings, mapping);
 		}
 
 	}

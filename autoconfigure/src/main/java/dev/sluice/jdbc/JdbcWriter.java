@@ -21,10 +21,10 @@ record JdbcWriter<T, E>(RowWriter<T, E> rows, JdbcTransaction transaction) imple
 
 	@Override
 	public @Nullable Output encode(Message<T> message, Message<?> read) {
-		if (message.isTombstone()) {
+		E row = this.rows.encode(message);
+		if (row == null) {
 			return null;
 		}
-		E row = this.rows.encode(message.value());
 		return new RecordRows(this.transaction.batcher(), read.origin(), this.rows, row, this.rows.size(row));
 	}
 

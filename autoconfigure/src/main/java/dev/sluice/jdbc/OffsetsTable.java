@@ -6,6 +6,7 @@ import java.util.Objects;
 
 import javax.sql.DataSource;
 
+import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.RowCallbackHandler;
 
@@ -37,10 +38,10 @@ final class OffsetsTable extends StateTable {
 			)""";
 
 	/** What the table held when this run last read or wrote it. */
-	private final Map<Partition, Long> expected = new HashMap<>();
+	private final Map<Partition, StoredRow> expected = new HashMap<>();
 
 	OffsetsTable(DataSource dataSource, String name) {
-		super(dataSource, name, DDL, "next_offset, cluster_id, topic_id");
+		super(dataSource, name, DDL, "topic", "next_offset, cluster_id, topic_id");
 	}
 
 	static String checkedName(String name) {
@@ -59,11 +60,14 @@ final class OffsetsTable extends StateTable {
 		beginnings.forEach((partition, beginning) -> byTopic.put(partition.name(), TopicOffset.of(beginning::field)));
 		Map<Partition, Position> positions = new HashMap<>();
 		this.expected.keySet().removeAll(beginnings.keySet());
-		this.jdbc.query("select topic, partition_id, next_offset, cluster_id, topic_id from " + this.name
-				+ " where group_id = ?", (RowCallbackHandler) (row) -> {
+		// The last condition finds the group's aliases.
+		String aliases = alias(group, "").replaceFirst("#[^#]*$", "#%").replace('\\', '_');
+		this.jdbc.query("select topic, partition_id, next_offset, cluster_id, topic_id, group_id from " + this.name
+				+ " where group_id = ? or group_id like ?", (RowCallbackHandler) (row) -> {
 					Partition partition = new Partition(row.getString(1), row.getInt(2));
 					TopicOffset log = byTopic.get(partition.name());
-					if (log == null) {
+					String rowGroup = row.getString(6);
+if (log == null || !(rowGroup.equals(group) || rowGroup.equals(alias(group, partition.name())))) {
 						return;
 					}
 					check(group, partition.name(), "cluster", row.getString(4), log.clusterId());
@@ -71,9 +75,9 @@ final class OffsetsTable extends StateTable {
 					if (beginnings.containsKey(partition)) {
 						positions.put(partition, new Position(TopicOffset.KIND, TopicOffset.VERSION,
 								new TopicOffset(row.getLong(3), log.clusterId(), log.topicId()).fields()));
-						this.expected.put(partition, row.getLong(3));
+						this.expected.put(partition, new StoredRow(rowGroup, row.getLong(3)));
 					}
-				}, group);
+				}, group, aliases);
 		return positions;
 	}
 
@@ -95,30 +99,31 @@ final class OffsetsTable extends StateTable {
 	/** Stores offsets, unless another instance has changed them since they were read. */
 	@Override
 	void store(String group, Map<Partition, Position> positions) {
-		Map<Partition, Long> stored = new HashMap<>();
+		Map<Partition, StoredRow> stored = new HashMap<>();
 		for (Partition partition : inLockOrder(positions.keySet())) {
 			TopicOffset next = TopicOffset.of(Objects.requireNonNull(positions.get(partition))::field);
-			if (!compareAndSet(group, partition, next)) {
+			StoredRow old = this.expected.get(partition);
+			String rowGroup = (old != null) ? old.group() : storedGroup(group, partition);
+			if (!compareAndSet(rowGroup, partition, old, next)) {
 				throw new ConnectionLostException("Another instance of group " + group + " has moved the offset of "
 						+ partition + " in table " + this.name + ". This one is stale, and its rows were rolled back.",
 						null);
 			}
-			stored.put(partition, next.offset());
+			stored.put(partition, new StoredRow(rowGroup, next.offset()));
 		}
 		this.expected.putAll(stored);
 	}
 
-	private boolean compareAndSet(String group, Partition partition, TopicOffset next) {
+	private boolean compareAndSet(String group, Partition partition, @Nullable StoredRow old, TopicOffset next) {
 		long offset = next.offset();
-		Long old = this.expected.get(partition);
 		String topicId = next.topicId();
 		if (old != null) {
 			// A stored topic id that is unknown is filled in. A known one stays.
-			return old == offset || this.jdbc.update(
+			return old.offset() == offset || this.jdbc.update(
 					"update " + this.name
 							+ " set next_offset = ?, topic_id = case when topic_id = ? then ? else topic_id end"
 							+ " where group_id = ? and topic = ? and partition_id = ? and next_offset = ?",
-					offset, UNKNOWN_TOPIC_ID, topicId, group, partition.name(), partition.number(), old) == 1;
+					offset, UNKNOWN_TOPIC_ID, topicId, group, partition.name(), partition.number(), old.offset()) == 1;
 		}
 		try {
 			return this.jdbc.update("insert into " + this.name
@@ -128,6 +133,10 @@ final class OffsetsTable extends StateTable {
 		catch (DuplicateKeyException ex) {
 			return false;
 		}
+	}
+
+	/** A row's group id, which may be an alias, and its offset. */
+	private record StoredRow(String group, long offset) {
 	}
 
 }

@@ -31,7 +31,7 @@ final class Parameter {
 		this.name = name;
 		this.mapping = mapping;
 		this.path = Arrays.stream(name.split("\\.")).map(Segment::new).toList();
-		this.converter = new ValueConverter(name, mapping);
+		this.converter = new ValueConverter(":" + name, mapping);
 	}
 
 	/** Returns the value to bind, or {@link Absent#VALUE} if a map or tree lacks it. */

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 
 import javax.sql.DataSource;
 
@@ -46,10 +47,13 @@ final class PositionsTable extends StateTable {
 
 	private final String owner = UUID.randomUUID().toString();
 
+	/** The group id in each claimed row, which may be an alias. */
+	private final Map<Partition, String> rowGroups = new ConcurrentHashMap<>();
+
 	private final TransactionTemplate ownTransaction;
 
 	PositionsTable(DataSource dataSource, String offsetsTable) {
-		super(dataSource, nameBeside(offsetsTable), DDL, "owner_id, format_version, next_position");
+		super(dataSource, nameBeside(offsetsTable), DDL, "source_name", "owner_id, format_version, next_position");
 		this.ownTransaction = new TransactionTemplate(new DataSourceTransactionManager(dataSource));
 		this.ownTransaction.setTimeout(CLAIM_TIMEOUT_SECONDS);
 	}
@@ -86,12 +90,14 @@ final class PositionsTable extends StateTable {
 	}
 
 	private void claimOne(String group, Partition partition, Map<Partition, Position> positions) {
-		if (this.jdbc.update("update " + this.name + " set owner_id = ?" + KEY, this.owner, group, partition.name(),
+		String rowGroup = storedGroup(group, partition);
+		this.rowGroups.put(partition, rowGroup);
+		if (this.jdbc.update("update " + this.name + " set owner_id = ?" + KEY, this.owner, rowGroup, partition.name(),
 				partition.number()) == 0) {
 			this.jdbc.update(
 					"insert into " + this.name
 							+ " (group_id, source_name, partition_id, owner_id, format_version) values (?, ?, ?, ?, ?)",
-					group, partition.name(), partition.number(), this.owner, VERSION);
+					rowGroup, partition.name(), partition.number(), this.owner, VERSION);
 			return;
 		}
 		this.jdbc.query("select format_version, next_position from " + this.name + KEY, (RowCallbackHandler) (row) -> {
@@ -104,7 +110,7 @@ final class PositionsTable extends StateTable {
 				positions.put(partition, Position.tryFromJson(text)
 					.orElseThrow(() -> unreadable(group, partition, "was not written by Sluice")));
 			}
-		}, group, partition.name(), partition.number());
+		}, rowGroup, partition.name(), partition.number());
 	}
 
 	private StoredOffsetsException unreadable(String group, Partition partition, String why) {
@@ -129,7 +135,7 @@ final class PositionsTable extends StateTable {
 		String text = position.toJson();
 		try {
 			return this.jdbc.update("update " + this.name + " set next_position = ?" + KEY + " and owner_id = ?", text,
-					group, partition.name(), partition.number(), this.owner) == 1;
+					this.rowGroups.getOrDefault(partition, group), partition.name(), partition.number(), this.owner) == 1;
 		}
 		catch (DataIntegrityViolationException ex) {
 			throw new StoredOffsetsException("A position of " + text.length() + " characters does not fit in column "

@@ -112,8 +112,9 @@ final class PropertyAccessor implements Parameter.Accessor {
 			.orElse(this.name);
 	}
 
-	private static String letters(String name) {
-		return name.replace("_", "").replace("-", "").replace(".", "").toLowerCase(Locale.ROOT);
+	/** Returns what is left of a name without its case style. */
+	static String letters(String name) {
+		return name.replace("_", "").replace("-", "").replace(".", "").replace(" ", "").toLowerCase(Locale.ROOT);
 	}
 
 }

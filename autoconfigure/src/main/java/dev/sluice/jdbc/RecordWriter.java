@@ -31,6 +31,9 @@ final class RecordWriter {
 
 	private @Nullable RowWriter<?, ?> lastWriter;
 
+	/** The writer that may hold rows, which must be written before any others. */
+	private @Nullable RowWriter<?, ?> holder;
+
 	RecordWriter(LocalTransaction transaction, DatabaseThread thread, WriteContext context) {
 		this.transaction = transaction;
 		this.thread = thread;
@@ -75,6 +78,7 @@ final class RecordWriter {
 	 */
 	@Nullable WriteFailure commit(Runnable lastWrite) {
 		return this.thread.<@Nullable WriteFailure>call("commit the database transaction", () -> {
+			writeHeld();
 			lastWrite.run();
 			RowWriter<?, ?> writer = this.lastWriter;
 			this.lastWriter = null;
@@ -100,6 +104,11 @@ final class RecordWriter {
 
 	private Result attempt(List<RecordRows> records, Mode mode) throws Exception {
 		TransactionStatus open = this.transaction.begin();
+		if (mode == Mode.KEEP && this.transaction.hasSavepoints() && hold(records.get(0).writer, records)) {
+			return new Result(0, null);
+		}
+		// This precedes the savepoint, because the held rows have been acknowledged.
+		writeHeld();
 		Object savepoint = this.transaction.hasSavepoints() ? open.createSavepoint() : null;
 		int unchanged;
 		try {
@@ -124,12 +133,41 @@ final class RecordWriter {
 		return new Result(unchanged, null);
 	}
 
+	@SuppressWarnings("unchecked") // Each row is kept with the writer that encoded it.
+	private <E> boolean hold(RowWriter<?, E> writer, List<RecordRows> records) throws SQLException {
+		if (!writer.mayHold()) {
+			return false;
+		}
+		List<E> rows = new ArrayList<>(records.size());
+		for (RecordRows record : records) {
+			for (RecordRows row = record; row != null; row = row.next) {
+				if (!row.writer.equals(writer)) {
+					return false;
+				}
+				rows.add((E) row.row);
+			}
+		}
+		if (!writer.equals(this.holder)) {
+			writeHeld();
+		}
+		this.holder = writer;
+		return writer.hold(this.transaction.connection(), rows);
+	}
+
+	private void writeHeld() throws SQLException {
+		RowWriter<?, ?> writer = this.holder;
+		this.holder = null;
+		if (writer != null) {
+			writer.writeHeld(this.transaction.connection());
+		}
+	}
+
 	/** Undoes a failed write, or rolls back if the transaction cannot go on. */
 	private WriteFailure recover(Throwable thrown, TransactionStatus open, @Nullable Object savepoint)
 			throws Exception {
 		RowWriter<?, ?> writer = Objects.requireNonNull(this.lastWriter);
 		boolean crashed = SqlErrors.sqlCause(thrown) == null
-				&& (writer instanceof SqlRowWriter || SqlErrors.passedThroughDriver(thrown));
+				&& (!(writer instanceof SinkRowWriter) || SqlErrors.passedThroughDriver(thrown));
 		// After a fail-over, only a new connection reaches the new primary.
 		if (crashed || SqlErrors.isReadOnly(thrown)) {
 			this.transaction.discardConnection();
@@ -167,6 +205,10 @@ final class RecordWriter {
 	}
 
 	private void rollBack() {
+		if (this.holder != null) {
+			this.holder.dropHeld();
+			this.holder = null;
+		}
 		this.history.clear();
 		this.transaction.rollBack();
 	}

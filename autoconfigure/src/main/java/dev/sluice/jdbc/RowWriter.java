@@ -1,7 +1,12 @@
 package dev.sluice.jdbc;
 
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
+
+import org.jspecify.annotations.Nullable;
+
+import dev.sluice.flow.Message;
 
 /**
  * Writes one destination's rows into the open transaction. Each session has its own.
@@ -11,7 +16,8 @@ import java.util.List;
  */
 interface RowWriter<T, E> {
 
-	E encode(T row);
+	/** Returns null if the message has nothing to write. */
+	@Nullable E encode(Message<T> message);
 
 	/** Estimates the bytes that an encoded row holds, or returns 0 if that is unknown. */
 	long size(E row);
@@ -25,7 +31,27 @@ interface RowWriter<T, E> {
 	 */
 	int write(Connection connection, List<E> rows) throws Exception;
 
-	/** Returns the SQL that is run, or an empty string if the user's code writes. */
+	/** Whether it is worth calling {@link #hold}. */
+	default boolean mayHold() {
+		return false;
+	}
+
+	/**
+	 * Takes rows that the database cannot refuse, to write them later in the transaction.
+	 * @return false if it takes none of them
+	 */
+	default boolean hold(Connection connection, List<E> rows) throws SQLException {
+		return false;
+	}
+
+	default void writeHeld(Connection connection) throws SQLException {
+	}
+
+	/** Forgets the held rows, because their transaction is rolled back. */
+	default void dropHeld() {
+	}
+
+	/** Returns the SQL that is run or the names in it, or an empty string if the user's code writes. */
 	String sql();
 
 }

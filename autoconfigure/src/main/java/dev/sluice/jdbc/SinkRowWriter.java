@@ -4,7 +4,10 @@ import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.sluice.flow.BatchSink;
+import dev.sluice.flow.Message;
 
 /**
  * Hands rows to the user's code, which joins the transaction through Spring.
@@ -23,8 +26,8 @@ final class SinkRowWriter<T> implements RowWriter<T, T> {
 	}
 
 	@Override
-	public T encode(T row) {
-		return row;
+	public @Nullable T encode(Message<T> message) {
+		return message.isTombstone() ? null : message.value();
 	}
 
 	@Override

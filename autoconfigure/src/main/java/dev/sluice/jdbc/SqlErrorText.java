@@ -39,7 +39,7 @@ final class SqlErrorText {
 			entry("22003", "a number out of range"), entry("2200H", "an exhausted sequence"),
 			entry("90006", "an exhausted sequence"), entry("22021", "a character that the database cannot store"),
 			entry("22P02", "a value that does not fit its type"), entry("22018", "a value that does not fit its type"),
-			entry("P0001", "an error that a trigger or function raised"), entry("25006", READ_ONLY),
+			entry("22007", "a value that does not fit its type"), entry("45000", "an error that a trigger or function raised"), entry("P0001", "an error that a trigger or function raised"), entry("25006", READ_ONLY),
 			entry("90097", READ_ONLY), entry("25P02", "an earlier error in the transaction was caught and ignored"),
 			entry("40001", "a conflict with another transaction"), entry("40P01", "a deadlock"),
 			entry("55P03", "a lock timeout"), entry("HYT00", "a lock timeout"),
@@ -103,7 +103,7 @@ final class SqlErrorText {
 		String state = String.valueOf(error.getSQLState());
 		ServerError server = PostgresDriver.serverError(error);
 		String meaning = (state.startsWith("42") || state.startsWith("3F")) ? statementError(error, server, sql)
-				: MEANINGS.get(state);
+				: MEANINGS.get(MySqlErrors.stateOf(error));
 		StringBuilder text = new StringBuilder((meaning != null) ? meaning : "a database error");
 		text.append(" (SQL state ").append(state);
 		if (server != null && server.constraint() != null) {
@@ -127,7 +127,7 @@ final class SqlErrorText {
 			}
 			return (aboutSchema && server.inSqlText()) ? server.message() : hideQuoted(server.message(), sql);
 		}
-		if (error.getErrorCode() == 0) {
+		if (error.getErrorCode() == 0 || error.getErrorCode() == MySqlErrors.SIGNAL) {
 			return null;
 		}
 		// H2 appends the statement, in which the user's own code may have put values.

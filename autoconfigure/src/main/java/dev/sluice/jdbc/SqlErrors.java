@@ -85,12 +85,16 @@ final class SqlErrors {
 
 	static boolean isReadOnly(Throwable thrown) {
 		SQLException sql = sqlCause(thrown);
-		return sql != null && READ_ONLY_STATES.contains(String.valueOf(sql.getSQLState()));
+		return sql != null && READ_ONLY_STATES.contains(MySqlErrors.stateOf(sql));
 	}
 
 	/** Whether an error may pass. Pools and Spring report a wrong URL like an outage. */
 	static boolean isOutage(Throwable thrown) {
-		return (BlameHints.of(thrown) == Blame.OUTAGE || isReadOnly(thrown))
+		SQLException sql = sqlCause(thrown);
+		// The hints go by SQL states, which MySQL's errors must first be given.
+		boolean byState = sql != null && BlameHints.of(new SQLException("", MySqlErrors.stateOf(sql))) == Blame.OUTAGE
+				&& !MySqlErrors.stateOf(sql).equals(sql.getSQLState());
+		return (BlameHints.of(thrown) == Blame.OUTAGE || byState || isReadOnly(thrown))
 				&& SqlErrorText.urlMistake(related(thrown)) == null;
 	}
 

@@ -16,6 +16,7 @@ import org.springframework.jdbc.core.SqlTypeValue;
 import org.springframework.jdbc.core.StatementCreatorUtils;
 
 import dev.sluice.flow.InvalidRowException;
+import dev.sluice.flow.Message;
 import dev.sluice.flow.spi.RowRefusedException;
 import dev.sluice.serde.JsonMapping;
 
@@ -38,6 +39,10 @@ final class SqlRowWriter<T> implements RowWriter<T, SqlRow> {
 
 	private volatile List<Class<?>> lastClasses = List.of();
 
+	private boolean dialectKnown;
+
+	private @Nullable MySqlUuids mySqlUuids;
+
 	SqlRowWriter(NamedStatement statement, @Nullable Function<? super T, ?> parameterSource, JsonMapping mapping) {
 		this.statement = statement;
 		this.countsRows = statement.countsRows();
@@ -47,7 +52,11 @@ final class SqlRowWriter<T> implements RowWriter<T, SqlRow> {
 	}
 
 	@Override
-	public SqlRow encode(T row) {
+	public @Nullable SqlRow encode(Message<T> message) {
+		if (message.isTombstone()) {
+			return null;
+		}
+		T row = message.value();
 		Object source = (this.parameterSource != null) ? this.parameterSource.apply(row) : row;
 		if (source == null) {
 			throw new InvalidRowException("The function given to parameters(..) returned null");
@@ -100,13 +109,22 @@ final class SqlRowWriter<T> implements RowWriter<T, SqlRow> {
 			for (SqlRow row : rows) {
 				@Nullable Object[] values = row.values();
 				for (int i = 0; i < values.length; i++) {
-					bind(prepared, i + 1, values[i]);
+					bind(prepared, i + 1, (values[i] instanceof UUID id) ? uuid(connection, i, id) : values[i]);
 				}
 				prepared.addBatch();
 			}
 			int[] counts = prepared.executeBatch();
 			return this.countsRows ? (int) IntStream.of(counts).filter((count) -> count == 0).count() : 0;
 		}
+	}
+
+	private Object uuid(Connection connection, int parameter, UUID value) throws SQLException {
+		if (!this.dialectKnown) {
+			Dialect dialect = Dialect.find(connection);
+			this.mySqlUuids = (dialect != null && dialect.isMySqlFamily()) ? new MySqlUuids(connection, sql()) : null;
+			this.dialectKnown = true;
+		}
+		return (this.mySqlUuids != null) ? this.mySqlUuids.convert(parameter, value) : value;
 	}
 
 	// Spring logs each value at TRACE, so it binds only those that need its conversions.

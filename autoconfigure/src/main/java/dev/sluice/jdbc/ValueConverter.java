@@ -58,12 +58,13 @@ final class ValueConverter {
 
 	};
 
-	private final String parameter;
+	/** The parameter or column, as messages name it. */
+	private final String target;
 
 	private final JsonMapping mapping;
 
-	ValueConverter(String parameter, JsonMapping mapping) {
-		this.parameter = parameter;
+	ValueConverter(String target, JsonMapping mapping) {
+		this.target = target;
 		this.mapping = mapping;
 	}
 
@@ -125,7 +126,7 @@ final class ValueConverter {
 		return value;
 	}
 
-	private Number toJdbcNumber(Number number) {
+	Number toJdbcNumber(Number number) {
 		if (number instanceof BigInteger whole) {
 			return toJdbcNumber(new BigDecimal(whole));
 		}
@@ -134,7 +135,7 @@ final class ValueConverter {
 		}
 		if (decimal.scale() > MAX_FRACTION_DIGITS
 				|| (long) decimal.precision() - decimal.scale() > MAX_INTEGER_DIGITS) {
-			throw new InvalidRowException("The number for :" + this.parameter + " has more than " + MAX_INTEGER_DIGITS
+			throw new InvalidRowException("The number for " + this.target + " has more than " + MAX_INTEGER_DIGITS
 					+ " digits before the decimal point, or more than " + MAX_FRACTION_DIGITS + " after it");
 		}
 		// Some drivers refuse subclasses.
@@ -158,12 +159,12 @@ final class ValueConverter {
 		}
 	}
 
-	private void checkText(String text) {
+	void checkText(String text) {
 		for (int i = 0; i < text.length(); i++) {
 			if (Character.isSurrogate(text.charAt(i))) {
 				if (!Character.isSupplementaryCodePoint(text.codePointAt(i))) {
 					throw new InvalidRowException(
-							"The text for :" + this.parameter + " has a lone surrogate, which UTF-8 cannot encode");
+							"The text for " + this.target + " has a lone surrogate, which UTF-8 cannot encode");
 				}
 				i++;
 			}

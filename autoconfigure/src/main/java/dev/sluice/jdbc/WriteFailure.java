@@ -71,7 +71,7 @@ record WriteFailure(Kind kind, RowWriter<?, ?> writer, String reason, Throwable 
 			return Kind.REFUSAL;
 		}
 		if (sql != null) {
-			if (ROW_STATES.stream().anyMatch(String.valueOf(sql.getSQLState())::startsWith)) {
+			if (ROW_STATES.stream().anyMatch(MySqlErrors.stateOf(sql)::startsWith)) {
 				return Kind.REFUSAL;
 			}
 			return SqlErrors.isOutage(thrown) ? Kind.OUTAGE : Kind.UNCLEAR;

@@ -65,9 +65,10 @@ import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 @ParameterizedClass
-@MethodSource("dev.sluice.testing.TestDatabase#each")
+@MethodSource("dev.sluice.testing.TestDatabase#eachWithMariaDb")
 @Execution(ExecutionMode.CONCURRENT)
 class JdbcDestinationTests {
 
@@ -250,6 +251,7 @@ class JdbcDestinationTests {
 
 	@Test
 	void parametersComeFromRecordsMapsAndTreesAndStayText() {
+		assumeFalse(this.database.isMariaDb(), "There is no timestamp with time zone");
 		this.jdbc.execute(
 				"create table wide (t varchar(99), amount numeric(30, 10), at timestamp with time zone, kind varchar(9))");
 		String text = "'); drop table wide; --";
@@ -276,6 +278,7 @@ class JdbcDestinationTests {
 
 	@Test
 	void aLargeBatchStoresWhatSmallOnesDoInTheSameOrder() {
+		assumeFalse(this.database.isMariaDb(), "There is no timestamp with time zone");
 		record Wide(String t, Long l, int i, double d, boolean b, BigDecimal m, UUID u, Instant at, LocalDateTime stamp,
 				LocalDate born, String nothing) {
 		}

@@ -29,7 +29,7 @@ import static org.assertj.core.api.Assertions.assertThat;
  * Sources that are not Kafka, whose positions are in the positions table.
  */
 @ParameterizedClass
-@MethodSource("dev.sluice.testing.TestDatabase#each")
+@MethodSource("dev.sluice.testing.TestDatabase#eachWithMariaDb")
 class PositionsTableTests extends DatabaseTests {
 
 	private final NumberSource source = new NumberSource("numbers", "import", 1, 5);
@@ -120,7 +120,7 @@ class PositionsTableTests extends DatabaseTests {
 	void aPositionThatDoesNotFitItsColumnRollsBackTheRows() {
 		network(this.source).execute();
 		execute("delete from sluice_positions",
-				"alter table sluice_positions alter column next_position set data type varchar(10)");
+				"alter table sluice_positions " + (this.database.isMariaDb() ? "modify next_position" : "alter column next_position set data type") + " varchar(10)");
 		assertThat(failure(SluiceException.class, network(this.source)::execute))
 			.hasMessageContaining("in column next_position");
 		assertThat(stored()).isEqualTo(range(5));

@@ -41,12 +41,13 @@ import dev.sluice.testing.TestDatabase;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 /**
  * What is blamed when a write fails, in every kind of database.
  */
 @ParameterizedClass
-@MethodSource("dev.sluice.testing.TestDatabase#each")
+@MethodSource("dev.sluice.testing.TestDatabase#eachWithMariaDb")
 class RefusalTests extends DatabaseTests {
 
 	private static final String INSERT = "insert into t (n, t) values (:n, :t)";
@@ -86,7 +87,7 @@ class RefusalTests extends DatabaseTests {
 		}
 		keepingBadRecords(into(writer((ex) -> ex), rows(6))).execute();
 		assertThat(this.letters.rows()).singleElement()
-			.satisfies((letter) -> assertThat(letter.reason()).contains("a duplicate key", "23505"));
+			.satisfies((letter) -> assertThat(letter.reason()).contains("a duplicate key", "SQL state 23"));
 		assertThat(numbers("select n from t where n >= 0 order by n")).isEqualTo(range(6, 3));
 	}
 
@@ -183,6 +184,7 @@ class RefusalTests extends DatabaseTests {
 
 	@Test
 	void aBatchTaskletMayRunANetworkUntilItHasWrittenItself() throws Exception {
+		assumeFalse(this.database.isMariaDb(), "Only a privileged user can see its own locks");
 		ResourcelessJobRepository repository = new ResourcelessJobRepository();
 		List<Throwable> refusals = new ArrayList<>();
 		Step step = new StepBuilder("copy", repository).tasklet((contribution, context) -> {
