@@ -26,6 +26,7 @@
 	<properties>
 		<java.version>17</java.version>
 		<archunit.version>1.5.1</archunit.version>
+		<avro.version>1.12.2</avro.version>
 		<error-prone.version>2.42.0</error-prone.version>
 		<fastcsv.version>4.1.0</fastcsv.version>
 		<jqwik.version>1.9.3</jqwik.version>
@@ -33,7 +34,7 @@
 		<jsonschema-generator.version>4.38.0</jsonschema-generator.version>
 		<nullaway.version>0.14.4</nullaway.version>
 		<spring-javaformat.version>0.0.48</spring-javaformat.version>
-		<error-prone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF -Xep:ArrayRecordComponent:OFF</error-prone.options>
+		<error-prone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-(test-)?sources/.* -Xep:MissingSummary:OFF -Xep:ArrayRecordComponent:OFF</error-prone.options>
 	</properties>
 
 	<dependencyManagement>
@@ -52,6 +53,43 @@
 	</dependencyManagement>
 
 	<build>
+		<pluginManagement>
+			<plugins>
+				<plugin>
+					<groupId>org.apache.avro</groupId>
+					<artifactId>avro-maven-plugin</artifactId>
+					<version>${avro.version}</version>
+					<configuration>
+						<stringType>String</stringType>
+						<enableDecimalLogicalType>true</enableDecimalLogicalType>
+					</configuration>
+				</plugin>
+				<!-- The plugin that Spring Boot manages needs Maven 3.9. -->
+				<plugin>
+					<groupId>org.xolstice.maven.plugins</groupId>
+					<artifactId>protobuf-maven-plugin</artifactId>
+					<version>0.6.1</version>
+					<configuration>
+						<protocArtifact>com.google.protobuf:protoc:${protobuf-java.version}:exe:${os.detected.classifier}</protocArtifact>
+						<attachProtoSources>false</attachProtoSources>
+						<checkStaleness>true</checkStaleness>
+					</configuration>
+				</plugin>
+				<plugin>
+					<groupId>kr.motd.maven</groupId>
+					<artifactId>os-maven-plugin</artifactId>
+					<version>1.7.1</version>
+					<executions>
+						<execution>
+							<phase>initialize</phase>
+							<goals>
+								<goal>detect</goal>
+							</goals>
+						</execution>
+					</executions>
+				</plugin>
+			</plugins>
+		</pluginManagement>
 		<plugins>
 			<plugin>
 				<artifactId>maven-compiler-plugin</artifactId>

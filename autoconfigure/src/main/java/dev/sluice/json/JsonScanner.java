@@ -30,7 +30,7 @@ final class JsonScanner {
 		if (b[0] == 0 && record.length >= 5) {
 			throw new JsonRecordException(
 					"Not valid JSON: it starts with a zero byte, as a Schema Registry record does. "
-							+ "To read those, set input-format: json-schema");
+							+ "To read those, set input-format: json-schema, avro or protobuf");
 		}
 		try {
 			int end = JsonSyntax.space(b, read(root, b, start, 0));

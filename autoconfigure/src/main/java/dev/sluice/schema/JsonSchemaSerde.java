@@ -1,25 +1,15 @@
 package dev.sluice.schema;
 
-import java.util.Map;
-
-import dev.sluice.serde.ClusterIdAware;
-import dev.sluice.serde.ClusterIdResolver;
-import org.apache.kafka.common.serialization.Serde;
-
 /**
- * A {@link JsonSchemaSerializer} with its {@link JsonSchemaDeserializer}, for Kafka
+ * A serde of {@link JsonSchemaSerializer} and {@link JsonSchemaDeserializer}, for Kafka
  * Streams.
  *
  * @param <T> the type of the rows
  */
-public final class JsonSchemaSerde<T> implements Serde<T>, ClusterIdAware {
-
-	private final JsonSchemaSerializer<T> serializer;
-
-	private final JsonSchemaDeserializer<T> deserializer;
+public final class JsonSchemaSerde<T> extends RegistrySerde<T, JsonSchemaSerializer<T>, JsonSchemaDeserializer<T>> {
 
 	/**
-	 * Makes a serde that takes its settings from {@link #configure}, under Confluent's
+	 * Creates a serde that takes its options from {@link #configure}, under Confluent's
 	 * names.
 	 */
 	public JsonSchemaSerde() {
@@ -27,30 +17,7 @@ public final class JsonSchemaSerde<T> implements Serde<T>, ClusterIdAware {
 	}
 
 	JsonSchemaSerde(JsonSchemaSerializer<T> serializer, JsonSchemaDeserializer<T> deserializer) {
-		this.serializer = serializer;
-		this.deserializer = deserializer;
-	}
-
-	@Override
-	public void configure(Map<String, ?> configs, boolean isKey) {
-		this.serializer.configure(configs, isKey);
-		this.deserializer.configure(configs, isKey);
-	}
-
-	@Override
-	public void setClusterIdResolver(ClusterIdResolver resolver) {
-		this.serializer.setClusterIdResolver(resolver);
-		this.deserializer.setClusterIdResolver(resolver);
-	}
-
-	@Override
-	public JsonSchemaSerializer<T> serializer() {
-		return this.serializer;
-	}
-
-	@Override
-	public JsonSchemaDeserializer<T> deserializer() {
-		return this.deserializer;
+		super(serializer, deserializer);
 	}
 
 }

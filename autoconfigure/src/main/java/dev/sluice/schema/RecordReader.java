@@ -53,8 +53,8 @@ final class RecordReader<T> {
 		Header header = (headers != null) ? headers.lastHeader(this.headerName) : null;
 		byte[] id = (header != null) ? header.value() : null;
 		if (id != null) {
-			SchemaId.lengthAt(id, 0, id.length, "schema id header");
-			return decoder(topic, id, 0).decode(data, offset, length);
+			int idLength = SchemaId.lengthAt(id, 0, id.length, "schema id header");
+			return decoder(topic, id, 0).decodeWithHeader(id, idLength, data, offset, length);
 		}
 		int prefix = SchemaId.lengthAt(data, offset, length, this.subjects.part());
 		return decoder(topic, data, offset).decode(data, offset + prefix, length - prefix);
@@ -84,8 +84,8 @@ final class RecordReader<T> {
 					: api.byId(id.id(), subjectOf(key.topic()));
 			SchemaText schema = registered.schema();
 			if (!schema.type().equals(this.schemaType)) {
-				return Lookup
-					.failed("The record names " + id + ", whose type is " + schema.type() + ", not " + this.schemaType);
+				return Lookup.failed("The record names " + id + ", whose type is " + schema.type() + ", not "
+						+ this.schemaType + schema.formatAdvice());
 			}
 			registered.rules().refuseForReading(id.toString(), this.ignoredRules);
 			SchemaText qualified = schema.references().isEmpty() ? schema : schema.inContextOf(subjectOf(key.topic()));

@@ -36,7 +36,7 @@ final class RecordWriter<T> {
 	}
 
 	byte[] write(String topic, @Nullable Headers headers, T row) {
-		Binding<T> binding = binding(topic, row.getClass());
+		Binding<T> binding = binding(topic, row);
 		byte[] payload = binding.encoder().apply(row);
 		byte[] id = binding.idBytes();
 		if (binding.id().guid() != null) {
@@ -53,11 +53,12 @@ final class RecordWriter<T> {
 		return framed;
 	}
 
-	private Binding<T> binding(String topic, Class<?> rowClass) {
+	private Binding<T> binding(String topic, T row) {
+		Object rowType = this.schemas.typeOf(row);
 		Binding<T> binding = this.last;
-		if (binding == null || binding.rowClass() != rowClass || !binding.topic().equals(topic)) {
-			binding = this.bindings.get(new CacheKey(topic, rowClass),
-					(key) -> this.schemas.bind(this.subjects, topic, rowClass));
+		if (binding == null || !binding.rowType().equals(rowType) || !binding.topic().equals(topic)) {
+			binding = this.bindings.get(new CacheKey(topic, rowType),
+					(key) -> this.schemas.bind(this.subjects, topic, row));
 			this.last = binding;
 		}
 		return binding;
@@ -76,7 +77,7 @@ final class RecordWriter<T> {
 		}
 	}
 
-	private record CacheKey(String topic, Class<?> rowClass) {
+	private record CacheKey(String topic, Object rowType) {
 
 	}
 

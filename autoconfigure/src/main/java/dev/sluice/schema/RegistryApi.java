@@ -1,12 +1,13 @@
 package dev.sluice.schema;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Queue;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 
@@ -99,7 +100,7 @@ final class RegistryApi {
 				new Request("/schemas/ids/" + id + ((subject != null) ? "?subject=" + encode(subject) : ""), null,
 						subject),
 				(response) -> new UnknownSchemaException("id " + id));
-		return new RegisteredSchema(id, found.guid(), found.schema(), found.rules());
+		return new RegisteredSchema(id, found.version(), found.guid(), found.schema(), found.rules());
 	}
 
 	RegisteredSchema byGuid(UUID guid) {
@@ -113,20 +114,26 @@ final class RegistryApi {
 	}
 
 	private Map<String, String> referencedBy(SchemaText root) {
-		Map<String, String> found = new HashMap<>();
-		Queue<SchemaReference> open = new ArrayDeque<>(root.references());
-		for (SchemaReference next = open.poll(); next != null; next = open.poll()) {
-			if (!found.containsKey(next.name())) {
-				if (found.size() == MAX_REFERENCES) {
-					throw new InvalidConfigurationException(
-							"A schema refers to more than " + MAX_REFERENCES + " others");
-				}
-				SchemaText text = referenced(next);
-				found.put(next.name(), text.text());
-				open.addAll(text.references());
+		Map<String, String> found = new LinkedHashMap<>();
+		addReferences(root, new HashMap<>(), new HashSet<>(), found);
+		return found;
+	}
+
+	// A schema's own references are claimed before those of the schemas that it refers
+	// to, so the nearest reference wins where two have one name.
+	private void addReferences(SchemaText schema, Map<String, SchemaReference> chosen, Set<String> visited,
+			Map<String, String> found) {
+		schema.references().forEach((reference) -> chosen.putIfAbsent(reference.name(), reference));
+		if (chosen.size() > MAX_REFERENCES) {
+			throw new InvalidConfigurationException("A schema refers to more than " + MAX_REFERENCES + " others");
+		}
+		for (SchemaReference reference : schema.references()) {
+			if (visited.add(reference.name())) {
+				SchemaText text = referenced(chosen.getOrDefault(reference.name(), reference));
+				addReferences(text, chosen, visited, found);
+				found.put(reference.name(), text.text());
 			}
 		}
-		return found;
 	}
 
 	private SchemaText referenced(SchemaReference reference) {
@@ -153,21 +160,22 @@ final class RegistryApi {
 				throw response.malformed();
 			}
 			int id = json.path("id").asInt(-1);
+			int version = json.path("version").asInt(-1);
 			if (sent == null) {
-				return new RegisteredSchema(id, guid(response), text(json).inContextOf(request.subject()),
+				return new RegisteredSchema(id, version, guid(response), text(json).inContextOf(request.subject()),
 						ContractRules.of(json));
 			}
 			// A registry may add rules to a new schema, and still
 			// respond with its id alone.
 			boolean complete = json.has("schema") || json.hasNonNull("ruleSet");
-			return new RegisteredSchema(id, guid(response), sent,
-					complete ? ContractRules.of(json) : rulesOfNewSchema(id, request.subject()));
+			return new RegisteredSchema(id, version, guid(response), sent,
+					complete ? ContractRules.of(json) : justRegistered(id, request.subject()).rules());
 		});
 	}
 
-	private ContractRules rulesOfNewSchema(int id, @Nullable String subject) {
+	RegisteredSchema justRegistered(int id, @Nullable String subject) {
 		try {
-			return byId(id, subject).rules();
+			return byId(id, subject);
 		}
 		catch (UnknownSchemaException ex) {
 			throw new RegistryUnavailableException(ex.getMessage() + " yet, although it has just registered it", null);

@@ -137,8 +137,9 @@ public abstract class RegistryFormat<T, F extends RegistryFormat<T, F>> implemen
 	}
 
 	/**
-	 * Writes plain JSON, with the schema's GUID in a header. Readers take both forms.
-	 * @param idInHeader {@code false} by default: the id goes before the JSON
+	 * Writes the payload alone, with the schema's GUID in a header. Readers take both
+	 * forms.
+	 * @param idInHeader {@code false} by default: the id goes before the payload
 	 * @return this format
 	 */
 	public F idInHeader(boolean idInHeader) {

@@ -42,14 +42,15 @@ record SchemaId(int id, @Nullable UUID guid) {
 				: new SchemaId(-1, new UUID(bytes.getLong(), bytes.getLong()));
 	}
 
-	byte[] bytes() {
+	byte[] bytes(byte[] suffix) {
 		if (this.guid == null) {
-			return ByteBuffer.allocate(ID_LENGTH).put((byte) 0).putInt(this.id).array();
+			return ByteBuffer.allocate(ID_LENGTH + suffix.length).put((byte) 0).putInt(this.id).put(suffix).array();
 		}
-		return ByteBuffer.allocate(GUID_LENGTH)
+		return ByteBuffer.allocate(GUID_LENGTH + suffix.length)
 			.put((byte) 1)
 			.putLong(this.guid.getMostSignificantBits())
 			.putLong(this.guid.getLeastSignificantBits())
+			.put(suffix)
 			.array();
 	}
 

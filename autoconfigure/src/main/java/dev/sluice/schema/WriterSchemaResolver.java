@@ -1,12 +1,17 @@
 package dev.sluice.schema;
 
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 import dev.sluice.schema.RegistryApi.UnknownSchemaException;
 import dev.sluice.schema.internal.PayloadWriter;
+import dev.sluice.schema.internal.PayloadWriter.Encoder;
+import dev.sluice.schema.internal.PayloadWriter.GeneratedSchema;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.jspecify.annotations.Nullable;
@@ -30,15 +35,23 @@ final class WriterSchemaResolver<T> {
 		this.settings = settings;
 	}
 
-	Binding<T> bind(SubjectResolver subjects, String topic, Class<?> rowClass) {
+	Object typeOf(T row) {
+		return this.payloads.typeOf(row);
+	}
+
+	Binding<T> bind(SubjectResolver subjects, String topic, T row) {
 		RegistryApi api = subjects.registry().api();
-		SchemaText own = this.settings.generatesSchemas() ? generate(subjects, rowClass) : this.settings.schema();
-		String subject = subjects.of(topic, this.payloads.recordName((own != null) ? own.text() : null, rowClass))
+		GeneratedSchema generated = this.settings.generatesSchemas()
+				? this.payloads.generateSchema(row, subjects.naming().usesRecordNames()) : null;
+		SchemaText given = this.settings.schema();
+		String text = (generated != null) ? generated.text() : (given != null) ? given.text() : null;
+		String subject = subjects.of(topic, this.payloads.recordName(text, row))
 			.orElseThrow(() -> new InvalidConfigurationException("The subject for topic '" + topic
 					+ "' is named after the schema's title or record name. Give a schema that has one, or rows of a class"));
+		SchemaText own = (generated != null) ? publishImports(api, generated, subject, new HashMap<>()) : given;
 		if (own != null) {
 			// Compiling it first keeps a broken schema out of the registry.
-			encoder(api, own.inContextOf(subject), "the given schema", rowClass);
+			encoder(api, own.inContextOf(subject), "the given schema", row);
 		}
 		if (own != null || this.settings.id() != null) {
 			// Another version of the subject must not be a way around its encryption.
@@ -48,17 +61,35 @@ final class WriterSchemaResolver<T> {
 		RegisteredSchema registered = (own != null) ? publish(api, subject, own) : fetch(api, subject);
 		check(registered, subject);
 		SchemaId id = new SchemaId(registered.id(), this.settings.inHeader() ? registered.guid() : null);
-		return new Binding<>(topic, rowClass, id, id.bytes(),
-				encoder(api, registered.schema().inContextOf(subject), id.toString(), rowClass));
+		SchemaText schema = (own != null && this.payloads.needsStoredSchema())
+				? api.justRegistered(registered.id(), subject).schema() : registered.schema();
+		Encoder<T> encoder = encoder(api, schema.inContextOf(subject), id.toString(), row);
+		return new Binding<>(topic, typeOf(row), id, id.bytes(encoder.idSuffix()), encoder.payload());
 	}
 
-	private @Nullable SchemaText generate(SubjectResolver subjects, Class<?> rowClass) {
-		String text = this.payloads.generateSchema(rowClass, subjects.naming().usesRecordNames());
-		return (text != null) ? new SchemaText(this.schemaType, text, List.of()) : null;
+	/**
+	 * Publishes what a schema imports, depth first, and returns it with its references.
+	 */
+	private SchemaText publishImports(RegistryApi api, GeneratedSchema schema, String subject,
+			Map<String, SchemaReference> published) {
+		List<SchemaReference> references = new ArrayList<>();
+		schema.imports().forEach((name, imported) -> {
+			if (!published.containsKey(name)) {
+				SchemaText text = publishImports(api, imported, subject, published);
+				String qualified = SchemaText.contextOf(subject) + name;
+				if (this.settings.register()) {
+					api.register(qualified, text, this.settings.normalize());
+				}
+				int version = api.lookUp(qualified, text, this.settings.normalize()).version();
+				published.put(name, new SchemaReference(name, name, version));
+			}
+			references.add(published.get(name));
+		});
+		return new SchemaText(this.schemaType, schema.text(), List.copyOf(references));
 	}
 
-	private Function<T, byte[]> encoder(RegistryApi api, SchemaText schema, String name, Class<?> rowClass) {
-		return this.payloads.encoder(() -> api.resolve(schema), name, rowClass);
+	private Encoder<T> encoder(RegistryApi api, SchemaText schema, String name, T row) {
+		return this.payloads.encoder(() -> api.resolve(schema), name, row);
 	}
 
 	private RegisteredSchema publish(RegistryApi api, String subject, SchemaText own) {
@@ -84,7 +115,7 @@ final class WriterSchemaResolver<T> {
 		String name = "schema " + registered.id() + " of subject '" + subject + "'";
 		if (!registered.schema().type().equals(this.schemaType)) {
 			throw new InvalidConfigurationException("Cannot write with " + name + ": its type is "
-					+ registered.schema().type() + ", not " + this.schemaType);
+					+ registered.schema().type() + ", not " + this.schemaType + registered.schema().formatAdvice());
 		}
 		registered.rules().refuseForWriting(name, this.settings.ignoredRules());
 		if (this.settings.inHeader() && registered.guid() == null) {
@@ -110,8 +141,8 @@ final class WriterSchemaResolver<T> {
 
 	}
 
-	/** The schema id and the encoder for rows of one class in one topic. */
-	record Binding<T>(String topic, Class<?> rowClass, SchemaId id, byte[] idBytes, Function<T, byte[]> encoder) {
+	/** The schema id and the encoder for rows of one type in one topic. */
+	record Binding<T>(String topic, Object rowType, SchemaId id, byte[] idBytes, Function<T, byte[]> encoder) {
 	}
 
 }

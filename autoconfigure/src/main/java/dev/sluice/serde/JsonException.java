@@ -13,7 +13,7 @@ public class JsonException extends RuntimeException {
 
 	private static final Pattern FIELD_NAME = Pattern.compile("[\\p{L}_$][\\p{L}\\p{N}_$-]{0,63}");
 
-	private static final String SCHEMA_ID = ". It starts with a Schema Registry id: read it with 'format: json-schema'";
+	private static final String SCHEMA_ID = ". It starts with a Schema Registry id: read it with 'format: json-schema', 'avro' or 'protobuf'";
 
 	private final boolean typeAtFault;
 

@@ -19,7 +19,7 @@ class SchemaIdTests {
 	@Property(seed = "1", tries = 300, edgeCases = EdgeCasesMode.NONE)
 	void idsAndGuidsSurviveTheirBytes(@ForAll int id, @ForAll long high, @ForAll long low) {
 		for (SchemaId each : List.of(new SchemaId(id, null), new SchemaId(-1, new UUID(high, low)))) {
-			assertThat(SchemaId.read(each.bytes(), 0)).isEqualTo(each);
+			assertThat(SchemaId.read(each.bytes(new byte[0]), 0)).isEqualTo(each);
 		}
 	}
 
@@ -30,7 +30,7 @@ class SchemaIdTests {
 		byte[] data = buffer.array();
 		Throwable thrown = catchThrowable(() -> SchemaId.lengthAt(data, 0, data.length, "value"));
 		if (thrown == null) {
-			assertThat(data).startsWith(SchemaId.read(data, 0).bytes());
+			assertThat(data).startsWith(SchemaId.read(data, 0).bytes(new byte[0]));
 		}
 		else {
 			assertThat(thrown).isInstanceOf(SerializationException.class);

@@ -172,7 +172,8 @@ public final class StubRegistry implements AutoCloseable {
 		ObjectNode known = find(inSubject(path.get(1)).and(has("schema", body.get("schema").asText())));
 		if (known == null && path.size() == 3) {
 			known = add(path.get(1), body.get("schema").asText(),
-					JSON.treeToValue(body.get("references"), SchemaReference[].class));
+					JSON.treeToValue(body.get("references"), SchemaReference[].class))
+				.put("schemaType", body.get("schemaType").asText());
 		}
 		return found(known, 40403);
 	}

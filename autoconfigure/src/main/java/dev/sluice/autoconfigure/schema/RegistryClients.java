@@ -107,7 +107,7 @@ final class RegistryClients {
 
 	private static SluiceConfigurationException missingUrl(String prefix) {
 		return new SluiceConfigurationException(
-				"The format json-schema needs a registry, and " + prefix + ".url is missing.",
+				"The formats json-schema, avro and protobuf need a registry, and " + prefix + ".url is missing.",
 				"Set it to the registry's address.");
 	}
 

@@ -24,8 +24,8 @@ import org.springframework.core.io.ResourceLoader;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 
 /**
- * The {@code json-schema} format, and a {@link RegistryClient} bean for
- * {@code sluice.schema-registry}.
+ * The {@code json-schema}, {@code avro} and {@code protobuf} formats, and a
+ * {@link RegistryClient} bean for {@code sluice.schema-registry}.
  */
 @AutoConfiguration
 @EnableConfigurationProperties(SchemaRegistryProperties.class)
@@ -41,11 +41,26 @@ public final class SchemaAutoConfiguration {
 	}
 
 	@Bean
-	FormatFactory sluiceJsonSchemaFormat(Environment environment, ObjectProvider<RegistryClient> common,
-			ObjectProvider<SslBundles> bundles, ResourceLoader resources) {
+	RegistryClients sluiceRegistryClients(Environment environment, ObjectProvider<RegistryClient> common,
+			ObjectProvider<SslBundles> bundles) {
 		UnusedSchemaOptionsCheck.refuse(environment);
-		Binder binder = Binder.get(environment);
-		return new JsonSchemaFormatFactory(binder, new RegistryClients(binder, common, bundles), resources);
+		return new RegistryClients(Binder.get(environment), common, bundles);
+	}
+
+	@Bean
+	FormatFactory sluiceJsonSchemaFormat(Environment environment, RegistryClients registries,
+			ResourceLoader resources) {
+		return new RegistryFormatFactory(SchemaLanguage.JSON_SCHEMA, Binder.get(environment), registries, resources);
+	}
+
+	@Bean
+	FormatFactory sluiceAvroFormat(Environment environment, RegistryClients registries, ResourceLoader resources) {
+		return new RegistryFormatFactory(SchemaLanguage.AVRO, Binder.get(environment), registries, resources);
+	}
+
+	@Bean
+	FormatFactory sluiceProtobufFormat(Environment environment, RegistryClients registries, ResourceLoader resources) {
+		return new RegistryFormatFactory(SchemaLanguage.PROTOBUF, Binder.get(environment), registries, resources);
 	}
 
 	// ConditionalOnProperty would miss addresses that are written as a list.

@@ -48,7 +48,7 @@ final class UnusedSchemaOptionsCheck {
 			ConfigurationPropertyName format = option.chop(3).append(formatKey);
 			if ("json".equals(binder.bind(format, Bindable.of(String.class)).orElse("json"))) {
 				throw new SluiceConfigurationException("The property " + option + " has no effect on plain JSON.",
-						"Set " + format + " to json-schema, or remove the property.");
+						"Set " + format + " to json-schema, avro or protobuf, or remove the property.");
 			}
 		}
 	}

@@ -1,5 +1,5 @@
 /**
- * The {@code json-schema} format and its registry, from properties.
+ * The Schema Registry formats and their registry, from properties.
  */
 @NullMarked
 package dev.sluice.autoconfigure.schema;

@@ -35,6 +35,19 @@ public interface PayloadReader<T> {
 
 		@Nullable T decode(byte[] data, int offset, int length);
 
+		/**
+		 * Decodes a record whose schema id is in a header.
+		 * @param header the header's value
+		 * @param idLength where the schema id ends in it
+		 * @param data holds the payload
+		 * @param offset where the payload starts
+		 * @param length how many bytes it has
+		 * @return the row
+		 */
+		default @Nullable T decodeWithHeader(byte[] header, int idLength, byte[] data, int offset, int length) {
+			return decode(data, offset, length);
+		}
+
 	}
 
 }

@@ -1,5 +1,7 @@
 package dev.sluice.schema.internal;
 
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -18,7 +20,7 @@ public final class ResolvedSchema {
 
 	public ResolvedSchema(String text, Map<String, String> references) {
 		this.text = text;
-		this.references = Map.copyOf(references);
+		this.references = Collections.unmodifiableMap(new LinkedHashMap<>(references));
 	}
 
 	public String text() {
@@ -27,7 +29,8 @@ public final class ResolvedSchema {
 
 	/**
 	 * Returns the referenced schemas.
-	 * @return their texts, by the name that refers to each
+	 * @return their texts, by the name that refers to each, and each after those that it
+	 * refers to
 	 */
 	public Map<String, String> references() {
 		return this.references;

@@ -3,6 +3,7 @@ package dev.sluice.schema.json;
 import java.lang.reflect.Type;
 import java.util.Arrays;
 
+import dev.sluice.schema.internal.OptionalDependency;
 import dev.sluice.schema.internal.PayloadReader;
 import dev.sluice.schema.internal.ResolvedSchema;
 import dev.sluice.serde.JsonCodec;
@@ -51,8 +52,15 @@ public final class JsonPayloadReader<T> implements PayloadReader<T> {
 					: (T) Arrays.copyOfRange(json, offset, offset + length);
 		}
 		catch (JsonException ex) {
-			throw new SerializationException(ex.getMessage(), ex);
+			throw new SerializationException(ex.getMessage() + formatAdvice(json, offset, length), ex);
 		}
+	}
+
+	// Without validation the schema's type is not looked up, so the bytes are the only
+	// hint.
+	private static String formatAdvice(byte[] payload, int offset, int length) {
+		boolean startsAsJson = length > 0 && "{[".indexOf(payload[offset]) >= 0;
+		return startsAsJson ? "" : ". If the topic holds Avro or Protobuf, use the avro or protobuf format";
 	}
 
 }

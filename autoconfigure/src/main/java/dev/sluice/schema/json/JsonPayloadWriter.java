@@ -4,13 +4,14 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.schema.internal.BoundedCache;
+import dev.sluice.schema.internal.OptionalDependency;
 import dev.sluice.schema.internal.PayloadWriter;
+import dev.sluice.schema.internal.RowTypes;
 import dev.sluice.schema.internal.ResolvedSchema;
 import dev.sluice.serde.JsonCodec;
 import dev.sluice.serde.JsonException;
@@ -44,32 +45,34 @@ public final class JsonPayloadWriter<T> implements PayloadWriter<T> {
 		if (validate) {
 			OptionalDependency.VALIDATOR.require();
 		}
-		if (generatesSchemas && raw(declaredType) != Object.class && hasFields(raw(declaredType))) {
+		if (generatesSchemas && RowTypes.raw(declaredType) != Object.class && hasFields(RowTypes.raw(declaredType))) {
 			OptionalDependency.GENERATOR.require();
 		}
 	}
 
 	@Override
-	public @Nullable String generateSchema(Class<?> rowClass, boolean subjectPerClass) {
-		Type type = describedType(rowClass, subjectPerClass);
-		return hasFields(raw(type)) ? this.generatedSchemas.get(type, this::generate) : null;
+	public @Nullable GeneratedSchema generateSchema(T row, boolean subjectPerClass) {
+		Type type = describedType(row.getClass(), subjectPerClass);
+		return hasFields(RowTypes.raw(type)) ? new GeneratedSchema(this.generatedSchemas.get(type, this::generate))
+				: null;
 	}
 
 	@Override
-	public @Nullable String recordName(@Nullable String schema, Class<?> rowClass) {
+	public @Nullable String recordName(@Nullable String schema, T row) {
 		if (schema != null) {
 			return JsonSchemaText.parseSchema(schema).path("title").textValue();
 		}
-		Class<?> named = raw(describedType(rowClass, true));
+		Class<?> named = RowTypes.raw(describedType(row.getClass(), true));
 		return hasFields(named) ? named.getSimpleName() : null;
 	}
 
 	@Override
-	public Function<T, byte[]> encoder(Supplier<ResolvedSchema> schema, String schemaName, Class<?> rowClass) {
+	public Encoder<T> encoder(Supplier<ResolvedSchema> schema, String schemaName, T first) {
+		Class<?> rowClass = first.getClass();
 		RowValidator validator = this.validate ? RowValidator.of(schema.get()) : null;
 		Predicate<String> isProperty = (name) -> hasFields(rowClass)
 				&& this.mapping.shapeOf(rowClass).properties().stream().anyMatch((each) -> each.name().equals(name));
-		return (row) -> {
+		return new Encoder<>((row) -> {
 			try {
 				byte[] json = (row instanceof byte[] raw) ? raw : this.codec.write(row);
 				if (validator != null) {
@@ -80,13 +83,13 @@ public final class JsonPayloadWriter<T> implements PayloadWriter<T> {
 			catch (JsonException ex) {
 				throw new SerializationException(ex.getMessage(), ex);
 			}
-		};
+		});
 	}
 
 	// The subclasses of an abstract type share its schema, unless each
 	// has its own subject.
 	private Type describedType(Class<?> rowClass, boolean subjectPerClass) {
-		boolean shared = Modifier.isAbstract(raw(this.declaredType).getModifiers()) && !subjectPerClass;
+		boolean shared = Modifier.isAbstract(RowTypes.raw(this.declaredType).getModifiers()) && !subjectPerClass;
 		if (shared || this.declaredType instanceof ParameterizedType) {
 			return this.declaredType;
 		}
@@ -97,7 +100,7 @@ public final class JsonPayloadWriter<T> implements PayloadWriter<T> {
 	private String generate(Type type) {
 		OptionalDependency.GENERATOR.require();
 		try {
-			return ClassSchemaGenerator.generate(type, raw(type).getSimpleName(), this.mapping);
+			return ClassSchemaGenerator.generate(type, RowTypes.raw(type).getSimpleName(), this.mapping);
 		}
 		catch (RuntimeException | StackOverflowError ex) {
 			throw new InvalidConfigurationException(
@@ -107,13 +110,6 @@ public final class JsonPayloadWriter<T> implements PayloadWriter<T> {
 
 	private static boolean hasFields(Class<?> type) {
 		return type != byte[].class && !JsonNode.class.isAssignableFrom(type) && !Map.class.isAssignableFrom(type);
-	}
-
-	private static Class<?> raw(Type type) {
-		if (type instanceof ParameterizedType generic) {
-			return raw(generic.getRawType());
-		}
-		return (type instanceof Class<?> plain) ? plain : Object.class;
 	}
 
 }

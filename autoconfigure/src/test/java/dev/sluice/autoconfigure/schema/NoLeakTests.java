@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -30,7 +31,13 @@ import dev.sluice.schema.Parcel;
 import dev.sluice.schema.RegistryClient;
 import dev.sluice.schema.StubRegistry;
 import dev.sluice.schema.StubRegistry.Reply;
+import dev.sluice.schema.avro.AvroFormat;
+import dev.sluice.schema.protobuf.ProtobufFormat;
+import dev.sluice.schema.protobuf.ProtobufSerde;
 import dev.sluice.testing.TestCluster;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericRecord;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.serialization.Deserializer;
@@ -61,7 +68,7 @@ class NoLeakTests {
 	private static final String MARKER = "Zq4711marker";
 
 	private static final List<String> LOGGERS = List.of("dev.sluice", "com.networknt", "com.ethlo",
-			"com.github.victools");
+			"com.github.victools", "org.apache.avro");
 
 	private final ListAppender<ILoggingEvent> log = new ListAppender<>();
 
@@ -131,6 +138,48 @@ class NoLeakTests {
 		for (String record : List.of("@", "\0\0\0\0\1@", "\0\0\0\0\1{'id':'@'}", "\0\0\0\0\1{'weight':{'@':1}}")) {
 			assertFailsWithoutMarker(() -> reader.deserialize("t", bytes(json(record))));
 		}
+	}
+
+	@Test
+	void avroFailuresShowNoData() {
+		RegistryClient client = this.registry.client();
+		String field = "{'type':'record','name':'Coded','fields':[{'name':'code','type':%s}]}";
+		for (String type : List.of("'int'", "'double'", "['null','int','boolean']", "{'type':'map','values':'int'}",
+				"{'type':'enum','name':'E','symbols':['A']}", "{'type':'int','logicalType':'date'}",
+				"{'type':'string','logicalType':'uuid'}", "{'type':'fixed','name':'F','size':1}")) {
+			String schema = json(field.formatted(type));
+			for (String row : List.of("@", "{'@':1}", "{'code':'@'}", "{'code':{'@':'@'}}")) {
+				assertFailsWithoutMarker(() -> AvroFormat.of(client, byte[].class)
+					.schema(schema)
+					.serializer()
+					.serialize("t", bytes(json(row))));
+			}
+			GenericRecord generic = new GenericData.Record(new Schema.Parser().parse(schema));
+			generic.put("code", Map.of(MARKER, MARKER));
+			assertFailsWithoutMarker(
+					() -> AvroFormat.of(client, GenericRecord.class).serializer().serialize("t", generic));
+		}
+		for (String type : List.of("'string'", "{'type':'string','logicalType':'uuid'}")) {
+			int id = this.registry.add("t", json(field.formatted(type))).put("schemaType", "AVRO").get("id").asInt();
+			byte[] record = bytes("\0\0\0\0" + (char) id + (char) (2 * MARKER.length()) + MARKER);
+			Class<?> rows = type.contains("uuid") ? GenericRecord.class : Coded.class;
+			assertFailsWithoutMarker(
+					() -> AvroFormat.of(client, rows).logicalTypes(true).deserializer().deserialize("t", record));
+		}
+	}
+
+	@Test
+	void protobufFailuresShowNoData() {
+		ProtobufSerde<byte[]> serde = ProtobufFormat.of(this.registry.client(), byte[].class)
+			.schema("syntax = 'proto3'; import 'google/type/date.proto'; enum E { A = 0; }"
+					+ "message M { string s = 1; int32 n = 2; E e = 3; map<int32, bool> m = 4; google.type.Date d = 5; }")
+			.serde();
+		for (String row : List.of("@", "'@'", "{'@':1}", "{'n':'@'}", "{'e':'@'}", "{'m':{'@':true}}",
+				"{'m':{'1':'@'}}", "{'d':'@'}")) {
+			assertFailsWithoutMarker(() -> serde.serializer().serialize("t", bytes(json(row))));
+		}
+		byte[] record = serde.serializer().serialize("t", bytes(json("{'s':'@','n':1}")));
+		assertFailsWithoutMarker(() -> serde.deserializer().deserialize("t", Arrays.copyOf(record, record.length - 1)));
 	}
 
 	@Test
@@ -218,6 +267,16 @@ class NoLeakTests {
 
 	private static Stream<Logger> loggers() {
 		return LOGGERS.stream().map((name) -> (Logger) LoggerFactory.getLogger(name));
+	}
+
+	record Coded(String code) {
+
+		Coded {
+			if (code.equals(MARKER)) {
+				throw new IllegalArgumentException("Not a code: " + code);
+			}
+		}
+
 	}
 
 }

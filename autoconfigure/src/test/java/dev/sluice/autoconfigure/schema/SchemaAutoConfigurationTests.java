@@ -138,6 +138,7 @@ class SchemaAutoConfigurationTests {
 							sluice.destinations.parcels.schema.use-lastest=true | schema.use-lastest
 							sluice.destinations.parcels.schema.location=classpath:absent.json | classpath:absent.json must be a readable file
 							sluice.destinations.parcels.schema.subject-strategy=none | only a fallback
+							sluice.destinations.parcels.schema.message=Parcel | The option message is for protobuf
 							sluice.sources.orders.schema.validate=true | Set sluice.sources.orders.format to json-schema
 					sluice.streams.clean.outputSchema.id=1 | Set sluice.streams.clean.output-format to json-schema
 					sluice.schema-registry.passwort=x | schema-registry.passwort
@@ -158,8 +159,8 @@ class SchemaAutoConfigurationTests {
 	@Test
 	void aReaderRefusesOptionsThatWouldDoNothing() {
 		this.runner.withPropertyValues(OPTIONS + ".use-latest=true")
-			.run((context) -> assertThatExceptionOfType(SluiceConfigurationException.class)
-				.isThrownBy(() -> context.getBean(FormatFactory.class).create(request(null, false)))
+			.run((context) -> assertThatExceptionOfType(SluiceConfigurationException.class).isThrownBy(
+					() -> context.getBean("sluiceJsonSchemaFormat", FormatFactory.class).create(request(null, false)))
 				.withMessageContaining("are for writing"));
 	}
 
@@ -174,7 +175,7 @@ class SchemaAutoConfigurationTests {
 	}
 
 	private static Format<Parcel> writers(ApplicationContext context, String cluster) {
-		return context.getBean(FormatFactory.class).create(request(cluster, true));
+		return context.getBean("sluiceJsonSchemaFormat", FormatFactory.class).create(request(cluster, true));
 	}
 
 	private static Request request(String cluster, boolean writes) {

@@ -24,6 +24,7 @@ import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.Source;
 import dev.sluice.kafka.KafkaDestination;
 import dev.sluice.kafka.KafkaSource;
+import dev.sluice.schema.ConfluentVectors;
 import dev.sluice.schema.JsonSchemaFormat;
 import dev.sluice.schema.Parcel;
 import dev.sluice.schema.StubRegistry;
@@ -35,9 +36,13 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import shop.proto.Order;
+import shop.proto.Refund;
 
 import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.kafka.autoconfigure.KafkaAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.kafka.core.KafkaTemplate;
 
 import static dev.sluice.testing.TestCluster.bytes;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -184,6 +189,70 @@ class SchemaRunTests {
 			assertThat(record.value()).isEqualTo(bytes("\0\0\0\0\2{\"kg\":1.25}"));
 			assertThat(record.headers()).isEmpty();
 		});
+	}
+
+	@Test
+	void streamsConvertJsonToAvroToProtobufAndBackByTheirFormatsAlone() {
+		List<String> topics = List.of(this.topic, this.cluster.topic(1), this.cluster.topic(1), this.cluster.topic(1));
+		List<String> formats = List.of("json", "avro", "protobuf", "json");
+		this.registry.add(topics.get(1) + "-value", ConfluentVectors
+			.quoted("{'type':'record','name':'R','fields':[{'name':'price','type':"
+					+ "{'type':'bytes','logicalType':'decimal','precision':20,'scale':2}},{'name':'at','type':{'type':'long','logicalType':'timestamp-millis'}}]}"))
+			.put("schemaType", "AVRO");
+		this.registry.add(topics.get(2) + "-value",
+				"syntax = 'proto3'; import 'confluent/type/decimal.proto'; import 'google/protobuf/timestamp.proto';"
+						+ "message First {} message R { confluent.type.Decimal price = 1; google.protobuf.Timestamp at = 2; }")
+			.put("schemaType", "PROTOBUF");
+		String row = "{\"price\":123456789012345678.90,\"at\":\"2027-01-01T00:00:00.001Z\"}";
+		this.cluster.write(this.topic, List.of(row, "{\"price\":0.001}"));
+		Stream<String> streams = Stream.of(0, 1, 2)
+			.flatMap((n) -> Stream
+				.of("input-topic=" + topics.get(n), "output-topic=" + topics.get(n + 1), "group-id=" + topics.get(n),
+						"input-format=" + formats.get(n), "output-format=" + formats.get(n + 1), "on-error=skip",
+						"auto-start=false", "processors[0].generator=copy_input")
+				.map((property) -> "sluice.streams.step" + n + "." + property));
+
+		new ApplicationContextRunner()
+			.withConfiguration(AutoConfigurations.of(SluiceAutoConfiguration.class, SchemaAutoConfiguration.class,
+					StreamsAutoConfiguration.class))
+			.withPropertyValues("sluice.schema-registry.url=" + this.registry.url(),
+					"spring.kafka.bootstrap-servers=" + this.cluster.bootstrapServers(),
+					"sluice.streams.step1.output-schema.message=R")
+			.withPropertyValues(streams.toArray(String[]::new))
+			.run((context) -> assertThat(Stream.of(0, 1, 2)
+				.map((n) -> context.getBean(Streams.class).network("step" + n).execute().skipped()))
+				.containsExactly(1L, 0L, 0L));
+
+		assertThat(this.cluster.values(topics.get(3))).containsExactly(row);
+	}
+
+	@Test
+	@SuppressWarnings("unchecked") // The properties say which rows the beans have.
+	void aTemplateWritesProtobufUnderTheClustersSubjectAndASourceReadsTheListedTypes() {
+		this.registry.associate(this.cluster.id(), this.topic, "value", "events");
+		List<Object> events = List.of(Order.newBuilder().setId(1).build(), Refund.newBuilder().setId(1).build());
+		MemoryDestination<Object> rows = new MemoryDestination<>();
+
+		new ApplicationContextRunner()
+			.withConfiguration(AutoConfigurations.of(KafkaAutoConfiguration.class, SluiceAutoConfiguration.class,
+					SchemaAutoConfiguration.class))
+			.withPropertyValues("sluice.schema-registry.url=" + this.registry.url(),
+					"spring.kafka.bootstrap-servers=" + this.cluster.bootstrapServers(),
+					"spring.kafka.producer.value-serializer=dev.sluice.schema.protobuf.ProtobufSerializer",
+					"spring.kafka.producer.properties.schema.registry.url=" + this.registry.url())
+			.withPropertyValues(Stream
+				.of("topic=" + this.topic, "group-id=" + this.topic, "format=protobuf",
+						"type=com.google.protobuf.Message", "schema.types=shop.proto.Order,shop.proto.Refund")
+				.map((property) -> "sluice.sources.events." + property)
+				.toArray(String[]::new))
+			.run((context) -> {
+				KafkaTemplate<String, Object> template = context.getBean(KafkaTemplate.class);
+				events.forEach((event) -> template.send(this.topic, event).join());
+				((Source<Object>) context.getBean("events")).linkTo(rows).execute();
+			});
+
+		assertThat(rows.rows()).isEqualTo(events);
+		assertThat(this.registry.subjects()).containsExactly("shop/address.proto", "events");
 	}
 
 	private JsonSchemaFormat<Parcel> format() {

@@ -10,7 +10,7 @@ import java.util.function.Function;
 
 import dev.sluice.autoconfigure.FormatFactory;
 import dev.sluice.autoconfigure.SchemaProperties;
-import dev.sluice.schema.JsonSchemaFormat;
+import dev.sluice.schema.RegistryFormat;
 import dev.sluice.schema.SchemaReference;
 import dev.sluice.serde.Format;
 import org.apache.kafka.common.config.ConfigException;
@@ -21,11 +21,14 @@ import org.springframework.boot.context.properties.source.ConfigurationPropertyN
 import org.springframework.core.io.ResourceLoader;
 
 /**
- * {@code format: json-schema}. Each client gets a serde of its own, for its cluster.
+ * Creates the formats of one schema language. Each client gets a serde of its own, for
+ * its cluster.
  */
-final class JsonSchemaFormatFactory implements FormatFactory {
+final class RegistryFormatFactory implements FormatFactory {
 
 	private static final int MAX_SCHEMA_BYTES = 4 << 20;
+
+	private final SchemaLanguage language;
 
 	private final Binder binder;
 
@@ -33,7 +36,9 @@ final class JsonSchemaFormatFactory implements FormatFactory {
 
 	private final ResourceLoader resources;
 
-	JsonSchemaFormatFactory(Binder binder, RegistryClients registries, ResourceLoader resources) {
+	RegistryFormatFactory(SchemaLanguage language, Binder binder, RegistryClients registries,
+			ResourceLoader resources) {
+		this.language = language;
 		this.binder = binder;
 		this.registries = registries;
 		this.resources = resources;
@@ -41,7 +46,7 @@ final class JsonSchemaFormatFactory implements FormatFactory {
 
 	@Override
 	public String name() {
-		return "json-schema";
+		return this.language.formatName();
 	}
 
 	@Override
@@ -51,12 +56,11 @@ final class JsonSchemaFormatFactory implements FormatFactory {
 
 	private <T> Format<T> forWriting(Request request) {
 		return checked(request, (options) -> {
-			JsonSchemaFormat<T> format = this.<T>format(request, options)
+			RegistryFormat<T, ?> format = this.<T>format(request, options)
 				.useLatest(options.useLatest())
 				.normalize(options.normalize())
 				.idInHeader(options.idInHeader());
 			Optional.ofNullable(options.register()).ifPresent(format::register);
-			Optional.ofNullable(options.validate()).ifPresent(format::validateWrites);
 			Optional.ofNullable(options.id()).ifPresent(format::schemaId);
 			if (options.location() != null) {
 				format.schema(read(options.location()), options.references().toArray(SchemaReference[]::new));
@@ -74,9 +78,7 @@ final class JsonSchemaFormatFactory implements FormatFactory {
 				throw new ConfigException("Each record names the schema that it is read with: "
 						+ "remove location, id and use-latest, which are for writing");
 			}
-			JsonSchemaFormat<T> format = format(request, options);
-			Optional.ofNullable(options.validate()).ifPresent(format::validateReads);
-			return format;
+			return format(request, options);
 		});
 	}
 
@@ -94,9 +96,8 @@ final class JsonSchemaFormatFactory implements FormatFactory {
 		}
 	}
 
-	private <T> JsonSchemaFormat<T> format(Request request, SchemaProperties options) {
-		JsonSchemaFormat<T> format = JsonSchemaFormat.<T>ofType(this.registries.of(request.cluster()), request.type())
-			.mapping(request.mapping())
+	private <T> RegistryFormat<T, ?> format(Request request, SchemaProperties options) {
+		RegistryFormat<T, ?> format = this.language.<T>format(this.registries.of(request.cluster()), request, options)
 			.ignoreRules(options.ignoreRules().toArray(String[]::new));
 		Optional.ofNullable(options.subjectStrategy()).ifPresent(format::subjectStrategy);
 		Optional.ofNullable(options.subjectFallback()).ifPresent(format::subjectFallback);

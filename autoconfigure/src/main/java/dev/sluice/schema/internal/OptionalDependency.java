@@ -1,11 +1,11 @@
-package dev.sluice.schema.json;
+package dev.sluice.schema.internal;
 
 import org.apache.kafka.common.config.ConfigException;
 
 /**
  * The optional dependencies, checked before a class that needs one is loaded.
  */
-enum OptionalDependency {
+public enum OptionalDependency {
 
 	VALIDATOR("com.networknt.schema.SchemaRegistry",
 			"Validating rows against a JSON Schema needs "
@@ -13,7 +13,13 @@ enum OptionalDependency {
 
 	GENERATOR("com.github.victools.jsonschema.generator.SchemaGenerator",
 			"Generating a JSON Schema from a class needs com.github.victools:jsonschema-generator:4.38.0 on the "
-					+ "class path. Add it, give the schema, or write with the subject's latest");
+					+ "class path. Add it, give the schema, or write with the subject's latest"),
+
+	AVRO("org.apache.avro.NameValidator",
+			"The avro format needs org.apache.avro:avro:1.12.2 on the class path. Add it"),
+
+	PROTOBUF("com.google.protobuf.RuntimeVersion",
+			"The protobuf format needs com.google.protobuf:protobuf-java, version 4, on the class path. Add it");
 
 	private final String className;
 
@@ -24,7 +30,7 @@ enum OptionalDependency {
 		this.advice = advice;
 	}
 
-	void require() {
+	public void require() {
 		try {
 			Class.forName(this.className, false, OptionalDependency.class.getClassLoader());
 		}

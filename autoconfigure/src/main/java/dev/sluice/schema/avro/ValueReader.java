@@ -1,0 +1,63 @@
+package dev.sluice.schema.avro;
+
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+import dev.sluice.schema.internal.MismatchException;
+
+/**
+ * Reads one Avro value. An instance is compiled for one schema and is thread-safe.
+ */
+@FunctionalInterface
+interface ValueReader {
+
+	@Nullable Object read(AvroInput in);
+
+	/** Reads a value, and adds a step to the path if it does not fit. */
+	default @Nullable Object readUnder(Object step, AvroInput in) {
+		try {
+			return read(in);
+		}
+		catch (MismatchException ex) {
+			throw ex.under(step);
+		}
+	}
+
+	/** Reads the items of an array, each with this reader. */
+	default void readItems(AvroInput in, Consumer<@Nullable Object> items) {
+		in.enter(0);
+		int index = 0;
+		for (long left = in.readBlockCount(); left > 0; left = (left > 1) ? left - 1 : in.readBlockCount()) {
+			items.accept(readUnder(index++, in));
+		}
+		in.leave();
+	}
+
+	/** Reads the entries of a map, each value with this reader. */
+	default void readEntries(AvroInput in, BiConsumer<String, @Nullable Object> entries) {
+		in.enter(0);
+		for (long left = in.readBlockCount(); left > 0; left = (left > 1) ? left - 1 : in.readBlockCount()) {
+			entries.accept(in.readString(), readUnder("*", in));
+		}
+		in.leave();
+	}
+
+	static ValueReader union(Schema schema, Function<Schema, ValueReader> compiler) {
+		ValueReader[] branches = schema.getTypes().stream().map(compiler).toArray(ValueReader[]::new);
+		return (in) -> branches[in.readIndex(branches.length)].read(in);
+	}
+
+	/**
+	 * Returns a reader for a value that cannot be read, which matters only if one occurs.
+	 */
+	static ValueReader failing(String reason) {
+		return (in) -> {
+			throw new MismatchException(reason);
+		};
+	}
+
+}
