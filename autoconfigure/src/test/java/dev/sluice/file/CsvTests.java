@@ -79,6 +79,16 @@ class CsvTests {
 	}
 
 	@Test
+	void onlyWhatCannotBeAHeaderIsPassedOverForDynamicRows() throws IOException {
+		assertThat(read(source(String.class, "Order,,Money,\na,b,c,d\n1,2,3,4\n")))
+			.containsExactly("{\"a\":\"1\",\"b\":\"2\",\"c\":\"3\",\"d\":\"4\"}");
+		assertThat(read(source(String.class, ",a\nx,y\n"))).containsExactly("{\"column1\":\"x\",\"a\":\"y\"}");
+		assertThatExceptionOfType(BadRecordException.class)
+			.isThrownBy(() -> read(source(String.class, "price\n1,5\n2,5\n").separator(',')))
+			.withMessageContainingAll("line 2", "must be in quotes");
+	}
+
+	@Test
 	void aMissingColumnIsAnErrorUnlessItIsOptional() throws IOException {
 		FileSource.Builder<Item> source = source(Item.class, "itemId\n1\n");
 		assertThatExceptionOfType(SluiceException.class).isThrownBy(() -> read(source))

@@ -121,8 +121,11 @@ final class CsvBinding {
 		}
 		if (!fits) {
 			throw new InvalidRowException("The line has " + cells.size() + ((cells.size() == 1) ? " cell" : " cells")
-					+ ", but the header has " + this.width + " columns" + ((cells.size() > this.width)
-							? ". A cell that holds the separator must be in quotes, with no space before them" : ""));
+					+ ", but the header has " + this.width + " columns"
+					+ ((cells.size() > this.width)
+							? ". A cell that holds the separator must be in quotes, with no space before them. "
+									+ "If a title was taken for the header, set skipLines"
+							: ""));
 		}
 	}
 

@@ -157,29 +157,36 @@ record CsvHeader(char separator, List<String> names) {
 		return rowClass.isTyped() ? record.values().stream().filter(rowClass::declares).count() : 0;
 	}
 
-	/**
-	 * Passes over what stands above a table of several columns: lines with one cell,
-	 * comments, and narrower lines that an empty line sets apart.
-	 */
+	/** Passes over what stands above a table of several columns. */
 	private static CsvSplitter.Cells belowTitle(List<CsvSplitter.Cells> records) {
 		int first = 0;
-		for (int i = 0; i + 1 < records.size(); i++) {
-			CsvSplitter.Cells next = records.get(i + 1);
-			long filled = filled(next);
-			boolean apart = next.line() > records.get(i).line() + 1;
-			boolean title = records.subList(first, i + 1)
-				.stream()
-				.allMatch((above) -> filled(above) < filled
-						&& (filled(above) <= 1 || apart || above.values().get(0).startsWith("#")));
-			boolean table = 2 * records.subList(i + 1, records.size())
-				.stream()
-				.filter((below) -> below.values().size() == next.values().size())
-				.count() > records.size() - i - 1;
-			if (title && table && filled > 1) {
-				first = i + 1;
+		for (int i = 1; i < records.size(); i++) {
+			CsvSplitter.Cells header = records.get(i);
+			boolean apart = header.line() > records.get(i - 1).line() + 1;
+			long alike = records.stream()
+				.skip(i)
+				.filter((row) -> row.values().size() == header.values().size())
+				.count();
+			if (filled(header) > 1 && 2 * alike > records.size() - i && !looksLikeARow(header.values())
+					&& records.subList(first, i).stream().allMatch((above) -> isTitle(above, header, apart))) {
+				first = i;
 			}
 		}
 		return records.get(first);
+	}
+
+	/**
+	 * Says whether a record is a line of one cell, a comment, a row that groups the
+	 * columns, or a narrower line that an empty one sets apart.
+	 */
+	private static boolean isTitle(CsvSplitter.Cells above, CsvSplitter.Cells header, boolean apart) {
+		long fewer = filled(header) - filled(above);
+		if (above.problem() != null || fewer <= 0) {
+			return false;
+		}
+		String start = above.values().get(0);
+		return apart || start.startsWith("#") || (filled(above) == 1 && !start.isBlank())
+				|| (fewer > 1 && above.values().size() == header.values().size());
 	}
 
 	private static long filled(CsvSplitter.Cells record) {

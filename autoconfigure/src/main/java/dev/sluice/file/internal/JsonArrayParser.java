@@ -4,6 +4,8 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 
@@ -41,6 +43,12 @@ final class JsonArrayParser implements RecordParser {
 				JsonReadFeature.ALLOW_TRAILING_COMMA)
 		.streamReadConstraints(StreamReadConstraints.builder().maxNumberLength(FileContent.MAX_RECORD).build())
 		.build();
+
+	/** Words of Jackson's messages, and what they mean. */
+	private static final List<Map.Entry<String, String>> CAUSES = List.of(Map.entry("end-of-input", "it is cut off"),
+			Map.entry("UTF-8", "it is not UTF-8"), Map.entry("'`'", "it has a Markdown code fence"),
+			Map.entry("comma", "a comma is missing, or a quote is not escaped"),
+			Map.entry("Unrecognized token", "it has a word without double quotes that is not true, false or null"));
 
 	private final String name;
 
@@ -101,14 +109,21 @@ final class JsonArrayParser implements RecordParser {
 	// As one row, {"orders": [..]} would give a row of nulls and no error.
 	private void refuseWrapper(byte[] json) {
 		JsonFields fields = JsonFields.tryParse(json);
-		for (int i = 0; fields != null && i < fields.count(); i++) {
-			if (fields.isArrayOfObjects(i) && (this.rowClass.isTyped() ? !this.rowClass.declares(fields.name(i))
-					&& fields.names().filter(this.rowClass::declares).count() * 2 <= this.rowClass.properties().size()
-					: fields.count() == 1)) {
+		if (fields == null || !mayBeWrapper(fields)) {
+			return;
+		}
+		for (int i = 0; i < fields.count(); i++) {
+			if (fields.isArrayOfObjects(i) && !this.rowClass.declares(fields.name(i))) {
 				throw new SluiceException("File " + this.name + " holds an object whose field number " + (i + 1)
 						+ " has the rows. Only a top-level array is read: take it out first, as jq .name does.");
 			}
 		}
+	}
+
+	private boolean mayBeWrapper(JsonFields fields) {
+		return this.rowClass.isTyped()
+				? 2 * fields.names().filter(this.rowClass::declares).count() <= this.rowClass.properties().size()
+				: fields.count() == 1;
 	}
 
 	// Jackson's message quotes the data, so it is neither repeated nor the cause.
@@ -116,14 +131,13 @@ final class JsonArrayParser implements RecordParser {
 		JsonLocation where = Objects.requireNonNullElse(failure.getLocation(), this.parser.currentLocation());
 		String message = String.valueOf(failure.getOriginalMessage());
 		String reason = (failure instanceof StreamConstraintsException) ? message
-				: message.contains("end-of-input") ? "it is cut off"
-						: message.contains("UTF-8") ? "it is not UTF-8"
-								: message.contains("comma") ? "a comma is missing, or a quote is not escaped"
-										: message.contains("Unrecognized token")
-												? "it has a word without double quotes that is not true, false or null"
-												: "it has a character that does not belong there";
+				: CAUSES.stream()
+					.filter((cause) -> message.contains(cause.getKey()))
+					.map(Map.Entry::getValue)
+					.findFirst()
+					.orElse("it has a character that does not belong there");
 		return new SluiceException("File " + this.name + " is not JSON at line " + where.getLineNr() + ", column "
-				+ where.getColumnNr() + ": " + reason + ". Where the later rows begin cannot be told.");
+				+ where.getColumnNr() + ": " + reason + ". The rows from there on cannot be read.");
 	}
 
 	@Override
