@@ -55,7 +55,8 @@ final class PeerSuite {
 	}
 
 	static List<Workload> workloads() {
-		return List.of(typed(), payments(), reshape(), small(), slow(), async(), exactlyOnce(), database());
+		return List.of(typed(), payments(), reshape(), small(), slow(), async(), exactlyOnce(), database(),
+				FileSuite.csvImport(), FileSuite.csvExport());
 	}
 
 	private static Workload typed() {

@@ -51,20 +51,20 @@ public final class Orders {
 		return "c-" + (n % Input.KEYS);
 	}
 
-	private static String placedAt(int n) {
+	static String placedAt(int n) {
 		return Instant.ofEpochSecond(1_780_000_000L + n).toString();
 	}
 
 	/** Never ends in zero, so that a peer that reads it as a double writes the same. */
-	private static String amount(int n) {
+	static String amount(int n) {
 		return (n * 31L % 900 + 10) + "." + (n % 10) + (n % 9 + 1);
 	}
 
-	private static int quantity(int n) {
+	static int quantity(int n) {
 		return n % 4 + 1;
 	}
 
-	private static String city(int n) {
+	static String city(int n) {
 		return CITIES.get(n % CITIES.size());
 	}
 

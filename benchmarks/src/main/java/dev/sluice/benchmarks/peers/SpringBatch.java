@@ -28,6 +28,7 @@ import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.builder.StepBuilder;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.batch.infrastructure.item.ItemReader;
+import org.springframework.batch.infrastructure.item.ItemStream;
 import org.springframework.batch.infrastructure.item.ItemWriter;
 import org.springframework.batch.infrastructure.item.database.JdbcBatchItemWriter;
 import org.springframework.batch.infrastructure.item.database.builder.JdbcBatchItemWriterBuilder;
@@ -97,7 +98,7 @@ public record SpringBatch(Tuning tuning, boolean toldTheCount) {
 		return writer;
 	}
 
-	private static void inThreads(Job job, int wanted, Function<List<Integer>, Callable<JobExecution>> share)
+	static void inThreads(Job job, int wanted, Function<List<Integer>, Callable<JobExecution>> share)
 			throws Exception {
 		int threads = Math.min(wanted, job.ends().size());
 		List<Callable<JobExecution>> shares = IntStream.range(0, threads)
@@ -110,9 +111,7 @@ public record SpringBatch(Tuning tuning, boolean toldTheCount) {
 		ExecutorService pool = Executors.newFixedThreadPool(threads);
 		try {
 			for (Future<JobExecution> execution : pool.invokeAll(shares)) {
-				if (execution.get().getStatus() != BatchStatus.COMPLETED) {
-					throw new IllegalStateException("The job failed: " + execution.get().getAllFailureExceptions());
-				}
+				check(execution.get());
 			}
 		}
 		finally {
@@ -120,7 +119,7 @@ public record SpringBatch(Tuning tuning, boolean toldTheCount) {
 		}
 	}
 
-	private <I, O> JobExecution run(Job job, List<Integer> partitions, int chunk, Class<I> type,
+	<I, O> JobExecution run(Job job, List<Integer> partitions, int chunk, Class<I> type,
 			Function<I, O> function, ItemWriter<O> writer, PlatformTransactionManager transactions)
 			throws JobInterruptedException {
 		Properties settings = new Properties();
@@ -130,11 +129,22 @@ public record SpringBatch(Tuning tuning, boolean toldTheCount) {
 		KafkaItemReader<String, I> kafka = new KafkaItemReader<>(settings, job.input(), partitions);
 		AtomicLong left = new AtomicLong(partitions.stream().mapToLong(job.ends()::get).sum());
 		ItemReader<I> reader = () -> (this.toldTheCount && left.getAndDecrement() <= 0) ? null : kafka.read();
+		return execute(chunk, reader, kafka, function, writer, transactions);
+	}
+
+	static void check(JobExecution execution) {
+		if (execution.getStatus() != BatchStatus.COMPLETED) {
+			throw new IllegalStateException("The job failed: " + execution.getAllFailureExceptions());
+		}
+	}
+
+	static <I, O> JobExecution execute(int chunk, ItemReader<I> reader, ItemStream stream, Function<I, O> function,
+			ItemWriter<O> writer, PlatformTransactionManager transactions) throws JobInterruptedException {
 		JobRepository repository = new ResourcelessJobRepository();
 		Step step = new StepBuilder("step", repository).<I, O>chunk(chunk)
 			.transactionManager(transactions)
 			.reader(reader)
-			.stream(kafka)
+			.stream(stream)
 			.processor(function::apply)
 			.writer(writer)
 			.build();
