@@ -85,7 +85,8 @@ record CsvHeader(char separator, List<String> names) {
 	private static @Nullable CsvHeader choose(CsvLines lines, List<String> sample, String separators,
 			CsvSettings settings, RowClass rowClass) throws IOException {
 		List<Candidate> candidates = new ArrayList<>();
-		for (char separator : separators.toCharArray()) {
+		for (int i = 0; i < separators.length(); i++) {
+			char separator = separators.charAt(i);
 			List<CsvSplitter.Cells> records = split(sample, separator);
 			if (records.isEmpty()) {
 				return null;
