@@ -1,11 +1,13 @@
 package dev.sluice.autoconfigure;
 
-import java.util.Collections;
-import java.util.Objects;
+import java.util.Map;
 
-import dev.sluice.autoconfigure.internal.OptionalProperty;
-import dev.sluice.kafka.KafkaDestination;
-import dev.sluice.kafka.KafkaSource;
+import org.springframework.beans.factory.ObjectProvider;
+
+import dev.sluice.autoconfigure.internal.DatabaseConnectors;
+import dev.sluice.flow.Destination;
+import dev.sluice.flow.SluiceRuntime;
+import dev.sluice.flow.Source;
 
 /**
  * Creates the source and destination beans that {@link DeclaredBeanRegistrar} defines.
@@ -16,75 +18,47 @@ final class DeclaredBeanFactory {
 
 	private final SluiceProperties properties;
 
-	private final KafkaFlowBuilders builders;
+	private final TopicConnectors topics;
 
-	DeclaredBeanFactory(SluiceProperties properties, KafkaFlowBuilders builders) {
+	private final SluiceRuntime runtime;
+
+	private final ObjectProvider<DatabaseConnectors> databases;
+
+	DeclaredBeanFactory(SluiceProperties properties, TopicConnectors topics, SluiceRuntime runtime,
+			ObjectProvider<DatabaseConnectors> databases) {
 		this.properties = properties;
-		this.builders = builders;
+		this.topics = topics;
+		this.runtime = runtime;
+		this.databases = databases;
 	}
 
-	KafkaSource<?> source(String name) {
+	Source<?> source(String name) {
 		String prefix = SourceProperties.prefix(name);
-		SourceProperties source = this.properties.sources().get(name);
-		if (source == null || source.topic().isEmpty()) {
-			throw SluiceConfigurationException.missing(prefix + ".topic", "the topic to read");
-		}
-		Endpoint endpoint = source.endpoint(name);
-		KafkaSource.Builder<?> builder = this.builders.source(source.rowType(), endpoint);
-		if (source.groupId() == null) {
-			checkInheritedGroup(name, source, endpoint);
-		}
-		if (source.from() != null && source.until() != null && !source.from().isBefore(source.until())) {
-			throw new SluiceConfigurationException(
-					prefix + ".from is not before its until, so no run would read a record.", "Correct one of them.");
-		}
-		OptionalProperty.apply(prefix + ".topic", source.topic(), builder::topics);
-		OptionalProperty.apply(prefix + ".group-id", source.groupId(), builder::groupId);
-		OptionalProperty.apply(prefix + ".limit", source.limit(), builder::limit);
-		OptionalProperty.apply(prefix + ".from", source.from(), builder::from);
-		OptionalProperty.apply(prefix + ".until", source.until(), builder::until);
-		OptionalProperty.apply(prefix + ".skip-gaps", source.skipGaps(), builder::skipGaps);
-		OptionalProperty.apply(prefix + ".timeout", source.timeout(), builder::timeout);
-		OptionalProperty.apply(prefix + ".group-timeout", source.groupTimeout(), builder::groupTimeout);
-		return builder.build();
+		SourceProperties source = entry(this.properties.sources(), name, prefix);
+		return switch (source.kind(name)) {
+			case QUERY -> this.databases.getObject().source(prefix, source, this.runtime);
+			case PATH -> FileConnectors.source(prefix, source, this.runtime);
+			default -> this.topics.source(name, source);
+		};
 	}
 
-	KafkaDestination<?> destination(String name) {
+	Destination<?> destination(String name) {
 		String prefix = DestinationProperties.prefix(name);
-		DestinationProperties destination = this.properties.destinations().get(name);
-		if (destination == null || destination.topic() == null) {
-			throw SluiceConfigurationException.missing(prefix + ".topic", "the topic to write");
-		}
-		KafkaDestination.Builder<?> builder = this.builders.destination(destination.rowType(),
-				destination.endpoint(name));
-		OptionalProperty.apply(prefix + ".topic", destination.topic(), builder::topic);
-		OptionalProperty.apply(prefix + ".transactional", destination.transactional(), builder::transactional);
-		OptionalProperty.apply(prefix + ".keep-timestamps", destination.keepTimestamps(), builder::keepTimestamps);
-		OptionalProperty.apply(prefix + ".batch-size", destination.batchSize(), builder::batchSize);
-		OptionalProperty.apply(prefix + ".transactional-id-prefix", destination.transactionalIdPrefix(),
-				builder::transactionalIdPrefix);
-		OptionalProperty.apply(prefix + ".timeout", destination.timeout(), builder::timeout);
-		return builder.build();
+		DestinationProperties destination = entry(this.properties.destinations(), name, prefix);
+		return switch (destination.kind(name)) {
+			case TABLE, SQL -> this.databases.getObject().destination(prefix, destination);
+			case DIRECTORY -> FileConnectors.destination(prefix, destination, this.runtime);
+			default -> this.topics.destination(name, destination);
+		};
 	}
 
-	/** Two sources that inherit the same group would each get a part of the topic. */
-	private void checkInheritedGroup(String name, SourceProperties source, Endpoint endpoint) {
-		String property = SourceProperties.prefix(name) + ".group-id";
-		String group = this.builders.inheritedGroupId(endpoint);
-		if (group == null) {
-			throw SluiceConfigurationException.missing(property, "the consumer group that keeps this source's offsets");
+	/** Spring AOT may have defined the bean from properties that are gone by now. */
+	private static <P> P entry(Map<String, P> entries, String name, String prefix) {
+		P entry = entries.get(name);
+		if (entry == null) {
+			throw SluiceConfigurationException.missing(prefix, "what it was when the application was built");
 		}
-		this.properties.sources().forEach((otherName, other) -> {
-			if (!otherName.equals(name) && other.groupId() == null && Objects.equals(other.cluster(), source.cluster())
-					&& !Collections.disjoint(other.topic(), source.topic())
-					&& group.equals(this.builders.inheritedGroupId(other.endpoint(otherName)))) {
-				throw new SluiceConfigurationException(
-						"The sources '%s' and '%s' read one topic in the inherited group '%s', so each would get only a part of it."
-							.formatted(name, otherName, group),
-						"Set " + property
-								+ ": to another group, or to this one if they are meant to share the records.");
-			}
-		});
+		return entry;
 	}
 
 }

@@ -4,10 +4,6 @@ import java.util.List;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Supplier;
 
-import dev.sluice.flow.RunListener;
-import dev.sluice.flow.SluiceRuntime;
-import dev.sluice.serde.JsonMapping;
-
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.SearchStrategy;
@@ -19,6 +15,11 @@ import org.springframework.context.annotation.Import;
 import org.springframework.core.env.Environment;
 import org.springframework.core.task.VirtualThreadTaskExecutor;
 import org.springframework.util.function.SingletonSupplier;
+
+import dev.sluice.autoconfigure.internal.DatabaseConnectors;
+import dev.sluice.flow.RunListener;
+import dev.sluice.flow.SluiceRuntime;
+import dev.sluice.serde.JsonMapping;
 
 @Configuration(proxyBeanMethods = false)
 @Import(DeclaredBeanRegistrar.class)
@@ -49,8 +50,9 @@ class FlowConfiguration {
 	}
 
 	@Bean(DeclaredBeanFactory.BEAN_NAME)
-	DeclaredBeanFactory sluiceDeclaredBeanFactory(SluiceProperties properties, KafkaFlowBuilders builders) {
-		return new DeclaredBeanFactory(properties, builders);
+	DeclaredBeanFactory sluiceDeclaredBeanFactory(SluiceProperties properties, KafkaFlowBuilders builders,
+			SluiceRuntime runtime, ObjectProvider<DatabaseConnectors> databases) {
+		return new DeclaredBeanFactory(properties, new TopicConnectors(properties, builders), runtime, databases);
 	}
 
 	/**

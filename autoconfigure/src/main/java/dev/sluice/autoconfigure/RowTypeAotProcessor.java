@@ -1,9 +1,6 @@
 package dev.sluice.autoconfigure;
 
-import dev.sluice.kafka.KafkaDestination;
-import dev.sluice.kafka.KafkaSource;
 import org.jspecify.annotations.Nullable;
-
 import org.springframework.aot.generate.GenerationContext;
 import org.springframework.aot.hint.BindingReflectionHintsRegistrar;
 import org.springframework.beans.factory.aot.BeanRegistrationAotContribution;
@@ -17,6 +14,9 @@ import org.springframework.core.ResolvableType;
 import org.springframework.javapoet.CodeBlock;
 import org.springframework.util.ClassUtils;
 
+import dev.sluice.flow.Destination;
+import dev.sluice.flow.Source;
+
 /**
  * Prepares source and destination beans for Spring AOT: declares the reflection that
  * Jackson needs on their rows, and lets a declared one have a row type that is not
@@ -26,7 +26,9 @@ class RowTypeAotProcessor implements BeanRegistrationAotProcessor {
 
 	@Override
 	public @Nullable BeanRegistrationAotContribution processAheadOfTime(RegisteredBean bean) {
-		if (bean.getBeanClass() != KafkaSource.class && bean.getBeanClass() != KafkaDestination.class) {
+		Class<?> type = bean.getBeanClass();
+		if ((!Source.class.isAssignableFrom(type) && !Destination.class.isAssignableFrom(type))
+				|| type.getTypeParameters().length != 1) {
 			return null;
 		}
 		ResolvableType rows = Generics.argument(bean.getBeanType(), 0);

@@ -5,12 +5,12 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-import dev.sluice.autoconfigure.internal.RelaxedNames;
 import org.jspecify.annotations.Nullable;
-
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.NestedConfigurationProperty;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+
+import dev.sluice.autoconfigure.internal.RelaxedNames;
 
 /**
  * Sluice's clusters, sources and destinations.
@@ -21,15 +21,17 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param plugins Where plug-in beans are used.
  * @param json How rows are read and written as JSON.
  * @param clusters Further clusters, by name. They inherit nothing from spring.kafka.*.
- * @param sources KafkaSource beans, by bean name.
- * @param destinations KafkaDestination beans, by bean name.
+ * @param sources Source beans, by bean name.
+ * @param destinations Destination beans, by bean name.
+ * @param outbox The outbox and its relay.
  */
 @ConfigurationProperties("sluice")
 public record SluiceProperties(@Nullable String clusterId,
 		@NestedConfigurationProperty @DefaultValue ClusterProperties.Sasl sasl, @DefaultValue PluginUse plugins,
 		@DefaultValue Json json, @DefaultValue Map<String, ClusterProperties> clusters,
 		@DefaultValue Map<String, SourceProperties> sources,
-		@DefaultValue Map<String, DestinationProperties> destinations) {
+		@DefaultValue Map<String, DestinationProperties> destinations,
+		@NestedConfigurationProperty @DefaultValue OutboxProperties outbox) {
 
 	public SluiceProperties {
 		sources = RelaxedNames.withoutAliases(sources);

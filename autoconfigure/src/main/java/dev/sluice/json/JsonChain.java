@@ -131,6 +131,17 @@ public final class JsonChain {
 		});
 	}
 
+	/**
+	 * Checks the paths of edits, for a caller that turns typed rows into JSON itself.
+	 * @param rows the class of the rows
+	 * @param mapping writes them
+	 * @throws dev.sluice.flow.SluiceException if a path spells a property differently
+	 * than the mapper does
+	 */
+	public void checkPaths(Class<?> rows, JsonMapping mapping) {
+		this.editedInputPaths.forEach((path) -> PropertyNameCheck.check(path, rows, mapping));
+	}
+
 	MessageStep<byte[], RoutedOutput> routingStep() {
 		return new ChainStep<>(Function.identity(), JsonRecord::routed);
 	}
@@ -190,7 +201,7 @@ public final class JsonChain {
 
 		private MessageStep<T, R> using(JsonMapping mapping) {
 			return this.byMapping.computeIfAbsent(mapping, (key) -> {
-				JsonChain.this.editedInputPaths.forEach((path) -> PropertyNameCheck.check(path, this.from, mapping));
+				checkPaths(this.from, mapping);
 				return step(mapping.codec(this.from), mapping.codec(this.to));
 			});
 		}

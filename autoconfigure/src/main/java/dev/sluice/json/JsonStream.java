@@ -3,6 +3,7 @@ package dev.sluice.json;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -49,14 +50,23 @@ public record JsonStream(String name, String inputTopic, String outputTopic, Jso
 	 * @return a network named after the stream
 	 */
 	public Network network(Flow<byte[]> input, Function<String, ? extends Destination<? super byte[]>> destinations) {
+		return branches(input, (rows, topic) -> rows.linkTo(destinations.apply(topic)));
+	}
+
+	/**
+	 * Builds the stream's network where the output needs further steps.
+	 * @param input the records of the input topic
+	 * @param branch links the records of one output topic to their destination
+	 * @return a network named after the stream
+	 */
+	public Network branches(Flow<byte[]> input, BiFunction<Flow<byte[]>, String, Network> branch) {
 		if (this.chain.topics().isEmpty()) {
-			return input.through(this.chain.step()).linkTo(destinations.apply(this.outputTopic)).named(this.name);
+			return branch.apply(input.through(this.chain.step()), this.outputTopic).named(this.name);
 		}
 		Flow<RoutedOutput> routed = input.through(this.chain.routingStep());
 		return outputTopics().stream()
-			.<Network>map((topic) -> routed.when((record) -> record.goesTo(topic, this.outputTopic))
-				.through(new Unwrap())
-				.linkTo(destinations.apply(topic)))
+			.map((topic) -> branch
+				.apply(routed.when((record) -> record.goesTo(topic, this.outputTopic)).through(new Unwrap()), topic))
 			.reduce(Network::and)
 			.orElseThrow()
 			.named(this.name);

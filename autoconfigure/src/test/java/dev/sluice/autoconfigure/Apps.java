@@ -17,7 +17,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 /**
  * What the tests of auto-configuration share.
  */
-final class Apps {
+public final class Apps {
 
 	private Apps() {
 	}
@@ -34,7 +34,7 @@ final class Apps {
 	}
 
 	/** Checks that start-up stops, and that Boot's report holds these words. */
-	static void assertRefused(ApplicationContextRunner app, String... words) {
+	public static void assertRefused(ApplicationContextRunner app, String... words) {
 		app.run((context) -> {
 			assertThat(context).hasFailed();
 			FailureAnalysis report = SpringFactoriesLoader.forDefaultResourceLocation()

@@ -9,7 +9,17 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+
 import javax.tools.ToolProvider;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.aot.hint.predicate.RuntimeHintsPredicates;
+import org.springframework.boot.SpringApplicationAotProcessor;
+import org.springframework.core.io.ClassPathResource;
 
 import dev.sluice.autoconfigure.sample.CopyApplication;
 import dev.sluice.autoconfigure.streams.StreamProperties;
@@ -18,15 +28,6 @@ import dev.sluice.client.internal.ForwardingMetricsReporter;
 import dev.sluice.client.internal.PluginType;
 import dev.sluice.testing.ChildJvm;
 import dev.sluice.testing.TestCluster;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
-
-import org.springframework.aot.hint.RuntimeHints;
-import org.springframework.aot.hint.predicate.RuntimeHintsPredicates;
-import org.springframework.boot.SpringApplicationAotProcessor;
-import org.springframework.core.io.ClassPathResource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -132,7 +133,10 @@ class PackagingTests {
 		return List.of("--spring.kafka.bootstrap-servers=" + this.kafka.bootstrapServers(),
 				"--logging.level.dev.sluice=INFO", "--sluice.sources.in.topic=" + in,
 				"--sluice.sources.in.group-id=" + in, "--sluice.sources.in.type=" + ROW,
-				"--sluice.destinations.out.topic=" + out, "--sluice.destinations.out.type=" + ROW);
+				"--sluice.sources.lines.path=" + this.folder.resolve("lines.jsonl"),
+				"--sluice.destinations.exports.directory=" + this.folder.resolve("exports"),
+				"--sluice.destinations.exports.format=csv", "--sluice.destinations.out.topic=" + out,
+				"--sluice.destinations.out.type=" + ROW);
 	}
 
 	private String run(String classPath, String main, List<String> arguments, String... options) throws Exception {

@@ -3,19 +3,19 @@ package dev.sluice.autoconfigure;
 import java.util.List;
 import java.util.Map;
 
-import dev.sluice.client.ClusterTagSerde;
-import dev.sluice.client.Stamp;
-import dev.sluice.kafka.KafkaSource;
 import org.apache.kafka.common.serialization.LongDeserializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.kafka.security.jaas.KafkaJaasLoginModuleInitializer;
+
+import dev.sluice.client.ClusterTagSerde;
+import dev.sluice.client.Stamp;
+import dev.sluice.kafka.KafkaSource;
 
 import static dev.sluice.autoconfigure.Apps.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -34,7 +34,7 @@ class StartUpMistakeTests {
 			textBlock = """
 									sluice.sources.in.limt=1                           | sluice.sources.in.limt is unknown. Did you mean sluice.sources.in.limit?
 									sluice.source.in.topic=a                           | Did you mean sluice.sources?
-									sluice.destinations.out.colour=red                 | sluice.destinations.out takes batch-size, cluster,
+									sluice.destinations.out.colour=red                 | sluice.destinations.out takes batch-size, change-events, cluster,
 									sluice.clusters.c.ssl.bundel=x                     | Did you mean sluice.clusters.c.ssl.bundle?
 									sluice.sources.in.limit.max=1                      | sluice.sources.in.limit takes a single value
 									sluice.sources.in.properties.max-poll-records=1    | Did you mean Kafka's setting max.poll.records?

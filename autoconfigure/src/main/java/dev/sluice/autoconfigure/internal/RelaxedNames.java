@@ -42,6 +42,16 @@ public final class RelaxedNames {
 		return distinct;
 	}
 
+	/** Finds an entry by its own name, or else by another spelling of it. */
+	public static <V> Optional<V> find(Map<String, V> entries, String name) {
+		return Optional.ofNullable(entries.get(name))
+			.or(() -> entries.entrySet()
+				.stream()
+				.filter((entry) -> bare(entry.getKey()).equals(bare(name)))
+				.map(Map.Entry::getValue)
+				.findFirst());
+	}
+
 	/** Finds the known name that is the fewest edits away from a key in bare spelling. */
 	public static Optional<String> closest(String key, Collection<String> known, int maxEdits) {
 		return known.stream()

@@ -2,9 +2,7 @@ package dev.sluice.autoconfigure.jdbc;
 
 import javax.sql.DataSource;
 
-import dev.sluice.jdbc.InitializeSchema;
-import dev.sluice.jdbc.JdbcDestination;
-
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableBeanFactory;
@@ -18,19 +16,23 @@ import org.springframework.context.annotation.Scope;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.transaction.PlatformTransactionManager;
 
+import dev.sluice.autoconfigure.internal.DatabaseConnectors;
+import dev.sluice.jdbc.InitializeSchema;
+import dev.sluice.jdbc.JdbcDestination;
+
 /**
- * Builders of database destinations that hold the application's data source, transaction
- * manager and {@code sluice.jdbc.*} settings.
+ * The declared queries and tables, and builders of database destinations. They hold the
+ * application's data source and {@code sluice.jdbc.*} settings.
  */
 @AutoConfiguration(afterName = "org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration")
 @ConditionalOnClass(JdbcTemplate.class)
-@ConditionalOnSingleCandidate(DataSource.class)
 @EnableConfigurationProperties(JdbcProperties.class)
 public final class SluiceJdbcAutoConfiguration {
 
 	@Bean
 	@Scope(ConfigurableBeanFactory.SCOPE_PROTOTYPE)
 	@ConditionalOnMissingBean
+	@ConditionalOnSingleCandidate(DataSource.class)
 	<T> JdbcDestination.Builder<T> jdbcDestinationBuilder(DataSource dataSource, JdbcProperties properties,
 			ObjectProvider<PlatformTransactionManager> managers) {
 		JdbcDestination.Builder<T> builder = JdbcDestination.<T>builder(dataSource)
@@ -41,6 +43,12 @@ public final class SluiceJdbcAutoConfiguration {
 	}
 
 	@Bean
+	DatabaseConnectors sluiceDatabaseConnectors(ListableBeanFactory beans, JdbcProperties properties) {
+		return new JdbcConnectors(new DataSourceBeans(beans), properties);
+	}
+
+	@Bean
+	@ConditionalOnSingleCandidate(DataSource.class)
 	SmartInitializingSingleton sluiceOffsetsTableInitializer(ObjectProvider<DataSource> dataSource,
 			JdbcProperties properties) {
 		return () -> {

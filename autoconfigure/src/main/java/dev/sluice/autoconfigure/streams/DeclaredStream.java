@@ -2,10 +2,13 @@ package dev.sluice.autoconfigure.streams;
 
 import java.util.Objects;
 
+import org.jspecify.annotations.Nullable;
+
+import dev.sluice.autoconfigure.SluiceConfigurationException;
+import dev.sluice.autoconfigure.streams.StreamProperties.KeySource;
 import dev.sluice.autoconfigure.streams.StreamsProperties.Defaults;
 import dev.sluice.flow.ErrorPolicy;
 import dev.sluice.json.JsonStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A compiled stream with its settings.
@@ -30,8 +33,20 @@ record DeclaredStream(JsonStream stream, StreamProperties own, Defaults defaults
 		return options().prefix() + "." + key;
 	}
 
-	@Nullable Boolean transactional() {
-		return (this.own.transactional() != null) ? this.own.transactional() : this.defaults.transactional();
+	/** Describes a mistake. In the action, {@code %s} stands for the property. */
+	SluiceConfigurationException mistake(String problem, String action, String key) {
+		return new SluiceConfigurationException("Stream '" + name() + "' " + problem + ".",
+				action.replace("%s", property(key)));
+	}
+
+	/**
+	 * Tells whether records must pass the chain, which without processors only checks
+	 * them.
+	 */
+	boolean usesChain() {
+		KeySource key = (this.own.key() != null) ? this.own.key() : this.defaults.key();
+		return !this.own.processors().isEmpty() || key == KeySource.ORIGIN
+				|| (this.own.source() == null && this.own.destination() == null);
 	}
 
 	ErrorPolicy.@Nullable Action onError() {
@@ -43,7 +58,8 @@ record DeclaredStream(JsonStream stream, StreamProperties own, Defaults defaults
 	}
 
 	boolean readsTheTopicOf(DeclaredStream other) {
-		return !name().equals(other.name()) && this.stream.inputTopic().equals(other.stream.inputTopic())
+		return this.own.source() == null && other.own.source() == null && !name().equals(other.name())
+				&& this.stream.inputTopic().equals(other.stream.inputTopic())
 				&& Objects.equals(this.own.inputCluster(), other.own.inputCluster());
 	}
 

@@ -5,12 +5,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.boot.context.properties.bind.Binder;
+
 import dev.sluice.autoconfigure.SluiceConfigurationException;
 import dev.sluice.autoconfigure.internal.RelaxedNames;
+import dev.sluice.autoconfigure.internal.StartedNetwork;
 import dev.sluice.flow.Network;
 import dev.sluice.flow.SluiceRuntime;
-
-import org.springframework.beans.factory.ListableBeanFactory;
 
 /**
  * Matches the entries under {@code sluice.networks} with {@link Network} beans.
@@ -29,6 +31,13 @@ final class NetworkBeans {
 					null);
 			beanName(key, options, beans).ifPresent((name) -> networks
 				.add(new ManagedNetwork(name, () -> beans.getBean(name, Network.class), options, runtime)));
+		});
+		beans.getBeansOfType(StartedNetwork.class).values().stream().map(StartedNetwork::beanName).forEach((name) -> {
+			if (networks.stream().noneMatch((network) -> network.name().equals(name))) {
+				NetworkProperties none = new Binder(List.of()).bindOrCreate("none", NetworkProperties.class);
+				networks.add(new ManagedNetwork(name, () -> beans.getBean(name, Network.class),
+						new RunOptions(RunOptions.prefix("sluice.networks", name), none, null, null), runtime));
+			}
 		});
 		return networks;
 	}

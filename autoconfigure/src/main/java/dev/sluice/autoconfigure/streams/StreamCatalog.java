@@ -4,7 +4,17 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.io.ApplicationResourceLoader;
+import org.springframework.core.io.ResourceLoader;
+import org.springframework.util.StringUtils;
+
+import dev.sluice.autoconfigure.DestinationProperties;
+import dev.sluice.autoconfigure.SluiceProperties;
 import dev.sluice.autoconfigure.internal.RelaxedNames;
 import dev.sluice.autoconfigure.streams.StreamProperties.KeySource;
 import dev.sluice.json.Generator;
@@ -14,12 +24,6 @@ import dev.sluice.json.JsonStream;
 import dev.sluice.json.TemplateException;
 import dev.sluice.json.internal.TextFiles;
 import dev.sluice.json.template.Template;
-import org.jspecify.annotations.Nullable;
-
-import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.boot.io.ApplicationResourceLoader;
-import org.springframework.core.io.ResourceLoader;
-import org.springframework.util.StringUtils;
 
 /**
  * All of an application's streams, compiled: those of its properties, its template and
@@ -31,14 +35,14 @@ final class StreamCatalog {
 
 	private final List<DeclaredStream> streams;
 
-	StreamCatalog(StreamsProperties properties, Map<String, Generator> generators, List<JsonStream> beans,
-			ResourceLoader resources) {
+	StreamCatalog(StreamsProperties properties, SluiceProperties declared, Map<String, Generator> generators,
+			List<JsonStream> beans, ResourceLoader resources) {
 		this.generators = generators;
 		Map<String, StreamProperties> entries = RelaxedNames.withoutAliases(properties.streams());
 		List<JsonStream> all = new ArrayList<>();
 		entries.forEach((name, entry) -> {
 			if (entry.definesAStream()) {
-				all.add(TemplateException.at("stream '" + name + "'", () -> compile(name, entry)));
+				all.add(TemplateException.at("stream '" + name + "'", () -> compile(name, entry, declared)));
 			}
 		});
 		all.addAll(fromTemplate(properties.template(), resources));
@@ -85,7 +89,7 @@ final class StreamCatalog {
 		for (String name : entries.keySet()) {
 			if (names.stream().noneMatch((other) -> alike(other, name))) {
 				throw new TemplateException("stream '" + name + "' has settings, but no topics",
-						"Give it an input-topic and an output-topic"
+						"Give it an input-topic and an output-topic, or a source and a destination"
 								+ (names.isEmpty() ? "" : ", or name one of " + names));
 			}
 		}
@@ -107,14 +111,35 @@ final class StreamCatalog {
 				() -> Template.parse(TextFiles.read(loader.getResource(location)::getInputStream), this.generators));
 	}
 
-	private JsonStream compile(String name, StreamProperties entry) {
-		if (entry.inputTopic() == null || entry.outputTopic() == null) {
-			throw new TemplateException(
-					"its " + ((entry.inputTopic() == null) ? "input" : "output") + "-topic is missing", "Add it");
-		}
+	private JsonStream compile(String name, StreamProperties entry, SluiceProperties declared) {
+		String input = topicOf("input-topic", entry.inputTopic(), "source", entry.source(),
+				(source) -> RelaxedNames.find(declared.sources(), source)
+					.flatMap((found) -> found.topic().stream().findFirst()));
+		String output = topicOf("output-topic", entry.outputTopic(), "destination", entry.destination(),
+				(destination) -> RelaxedNames.find(declared.destinations(), destination)
+					.map(DestinationProperties::topic)
+					.filter(StringUtils::hasText));
 		JsonChainBuilder chain = JsonChain.builder().generators(this.generators);
 		entry.processors().forEach((options) -> chain.add(unflattened(options)));
-		return new JsonStream(name, entry.inputTopic(), entry.outputTopic(), chain.build());
+		return new JsonStream(name, input, output, chain.build());
+	}
+
+	/**
+	 * Returns the topic at one end of a stream. For a source or destination without one,
+	 * its name takes the topic's place in simulations.
+	 */
+	private static String topicOf(String topicKey, @Nullable String topic, String beanKey, @Nullable String bean,
+			Function<String, Optional<String>> declaredTopic) {
+		if (topic != null && bean != null) {
+			throw new TemplateException("it has both an " + topicKey + " and a " + beanKey, "Remove one of them");
+		}
+		if (topic != null) {
+			return topic;
+		}
+		if (!StringUtils.hasText(bean)) {
+			throw new TemplateException("its " + topicKey + " is missing", "Add it, or name a " + beanKey);
+		}
+		return declaredTopic.apply(bean).orElseGet(() -> bean.replaceAll("[^\\w.-]", "-"));
 	}
 
 	/** Rebuilds the lists and maps that Boot flattens into keys such as field.0. */

@@ -1,197 +1,102 @@
 package dev.sluice.autoconfigure.streams;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
-import org.apache.kafka.clients.CommonClientConfigs;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.producer.ProducerConfig;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.springframework.core.env.Environment;
-import org.springframework.util.StringUtils;
+import org.springframework.core.ResolvableType;
 
-import dev.sluice.autoconfigure.Endpoint;
-import dev.sluice.autoconfigure.KafkaFlowBuilders;
-import dev.sluice.autoconfigure.SluiceConfigurationException;
+import dev.sluice.autoconfigure.internal.ErrorPolicies;
+import dev.sluice.autoconfigure.streams.ConnectorBeans.Input;
+import dev.sluice.autoconfigure.streams.ConnectorBeans.Output;
+import dev.sluice.flow.Destination;
 import dev.sluice.flow.ErrorPolicy;
 import dev.sluice.flow.Network;
-import dev.sluice.json.TemplateException;
-import dev.sluice.json.TopicNames;
-import dev.sluice.json.template.ProcessorProperties;
+import dev.sluice.flow.SluiceException;
+import dev.sluice.flow.SluiceRuntime;
+import dev.sluice.json.JsonStream;
 import dev.sluice.kafka.KafkaDestination;
-import dev.sluice.kafka.KafkaSource;
+import dev.sluice.serde.JsonMapping;
 
 /**
- * Builds the network of each declared stream, without opening a connection. The settings
- * of {@code processor.properties} override the application's.
+ * Builds the network of each declared stream, without opening a connection.
  */
 final class StreamNetworks {
 
-	private static final Logger logger = LoggerFactory.getLogger(StreamNetworks.class);
+	private final StreamTopics topics;
 
-	private static final String GROUP_ID = ConsumerConfig.GROUP_ID_CONFIG;
+	private final ConnectorBeans beans;
 
-	/** What one unit of {@code processor.channel.capacity} stands for. */
-	private static final int RECORDS_PER_BATCH = 500;
+	private final SluiceRuntime runtime;
 
-	private final List<DeclaredStream> streams;
+	private final StreamChecks checks = new StreamChecks();
 
-	private final KafkaFlowBuilders builders;
-
-	private final String application;
-
-	private final @Nullable ProcessorProperties file;
-
-	StreamNetworks(List<DeclaredStream> streams, KafkaFlowBuilders builders, boolean usesTemplate,
-			Environment environment) {
-		this.streams = streams;
-		this.builders = builders;
-		this.application = environment.getProperty("spring.application.name", "sluice");
-		this.file = streams.isEmpty() ? null
-				: readFile(environment.getProperty("KAFKA_PROCESSOR_CONFIG_PATH"), usesTemplate);
-	}
-
-	/**
-	 * The file in the working directory may be another program's, unless a template is
-	 * used.
-	 */
-	private static @Nullable ProcessorProperties readFile(@Nullable String named, boolean usesTemplate) {
-		Path path = Path.of(StringUtils.hasText(named) ? named : "processor.properties");
-		if (!StringUtils.hasText(named) && !Files.exists(path)) {
-			return null;
-		}
-		if (!StringUtils.hasText(named) && !usesTemplate) {
-			logger.info(
-					"{} is ignored because sluice.template is not set. To apply it, set KAFKA_PROCESSOR_CONFIG_PATH.",
-					path.toAbsolutePath());
-			return null;
-		}
-		logger.info("Streams take their settings from {}", path.toAbsolutePath());
-		return ProcessorProperties.read(path, ConsumerConfig.configNames(), ProducerConfig.configNames());
+	StreamNetworks(StreamTopics topics, ConnectorBeans beans, SluiceRuntime runtime) {
+		this.topics = topics;
+		this.beans = beans;
+		this.runtime = runtime;
 	}
 
 	Network network(DeclaredStream declared) {
-		check(declared);
 		StreamProperties own = declared.own();
-		KafkaSource.Builder<byte[]> input = this.builders.source(byte[].class, input(declared))
-			.topic(declared.stream().inputTopic())
-			.groupId(group(declared));
-		Optional.ofNullable(own.skipGaps()).ifPresent(input::skipGaps);
-		KafkaSource<byte[]> source = input.build();
-		Endpoint output = endpoint(declared, own.outputCluster(), ProcessorProperties::producer,
-				own.producerProperties())
-			.withFormat(own.outputFormat(), declared.property("output-schema"));
-		Network network = declared.stream().network(source, (topic) -> {
-			KafkaDestination.Builder<byte[]> destination = this.builders.destination(byte[].class, output).topic(topic);
-			Optional.ofNullable(declared.transactional()).ifPresent(destination::transactional);
-			return destination.build();
-		});
+		StreamChecks.checkProperties(declared);
+		Input input = (own.source() != null) ? this.beans.source(declared, own.source())
+				: new Input(this.topics.source(declared), byte[].class, null);
+		Output output = (own.destination() != null) ? this.beans.destination(declared, "destination", own.destination())
+				: new Output(this.topics.destination(declared), byte[].class, null);
+		this.checks.checkEnds(declared, input, output);
+		Network network = link(declared, input, output);
 		ErrorPolicy.Action onError = declared.onError();
-		if (onError != null) {
-			network = network.onError(policy(onError, own.deadLetterTopic()));
-		}
-		if (this.file != null) {
-			network = network.workers(this.file.workers()).buffer(this.file.queueSize());
-			if (this.file.channelCapacity().isPresent()) {
-				long records = (long) this.file.channelCapacity().getAsInt() * RECORDS_PER_BATCH;
-				network = network.readAhead((int) Math.min(records, this.file.queueSize()));
-			}
-		}
-		return network;
+		return this.topics.tuned((onError != null) ? network.onError(policy(declared, onError)) : network);
 	}
 
-	private Endpoint input(DeclaredStream declared) {
-		StreamProperties own = declared.own();
-		return endpoint(declared, own.inputCluster(), ProcessorProperties::consumer, own.consumerProperties())
-			.withFormat(own.inputFormat(), declared.property("input-schema"));
+	private Network link(DeclaredStream declared, Input input, Output output) {
+		JsonMapping mapping = this.runtime.mapping();
+		JsonStream stream = declared.stream();
+		BiFunction<TypedFlow, String, Network> branch = (rows, topic) -> rows.as(output.rows(), mapping)
+			.linkTo(destination(declared, input, output, topic));
+		TypedFlow read = new TypedFlow(input.source(), input.rows());
+		if (!declared.usesChain()) {
+			return branch.apply(read, stream.outputTopic());
+		}
+		try {
+			stream.chain().checkPaths(ResolvableType.forType(input.rows()).toClass(), mapping);
+		}
+		catch (SluiceException ex) {
+			throw declared.mistake("cannot edit its rows. " + ex.getMessage(), "Correct it under %s.", "processors");
+		}
+		return stream.branches(read.asJson(mapping),
+				(rows, topic) -> branch.apply(new TypedFlow(rows, byte[].class), topic));
 	}
 
-	private Endpoint endpoint(DeclaredStream declared, @Nullable String cluster,
-			Function<ProcessorProperties, Map<String, String>> client, Map<String, String> own) {
-		Map<String, String> settings = new HashMap<>();
-		// The file's address and login must not be used for a named cluster.
-		if (this.file != null && cluster == null) {
-			settings.putAll(client.apply(this.file));
+	/** The topic of a route is written with the settings of the stream's own topic. */
+	private static Destination<?> destination(DeclaredStream declared, Input input, Output output, String topic) {
+		if (!(output.destination() instanceof KafkaDestination<?> kafka)) {
+			return output.destination();
 		}
-		if (this.streams.size() > 1) {
-			// The file was written for one client, and two must not share an identity.
-			for (String id : List.of(CommonClientConfigs.CLIENT_ID_CONFIG, ConsumerConfig.GROUP_INSTANCE_ID_CONFIG,
-					ProducerConfig.TRANSACTIONAL_ID_CONFIG)) {
-				settings.computeIfPresent(id, (key, value) -> value + "-" + declared.name());
-			}
-		}
-		settings.putAll(own);
-		return Endpoint.named(declared.name()).withCluster(cluster).withProperties(settings);
+		boolean own = topic.equals(declared.stream().outputTopic());
+		boolean transactional = isTransactional(declared, input, output, kafka);
+		// The endpoint lists a run under a destination bean only if it writes to that
+		// instance.
+		return (own && transactional == kafka.isTransactional()) ? kafka
+				: kafka.toBuilder().topic(own ? kafka.topic() : topic).transactional(transactional).build();
 	}
 
-	/**
-	 * Returns a group in which no other stream reads the same topic. The file's group has
-	 * the offsets of the program that is being replaced, so it is kept where possible.
-	 */
-	private String group(DeclaredStream declared) {
-		StreamProperties own = declared.own();
-		String named = StringUtils.hasText(own.groupId()) ? own.groupId() : own.consumerProperties().get(GROUP_ID);
-		if (named != null) {
-			return named;
-		}
-		Endpoint input = input(declared);
-		String inherited = Objects.requireNonNullElse(this.builders.inheritedGroupId(input), this.application);
-		boolean shared = this.streams.stream()
-			.anyMatch((other) -> other.readsTheTopicOf(declared) && other.own().groupId() == null);
-		return (input.properties().containsKey(GROUP_ID) && !shared) ? inherited : inherited + "-" + declared.name();
+	private static boolean isTransactional(DeclaredStream declared, Input input, Output output,
+			KafkaDestination<?> kafka) {
+		Boolean ofDestination = (output.properties() != null) ? output.properties().transactional()
+				: (kafka.isTransactional() ? Boolean.TRUE : null);
+		// Only a transaction can keep the position of a source that is no topic.
+		return Stream.of(declared.own().transactional(), ofDestination, declared.defaults().transactional())
+			.filter(Objects::nonNull)
+			.findFirst()
+			.orElse(!input.isTopic());
 	}
 
-	private static ErrorPolicy policy(ErrorPolicy.Action action, @Nullable String topic) {
-		return switch (action) {
-			case FAIL -> ErrorPolicy.fail();
-			case SKIP -> ErrorPolicy.skip();
-			case DEAD_LETTER -> (topic != null) ? ErrorPolicy.deadLetter(topic) : ErrorPolicy.deadLetter();
-		};
-	}
-
-	private void check(DeclaredStream declared) {
-		StreamProperties own = declared.own();
-		String topic = declared.stream().inputTopic();
-		Integer workers = declared.workers();
-		if (workers != null && workers < 1) {
-			throw mistake(declared, "has " + workers + " workers", "Set %s to 1 or more.", "workers");
-		}
-		if (own.deadLetterTopic() != null && declared.onError() != ErrorPolicy.Action.DEAD_LETTER) {
-			throw mistake(declared, "has a dead-letter-topic, but would never write to it", "Set %s to dead-letter.",
-					"on-error");
-		}
-		String deadLetters = own.deadLetterTopic();
-		if (deadLetters != null && topic.equals(
-				TemplateException.at(declared.property("dead-letter-topic"), () -> TopicNames.checked(deadLetters)))) {
-			throw mistake(declared, "would read its own dead letters", "Set %s to another topic.", "dead-letter-topic");
-		}
-		if (!declared.options().bounded() && declared.stream().outputTopics().contains(topic)
-				&& Objects.equals(own.inputCluster(), own.outputCluster())) {
-			throw mistake(declared, "writes to " + topic + ", which it reads, so records would go round for ever",
-					"Choose another topic, or set %s to once.", "mode");
-		}
-		for (DeclaredStream other : this.streams) {
-			if (other.readsTheTopicOf(declared) && group(other).equals(group(declared))) {
-				throw mistake(declared,
-						"reads " + topic + " in the same group as stream '" + other.name()
-								+ "', so each would get only a part of it",
-						"Give it a group of its own with %s.", "group-id");
-			}
-		}
-	}
-
-	private static SluiceConfigurationException mistake(DeclaredStream declared, String problem, String action,
-			String property) {
-		return new SluiceConfigurationException("Stream '" + declared.name() + "' " + problem + ".",
-				action.replace("%s", declared.property(property)));
+	private ErrorPolicy policy(DeclaredStream declared, ErrorPolicy.Action action) {
+		String destination = declared.own().deadLetterDestination();
+		return (destination != null) ? ErrorPolicy.deadLetter(this.beans.deadLetters(declared, destination))
+				: ErrorPolicies.of(action, declared.property("dead-letter-topic"), declared.own().deadLetterTopic());
 	}
 
 }

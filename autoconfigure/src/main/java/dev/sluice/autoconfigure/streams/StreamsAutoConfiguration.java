@@ -4,15 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-import dev.sluice.autoconfigure.KafkaFlowBuilders;
-import dev.sluice.autoconfigure.SluiceAutoConfiguration;
-import dev.sluice.autoconfigure.internal.UnknownProperties;
-import dev.sluice.flow.Network;
-import dev.sluice.flow.SluiceRuntime;
-import dev.sluice.json.Generator;
-import dev.sluice.json.JsonStream;
-import dev.sluice.json.simulation.Simulator;
-
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -27,6 +18,16 @@ import org.springframework.core.annotation.Order;
 import org.springframework.core.env.Environment;
 import org.springframework.core.io.ResourceLoader;
 import org.springframework.util.StringUtils;
+
+import dev.sluice.autoconfigure.KafkaFlowBuilders;
+import dev.sluice.autoconfigure.SluiceAutoConfiguration;
+import dev.sluice.autoconfigure.SluiceProperties;
+import dev.sluice.autoconfigure.internal.UnknownProperties;
+import dev.sluice.flow.Network;
+import dev.sluice.flow.SluiceRuntime;
+import dev.sluice.json.Generator;
+import dev.sluice.json.JsonStream;
+import dev.sluice.json.simulation.Simulator;
 
 /**
  * Streams and their simulations. No bean depends on a property being set, so a build that
@@ -43,10 +44,11 @@ public final class StreamsAutoConfiguration {
 	}
 
 	@Bean
-	StreamCatalog sluiceStreamCatalog(StreamsProperties properties, Map<String, Generator> generators,
-			ObjectProvider<JsonStream> beans, ResourceLoader resources, Environment environment) {
+	StreamCatalog sluiceStreamCatalog(StreamsProperties properties, SluiceProperties declared,
+			Map<String, Generator> generators, ObjectProvider<JsonStream> beans, ResourceLoader resources,
+			Environment environment) {
 		UnknownProperties.check(environment, StreamsProperties.class);
-		return new StreamCatalog(properties, generators, beans.orderedStream().toList(), resources);
+		return new StreamCatalog(properties, declared, generators, beans.orderedStream().toList(), resources);
 	}
 
 	@Bean
@@ -61,10 +63,12 @@ public final class StreamsAutoConfiguration {
 	}
 
 	@Bean
-	Streams sluiceStreams(StreamCatalog catalog, StreamsProperties properties, KafkaFlowBuilders builders,
-			SluiceRuntime runtime, ConfigurableApplicationContext context) {
-		StreamNetworks streams = new StreamNetworks(catalog.streams(), builders,
-				StringUtils.hasText(properties.template()), context.getEnvironment());
+	Streams sluiceStreams(StreamCatalog catalog, StreamsProperties properties, SluiceProperties declared,
+			KafkaFlowBuilders builders, SluiceRuntime runtime, ConfigurableApplicationContext context) {
+		StreamTopics topics = new StreamTopics(catalog.streams(), builders, StringUtils.hasText(properties.template()),
+				context.getEnvironment());
+		StreamNetworks streams = new StreamNetworks(topics, new ConnectorBeans(context.getBeanFactory(), declared),
+				runtime);
 		List<ManagedNetwork> all = new ArrayList<>();
 		for (DeclaredStream stream : catalog.streams()) {
 			Network network = streams.network(stream);

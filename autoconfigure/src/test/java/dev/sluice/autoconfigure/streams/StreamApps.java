@@ -5,14 +5,16 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-import dev.sluice.autoconfigure.SluiceAutoConfiguration;
-import dev.sluice.autoconfigure.schema.SchemaAutoConfiguration;
-import dev.sluice.testing.TestCluster;
-
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.env.YamlPropertySourceLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.core.io.FileSystemResource;
+
+import dev.sluice.autoconfigure.SluiceAutoConfiguration;
+import dev.sluice.autoconfigure.jdbc.OutboxAutoConfiguration;
+import dev.sluice.autoconfigure.jdbc.SluiceJdbcAutoConfiguration;
+import dev.sluice.autoconfigure.schema.SchemaAutoConfiguration;
+import dev.sluice.testing.TestCluster;
 
 /**
  * Applications whose settings come from a real application.yml.
@@ -35,7 +37,7 @@ final class StreamApps {
 	static ApplicationContextRunner with(Path folder, String yaml) {
 		return new ApplicationContextRunner()
 			.withConfiguration(AutoConfigurations.of(SluiceAutoConfiguration.class, SchemaAutoConfiguration.class,
-					StreamsAutoConfiguration.class))
+					StreamsAutoConfiguration.class, SluiceJdbcAutoConfiguration.class, OutboxAutoConfiguration.class))
 			.withInitializer((context) -> {
 				try {
 					Path file = Files.writeString(Files.createTempFile(folder, "application", ".yml"), yaml);

@@ -1,0 +1,83 @@
+package dev.sluice.autoconfigure;
+
+import java.util.Collections;
+import java.util.Objects;
+
+import org.springframework.util.StringUtils;
+
+import dev.sluice.autoconfigure.internal.OptionalProperty;
+import dev.sluice.kafka.KafkaDestination;
+import dev.sluice.kafka.KafkaSource;
+
+/**
+ * Builds the declared sources and destinations that read or write topics.
+ */
+final class TopicConnectors {
+
+	private final SluiceProperties properties;
+
+	private final KafkaFlowBuilders builders;
+
+	TopicConnectors(SluiceProperties properties, KafkaFlowBuilders builders) {
+		this.properties = properties;
+		this.builders = builders;
+	}
+
+	KafkaSource<?> source(String name, SourceProperties source) {
+		String prefix = SourceProperties.prefix(name);
+		Endpoint endpoint = source.endpoint(name);
+		KafkaSource.Builder<?> builder = this.builders.source(source.rowType(), endpoint);
+		if (!StringUtils.hasLength(source.groupId())) {
+			checkInheritedGroup(name, source, endpoint);
+		}
+		if (source.from() != null && source.until() != null && !source.from().isBefore(source.until())) {
+			throw new SluiceConfigurationException(
+					prefix + ".from is not before its until, so no run would read a record.", "Correct one of them.");
+		}
+		OptionalProperty.apply(prefix + ".topic", source.topic(), builder::topics);
+		OptionalProperty.apply(prefix + ".group-id", source.groupId(), builder::groupId);
+		OptionalProperty.apply(prefix + ".limit", source.limit(), builder::limit);
+		OptionalProperty.apply(prefix + ".from", source.from(), builder::from);
+		OptionalProperty.apply(prefix + ".until", source.until(), builder::until);
+		OptionalProperty.apply(prefix + ".skip-gaps", source.skipGaps(), builder::skipGaps);
+		OptionalProperty.apply(prefix + ".timeout", source.timeout(), builder::timeout);
+		OptionalProperty.apply(prefix + ".group-timeout", source.groupTimeout(), builder::groupTimeout);
+		return builder.build();
+	}
+
+	KafkaDestination<?> destination(String name, DestinationProperties destination) {
+		String prefix = DestinationProperties.prefix(name);
+		KafkaDestination.Builder<?> builder = this.builders.destination(destination.rowType(),
+				destination.endpoint(name));
+		OptionalProperty.apply(prefix + ".topic", destination.topic(), builder::topic);
+		OptionalProperty.apply(prefix + ".transactional", destination.transactional(), builder::transactional);
+		OptionalProperty.apply(prefix + ".keep-timestamps", destination.keepTimestamps(), builder::keepTimestamps);
+		OptionalProperty.apply(prefix + ".batch-size", destination.batchSize(), builder::batchSize);
+		OptionalProperty.apply(prefix + ".transactional-id-prefix", destination.transactionalIdPrefix(),
+				builder::transactionalIdPrefix);
+		OptionalProperty.apply(prefix + ".timeout", destination.timeout(), builder::timeout);
+		return builder.build();
+	}
+
+	/** Two sources that inherit the same group would each get a part of the topic. */
+	private void checkInheritedGroup(String name, SourceProperties source, Endpoint endpoint) {
+		String property = SourceProperties.prefix(name) + ".group-id";
+		String group = this.builders.inheritedGroupId(endpoint);
+		if (group == null) {
+			throw SluiceConfigurationException.missing(property, "the consumer group that keeps this source's offsets");
+		}
+		this.properties.sources().forEach((otherName, other) -> {
+			if (!otherName.equals(name) && !StringUtils.hasLength(other.groupId())
+					&& Objects.equals(other.cluster(), source.cluster())
+					&& !Collections.disjoint(other.topic(), source.topic())
+					&& group.equals(this.builders.inheritedGroupId(other.endpoint(otherName)))) {
+				throw new SluiceConfigurationException(
+						"The sources '%s' and '%s' read one topic in the inherited group '%s', so each would get only a part of it."
+							.formatted(name, otherName, group),
+						"Set " + property
+								+ ": to another group, or to this one if they are meant to share the records.");
+			}
+		});
+	}
+
+}
