@@ -64,7 +64,7 @@
 	</build>
 
 	<profiles>
-		<!-- mvn -q -Pdemo [-Dorders=orders.jsonl] [-Dbroker=host:port] -->
+		<!-- mvn -q -Pdemo [-Dorders=orders.csv] [-Dbroker=host:port] -->
 		<profile>
 			<id>demo</id>
 			<properties>

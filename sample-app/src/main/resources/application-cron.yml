@@ -1,2 +1,3 @@
 sluice.stream-defaults.mode: once
+sluice.networks.outbox-relay.mode: once
 billing.schedule: "-"

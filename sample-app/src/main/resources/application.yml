@@ -26,6 +26,7 @@ sluice:
       topic: ${billing.prefix}invoices
       type: com.example.billing.Invoice
       transactional: true
+  outbox: { enabled: true }
   networks:
     booking: { schedule: "${billing.schedule}", require: exactly-once }
   streams:

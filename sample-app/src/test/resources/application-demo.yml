@@ -1,6 +1,7 @@
 # The demo starts each run itself, and prints its own report.
 billing.schedule: "-"
 sluice.stream-defaults.auto-start: false
+sluice.networks.outbox-relay.auto-start: false
 spring.kafka.admin:
   fail-fast: true
   operation-timeout: 15s

@@ -1,44 +1,45 @@
 package com.example.billing;
 
-import java.util.concurrent.ExecutionException;
-
-import dev.sluice.client.KafkaProducerBuilder;
 import dev.sluice.flow.RunResult;
 import dev.sluice.flow.Source;
+import dev.sluice.jdbc.Outbox;
 import dev.sluice.kafka.KafkaDestination;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Service;
+import org.springframework.transaction.annotation.Transactional;
 
 /**
  * Takes orders in, one at a time or in bulk. The customer is their key.
  */
 @Service
-public class OrderDesk implements AutoCloseable {
+public class OrderDesk {
 
-	private final Producer<String, Order> producer;
+	private final JdbcClient jdbc;
+
+	private final Outbox outbox;
 
 	private final KafkaDestination<Order> orders;
 
-	/** The builder holds the application's settings, and serializers for its types. */
-	OrderDesk(KafkaProducerBuilder<String, Order> builder, KafkaDestination<Order> importedOrders) {
-		this.producer = builder.withProperty("linger.ms", 0).build();
+	OrderDesk(JdbcClient jdbc, Outbox outbox, KafkaDestination<Order> importedOrders) {
+		this.jdbc = jdbc;
+		this.outbox = outbox;
 		this.orders = importedOrders.toBuilder().key(Order::customer).build();
 	}
 
-	/** Returns when the broker has the order. */
-	public void place(Order order) throws InterruptedException, ExecutionException {
-		this.producer.send(new ProducerRecord<>(this.orders.topic(), order.customer(), order)).get();
+	/**
+	 * Saves the order. It is published once if the transaction commits, or else never.
+	 */
+	@Transactional
+	public void place(Order order) {
+		this.jdbc.sql("insert into orders (id, customer, currency, total) values (:id, :customer, :currency, :total)")
+			.paramSource(order)
+			.update();
+		this.outbox.add(this.orders.topic(), order.customer(), order);
 	}
 
 	public RunResult importAll(Source<Order> source) {
 		return source.linkTo(this.orders).named("import").execute();
-	}
-
-	@Override
-	public void close() {
-		this.producer.close();
 	}
 
 }

@@ -17,7 +17,7 @@ import org.springframework.boot.test.context.SpringBootTest;
  * application, so that nothing looks for a broker.
  */
 @SpringBootTest(classes = SizeClass.class,
-		properties = { "billing.schedule=-", "sluice.stream-defaults.auto-start=false" })
+		properties = { "billing.schedule=-", "sluice.stream-defaults.auto-start=false", "sluice.outbox.enabled=false" })
 @EnableAutoConfiguration
 class AnalyticsSimulationTests {
 

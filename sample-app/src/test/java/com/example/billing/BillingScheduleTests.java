@@ -19,7 +19,7 @@ import static org.awaitility.Awaitility.await;
 class BillingScheduleTests {
 
 	@Test
-	void ordersReachTheLedgerByThemselves(@Autowired OrderDesk desk, @Autowired Ledger ledger) throws Exception {
+	void ordersReachTheLedgerByThemselves(@Autowired OrderDesk desk, @Autowired Ledger ledger) {
 		desk.place(paid(1, "100", "USD"));
 		desk.place(paid(2, "10", "EUR"));
 

@@ -7,6 +7,7 @@ import dev.sluice.flow.Delivery;
 import dev.sluice.flow.MemoryDestination;
 import dev.sluice.flow.MemorySource;
 import dev.sluice.flow.Message;
+import dev.sluice.flow.Network;
 import dev.sluice.flow.RunResult;
 import dev.sluice.kafka.KafkaSource;
 import org.junit.jupiter.api.AfterEach;
@@ -15,13 +16,14 @@ import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.context.annotation.Import;
+import org.springframework.transaction.support.TransactionTemplate;
 
 import static com.example.billing.TestOrders.paid;
 import static com.example.billing.TestOrders.unpaid;
 import static org.assertj.core.api.Assertions.assertThat;
 
 @SpringBootTest(properties = { "billing.schedule=-", "sluice.stream-defaults.auto-start=false",
-		"sluice.sources.orders.limit=3" })
+		"sluice.networks.outbox-relay.auto-start=false", "sluice.sources.orders.limit=3" })
 @Import(LocalBroker.class)
 class BillingTests {
 
@@ -40,14 +42,28 @@ class BillingTests {
 	@Autowired
 	KafkaSource<Invoice> issuedInvoices;
 
+	@Autowired
+	Network outboxRelay;
+
 	@Test
-	void aPaidOrderIsBilledOnce() throws Exception {
+	void aPaidOrderIsBilledOnce() {
 		this.desk.place(paid(1, "100", "USD"));
+		this.outboxRelay.execute();
 
 		assertThat(this.billing.billNext().delivery()).isEqualTo(Delivery.EXACTLY_ONCE);
 		assertThat(this.billing.billNext().read()).isZero();
 
 		assertThat(newInvoices().rows()).containsExactly(new Invoice(1, "c-1", new BigDecimal("90.00")));
+	}
+
+	@Test
+	void anOrderWhoseTransactionRollsBackIsNeverPublished(@Autowired TransactionTemplate transaction) {
+		transaction.executeWithoutResult((status) -> {
+			this.desk.place(paid(2, "100", "USD"));
+			status.setRollbackOnly();
+		});
+
+		assertThat(this.outboxRelay.execute().written()).isZero();
 	}
 
 	@Test
@@ -71,8 +87,9 @@ class BillingTests {
 	}
 
 	@Test
-	void anInvoiceHasItsCustomerAsKeyAndNamesItsRates() throws Exception {
+	void anInvoiceHasItsCustomerAsKeyAndNamesItsRates() {
 		this.desk.place(paid(30, "1", "GBP"));
+		this.outboxRelay.execute();
 		this.billing.billNext();
 
 		Message<Invoice> invoice = newInvoices().messages().get(0);

@@ -25,7 +25,8 @@ import static org.assertj.core.api.Assertions.assertThat;
  * Starts the application as cron would, in a JVM of its own, from the code that Spring
  * AOT wrote during the build.
  */
-@SpringBootTest(properties = { "billing.schedule=-", "sluice.stream-defaults.auto-start=false" })
+@SpringBootTest(properties = { "billing.schedule=-", "sluice.stream-defaults.auto-start=false",
+		"sluice.networks.outbox-relay.auto-start=false" })
 @Import(LocalBroker.class)
 @DirtiesContext
 class CronJobTests {

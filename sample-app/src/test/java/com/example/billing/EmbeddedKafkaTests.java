@@ -1,5 +1,6 @@
 package com.example.billing;
 
+import dev.sluice.flow.Network;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
@@ -14,13 +15,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 @EnabledIfSystemProperty(named = "embedded-kafka", matches = "true",
 		disabledReason = "Its broker listens on every network interface: run it with -Dembedded-kafka=true")
 @DirtiesContext
-@SpringBootTest(properties = { "billing.schedule=-", "sluice.stream-defaults.auto-start=false" })
+@SpringBootTest(properties = { "billing.schedule=-", "sluice.stream-defaults.auto-start=false",
+		"sluice.networks.outbox-relay.auto-start=false" })
 @EmbeddedKafka(brokerProperties = { "transaction.state.log.replication.factor=1", "transaction.state.log.min.isr=1" })
 class EmbeddedKafkaTests {
 
 	@Test
-	void aPaidOrderIsBilled(@Autowired OrderDesk desk, @Autowired Billing billing) throws Exception {
+	void aPaidOrderIsBilled(@Autowired OrderDesk desk, @Autowired Network outboxRelay, @Autowired Billing billing) {
 		desk.place(paid(1, "100", "USD"));
+		outboxRelay.execute();
 
 		assertThat(billing.billNext().written()).isOne();
 	}

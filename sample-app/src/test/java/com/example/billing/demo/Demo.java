@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
-import java.util.concurrent.ExecutionException;
 import java.util.stream.LongStream;
 
 import com.example.billing.Billing;
@@ -17,7 +16,7 @@ import com.example.billing.LocalBroker;
 import com.example.billing.Order;
 import com.example.billing.OrderDesk;
 import dev.sluice.autoconfigure.streams.Streams;
-import dev.sluice.flow.JsonLinesSource;
+import dev.sluice.file.FileSource;
 import dev.sluice.flow.MemorySource;
 import dev.sluice.flow.RunResult;
 import dev.sluice.flow.SluiceException;
@@ -50,10 +49,14 @@ public final class Demo {
 	public static void main(String[] args) {
 		SimpleCommandLinePropertySource options = new SimpleCommandLinePropertySource(args);
 		String file = options.getProperty("demo.orders");
-		Source<Order> orders = StringUtils.hasText(file) ? JsonLinesSource.of(Path.of(file), Order.class)
-				: generated(100_000);
+		Source<Order> orders = StringUtils.hasText(file) ? from(Path.of(file)) : generated(100_000);
 		System.exit(run(orders, options.getProperty("demo.broker"), Path.of(options.getProperty("demo.simulations")),
 				System.out));
+	}
+
+	/** The file's name tells its format: CSV, JSON or JSON Lines. */
+	static Source<Order> from(Path file) {
+		return FileSource.builder(Order.class).path(file).build();
 	}
 
 	/** One order in ten is unpaid. */
@@ -89,7 +92,7 @@ public final class Demo {
 			demo.book();
 			return demo.analyse(simulations) ? 0 : 1;
 		}
-		catch (RuntimeException | InterruptedException | ExecutionException ex) {
+		catch (RuntimeException ex) {
 			out.println("\nThe demo stopped: "
 					+ ((ex instanceof SluiceException) ? ex : NestedExceptionUtils.getMostSpecificCause(ex))
 						.getMessage());
@@ -102,13 +105,14 @@ public final class Demo {
 		return System.console() != null;
 	}
 
-	private void load(Source<Order> orders) throws InterruptedException, ExecutionException {
+	private void load(Source<Order> orders) {
 		OrderDesk desk = this.beans.getBean(OrderDesk.class);
 		heading("Orders come in");
 		RunResult result = desk.importAll(orders);
 		line("%,d orders loaded in %.1f s", result.written(), seconds(result));
 		desk.place(new Order(-1, "c-1", "CHF", new BigDecimal("250.00"), true, null));
-		line("1 more placed, in Swiss francs, which have no exchange rate yet");
+		this.beans.getBean(Streams.class).network("outboxRelay").execute();
+		line("1 more placed through the outbox, in Swiss francs, which have no exchange rate yet");
 	}
 
 	private void bill() {

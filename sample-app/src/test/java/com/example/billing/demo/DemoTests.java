@@ -8,7 +8,6 @@ import java.nio.file.Path;
 
 import com.example.billing.LocalBroker;
 import com.example.billing.Order;
-import dev.sluice.flow.JsonLinesSource;
 import dev.sluice.flow.Source;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -19,6 +18,11 @@ class DemoTests {
 
 	private static final String ORDER = """
 			{"id": 1, "customer": "Zoë", "currency": "USD", "total": 100, "paid": true}
+			""";
+
+	private static final String ORDERS_AS_CSV = """
+			id,customer,currency,total,paid
+			1,"Zoë, Ltd.",USD,100,true
 			""";
 
 	private final ByteArrayOutputStream report = new ByteArrayOutputStream();
@@ -39,16 +43,16 @@ class DemoTests {
 		try (LocalBroker broker = new LocalBroker()) {
 			String address = broker.getBootstrapServers().get(0);
 
-			assertThat(run(file(ORDER), address)).as(this::report).isZero();
+			assertThat(run(file("orders.csv", ORDERS_AS_CSV), address)).as(this::report).isZero();
 			assertThat(report()).contains("The table holds 2 invoices, worth 352.50 euros");
 
-			assertThat(run(file(ORDER + "{\"id\": 2}\n"), address)).isOne();
+			assertThat(run(file("orders.jsonl", ORDER + "{\"id\": 2}\n"), address)).isOne();
 			assertThat(report()).contains("The demo stopped", "orders.jsonl", "line 2");
 		}
 	}
 
-	private Source<Order> file(String text) throws Exception {
-		return JsonLinesSource.of(Files.writeString(this.folder.resolve("orders.jsonl"), text), Order.class);
+	private Source<Order> file(String name, String text) throws Exception {
+		return Demo.from(Files.writeString(this.folder.resolve(name), text));
 	}
 
 	private int run(Source<Order> orders, String broker) {
