@@ -13,8 +13,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-import dev.sluice.guarantee.Mayhem.Fault;
-import dev.sluice.testing.Waits;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -22,6 +20,9 @@ import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+
+import dev.sluice.guarantee.Mayhem.Fault;
+import dev.sluice.testing.Waits;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -50,7 +51,7 @@ class GuaranteeTests {
 			.collect(Collectors.toCollection(ArrayList::new));
 		Collections.shuffle(faults, random);
 		Path folder = Files.createTempDirectory(Path.of("target"), "guarantees");
-		try (Testbed testbed = new Testbed(); Mayhem mayhem = new Mayhem(testbed, folder, random)) {
+		try (Testbed testbed = new Testbed(folder); Mayhem mayhem = new Mayhem(testbed, folder, random)) {
 			for (int i = 0; i < faults.size(); i++) {
 				// Mostly a fault strikes during the recovery from the last, but not for
 				// ever.
@@ -64,7 +65,7 @@ class GuaranteeTests {
 					System.out.println((i + 1) + " of " + faults.size() + " faults");
 				}
 			}
-			testbed.stopFeeding();
+			testbed.feeders.stop();
 			testbed.awaitCaughtUp();
 			mayhem.leaveAll();
 			List<String> log = Files.readAllLines(mayhem.log());

@@ -1,41 +1,73 @@
 package dev.sluice.guarantee;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
 /**
- * One way of running and one kind of destination. Each has its own group and output.
+ * One way of running, one kind of source and one kind of destination. Each has its own
+ * group and output.
  *
- * @param stream whether it runs as a stream, or as one limited run after the other
+ * @param stream whether it runs as a stream, or as one run after the other
+ * @param input what it reads
  * @param kind where it writes
  */
-record Scenario(boolean stream, Kind kind) {
+record Scenario(boolean stream, Input input, Kind kind) {
 
-	static final Scenario SABOTAGED = new Scenario(true, Kind.COMMITS_FIRST);
+	static final Scenario SABOTAGED = new Scenario(true, Input.TOPIC, Kind.COMMITS_FIRST);
+
+	static final Scenario OUTBOX = new Scenario(true, Input.OUTBOX, Kind.TRANSACTIONAL);
+
+	/** The long suite, which sets the number of faults, has further scenarios. */
+	static final boolean LONG_SUITE = Integer.getInteger("sluice.faults", 0) > 0;
 
 	static List<Scenario> sound() {
-		return Stream.of(Kind.PLAIN, Kind.TRANSACTIONAL, Kind.JDBC)
-			.flatMap((kind) -> Stream.of(new Scenario(true, kind), new Scenario(false, kind)))
-			.toList();
+		List<Scenario> scenarios = new ArrayList<>();
+		for (Kind kind : List.of(Kind.PLAIN, Kind.TRANSACTIONAL, Kind.JDBC)) {
+			scenarios.add(new Scenario(true, Input.TOPIC, kind));
+			scenarios.add(new Scenario(false, Input.TOPIC, kind));
+		}
+		scenarios.add(new Scenario(true, Input.TOPIC, Kind.TABLE_SYNC));
+		scenarios.add(new Scenario(true, Input.TOPIC, Kind.FILES));
+		scenarios.add(new Scenario(true, Input.TABLE, Kind.TRANSACTIONAL));
+		scenarios.add(new Scenario(true, Input.FILES, Kind.JDBC));
+		scenarios.add(OUTBOX);
+		if (LONG_SUITE) {
+			scenarios.add(new Scenario(false, Input.TOPIC, Kind.FILES));
+			scenarios.add(new Scenario(false, Input.TABLE, Kind.JDBC));
+			scenarios.add(new Scenario(false, Input.FILES, Kind.TRANSACTIONAL));
+		}
+		return scenarios;
 	}
 
 	static List<Scenario> all() {
 		return Stream.concat(sound().stream(), Stream.of(SABOTAGED)).toList();
 	}
 
-	/** The name of its group, and of its topic or table. */
+	/** The name of its group, and of its topic, table or folder. */
 	String name() {
-		return (this.stream ? "stream_" : "batch_") + this.kind.name().toLowerCase(Locale.ROOT);
+		return ((this.stream ? "stream_" : "batch_") + this.input + "_to_" + this.kind).toLowerCase(Locale.ROOT);
 	}
 
 	boolean promisesExactlyOnce() {
-		return this.kind == Kind.TRANSACTIONAL || this.kind == Kind.JDBC;
+		return this.kind != Kind.PLAIN && this.kind != Kind.COMMITS_FIRST;
+	}
+
+	enum Input {
+
+		TOPIC, TABLE, OUTBOX, FILES
+
 	}
 
 	enum Kind {
 
 		PLAIN, TRANSACTIONAL, JDBC,
+
+		/** Upserts and deletes one row for each key. */
+		TABLE_SYNC,
+
+		FILES,
 
 		/** Acknowledges rows before it writes them, to show that the checks can fail. */
 		COMMITS_FIRST

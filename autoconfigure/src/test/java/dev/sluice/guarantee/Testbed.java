@@ -1,5 +1,7 @@
 package dev.sluice.guarantee;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -7,23 +9,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.Future;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-import dev.sluice.guarantee.Guarantees.Place;
+import org.apache.kafka.common.TopicPartition;
+
 import dev.sluice.guarantee.Guarantees.Sample;
 import dev.sluice.guarantee.Guarantees.Written;
-import dev.sluice.jdbc.JdbcDestination;
-import dev.sluice.serde.JsonCodec;
-import dev.sluice.serde.JsonMapping;
 import dev.sluice.testing.ChildJvm;
-import dev.sluice.testing.Row;
 import dev.sluice.testing.TestCluster;
 import dev.sluice.testing.TestDatabase;
-import dev.sluice.testing.Waits;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.clients.producer.RecordMetadata;
 
 import static dev.sluice.testing.Waits.eventually;
 
@@ -42,47 +38,24 @@ final class Testbed implements AutoCloseable {
 
 	final TestDatabase database = TestDatabase.served();
 
-	private final List<Future<RecordMetadata>> sent = new ArrayList<>();
+	final Feeders feeders;
+
+	private final Map<Scenario, ScenarioOutput> outputs = new HashMap<>();
 
 	private final Map<Scenario, List<Sample>> samples = new HashMap<>();
 
-	private final Thread feeder = new Thread(this::feed);
-
-	private volatile boolean feeding = true;
-
-	Testbed() throws SQLException {
+	Testbed(Path folder) throws SQLException, IOException {
 		this.kafka = new TestCluster(BROKERS, ChildJvm.ownClassPath(), ChildJvm.LIGHT, Map.of());
-		this.kafka.topic(Application.INPUT, 4, Map.of());
-		JdbcDestination.createOffsetsTable(this.database.dataSource(), "sluice_offsets");
 		for (Scenario scenario : Scenario.all()) {
 			this.samples.put(scenario, new ArrayList<>());
-			if (scenario.kind() == Scenario.Kind.JDBC) {
-				// Without a key, so that a duplicate would show.
-				this.database.jdbc()
-					.execute(
-							"create table " + scenario.name() + " (id bigint generated always as identity, n integer)");
-			}
-			else {
-				this.kafka.topic(scenario.name(), 2, Map.of());
-			}
+			this.outputs.put(scenario, switch (scenario.kind()) {
+				case JDBC -> new ScenarioOutput.Table(this.database.jdbc(), scenario.name());
+				case TABLE_SYNC -> ScenarioOutput.Table.historyOf(this.database, scenario.name());
+				case FILES -> new ScenarioOutput.Folder(folder.resolve(scenario.name()));
+				default -> new ScenarioOutput.Topic(this.kafka, scenario.name());
+			});
 		}
-		this.feeder.setDaemon(true);
-		this.feeder.start();
-	}
-
-	private void feed() {
-		try (KafkaProducer<byte[], byte[]> producer = this.kafka.producer("linger.ms", 50)) {
-			for (int n = 0; this.feeding; n++) {
-				this.sent.add(producer.send(new ProducerRecord<>(Application.INPUT,
-						TestCluster.bytes("k" + n % Application.KEYS), TestCluster.bytes(new Row(n).json()))));
-				Waits.work(5);
-			}
-		}
-	}
-
-	void stopFeeding() throws InterruptedException {
-		this.feeding = false;
-		this.feeder.join();
+		this.feeders = new Feeders(this.kafka, this.database.dataSource(), folder.resolve(Application.INPUT));
 	}
 
 	/** Gives a group's offsets, without waiting for an open transaction's. */
@@ -93,69 +66,56 @@ final class Testbed implements AutoCloseable {
 		return offsets;
 	}
 
-	/** Waits until every scenario has committed all that the input holds by now. */
+	/** Waits until every scenario has committed all that its input holds by now. */
 	void awaitCaughtUp() {
-		Map<Integer, Long> ends = ends(Application.INPUT);
+		int count = this.feeders.count();
+		Map<TopicPartition, Long> ends = eventually().ignoreExceptions()
+			.until(() -> this.kafka.endOffsets(Application.INPUT), Objects::nonNull);
 		for (Scenario scenario : Scenario.all()) {
 			eventually().alias(scenario.name() + " catches up")
 				.atMost(Duration.ofMinutes(3))
 				.pollInterval(Duration.ofMillis(200))
 				.ignoreExceptions()
-				.until(() -> {
-					Map<Integer, Long> committed = committed(scenario);
-					return ends.entrySet()
-						.stream()
-						.allMatch((end) -> committed.getOrDefault(end.getKey(), 0L) >= end.getValue());
-				});
+				.until(() -> (scenario.input() == Scenario.Input.TOPIC) ? hasCommitted(scenario, ends)
+						: hasWritten(scenario, count));
 		}
 	}
 
+	private boolean hasCommitted(Scenario scenario, Map<TopicPartition, Long> ends) {
+		Map<Integer, Long> committed = committed(scenario);
+		return ends.entrySet()
+			.stream()
+			.allMatch((end) -> committed.getOrDefault(end.getKey().partition(), 0L) >= end.getValue());
+	}
+
+	/**
+	 * Asks only for the last row of each key, so that a lost row is left to the checks.
+	 */
+	private boolean hasWritten(Scenario scenario, int count) {
+		Set<Integer> written = this.outputs.get(scenario).rows().stream().map(Written::n).collect(Collectors.toSet());
+		return IntStream.range(Math.max(0, count - Application.KEYS), count).allMatch(written::contains);
+	}
+
+	/** Other sources have no offsets beside the position that commits with their rows. */
 	void sample() {
 		for (Scenario scenario : Scenario.all()) {
-			this.samples.get(scenario)
-				.add(eventually().ignoreExceptions()
-					.until(() -> new Sample(committed(scenario), outputEnds(scenario)), Objects::nonNull));
+			if (scenario.input() == Scenario.Input.TOPIC) {
+				this.samples.get(scenario)
+					.add(eventually().ignoreExceptions()
+						.until(() -> new Sample(committed(scenario), this.outputs.get(scenario).ends()),
+								Objects::nonNull));
+			}
 		}
-	}
-
-	private Map<Integer, Long> outputEnds(Scenario scenario) {
-		return (scenario.kind() != Scenario.Kind.JDBC) ? ends(scenario.name()) : Map.of(0, this.database.jdbc()
-			.queryForObject("select coalesce(max(id), 0) + 1 from " + scenario.name(), Long.class));
-	}
-
-	private Map<Integer, Long> ends(String topic) {
-		return eventually().ignoreExceptions()
-			.until(() -> this.kafka.endOffsets(topic), Objects::nonNull)
-			.entrySet()
-			.stream()
-			.collect(Collectors.toMap((end) -> end.getKey().partition(), Map.Entry::getValue));
 	}
 
 	Guarantees evidence(Scenario scenario, List<String> log, List<Guarantees.Period> evictions) {
-		List<Place> inputs = this.sent.stream()
-			.map(TestCluster::get)
-			.map((at) -> new Place(at.partition(), at.offset()))
-			.toList();
-		return new Guarantees(inputs, outputs(scenario), this.samples.get(scenario),
+		return new Guarantees(this.feeders.places(), this.outputs.get(scenario).rows(), this.samples.get(scenario),
 				log.stream().filter((line) -> line.contains(" " + scenario.name() + " ")).toList(), evictions);
-	}
-
-	private List<Written> outputs(Scenario scenario) {
-		if (scenario.kind() == Scenario.Kind.JDBC) {
-			return this.database.jdbc()
-				.query("select n, id from " + scenario.name() + " order by id",
-						(row, index) -> new Written(row.getInt(1), new Place(0, row.getLong(2))));
-		}
-		JsonCodec<Row> rows = JsonMapping.standard().codec(Row.class);
-		return this.kafka.read(scenario.name())
-			.stream()
-			.map((record) -> new Written(rows.read(record.value()).n(), new Place(record.partition(), record.offset())))
-			.toList();
 	}
 
 	@Override
 	public void close() {
-		this.feeding = false;
+		this.feeders.close();
 		this.kafka.close();
 	}
 
