@@ -16,6 +16,7 @@
 	<properties>
 		<maven.install.skip>true</maven.install.skip>
 		<parallel-consumer.version>0.5.3.3</parallel-consumer.version>
+		<spring-modulith.version>2.0.3</spring-modulith.version>
 	</properties>
 
 	<dependencies>
@@ -75,6 +76,21 @@
 		<dependency>
 			<groupId>tools.jackson.core</groupId>
 			<artifactId>jackson-databind</artifactId>
+		</dependency>
+		<dependency>
+			<groupId>org.springframework.modulith</groupId>
+			<artifactId>spring-modulith-events-jackson</artifactId>
+			<version>${spring-modulith.version}</version>
+		</dependency>
+		<dependency>
+			<groupId>org.springframework.modulith</groupId>
+			<artifactId>spring-modulith-events-jdbc</artifactId>
+			<version>${spring-modulith.version}</version>
+		</dependency>
+		<dependency>
+			<groupId>org.springframework.modulith</groupId>
+			<artifactId>spring-modulith-events-kafka</artifactId>
+			<version>${spring-modulith.version}</version>
 		</dependency>
 		<!-- Its POM names further repositories. What it needs is listed here, so that Maven asks none of them. -->
 		<dependency>

@@ -54,6 +54,8 @@ public final class ContenderJvm implements AutoCloseable {
 	private static String classPath(Contender contender, @Nullable String baseline) {
 		String older = Options.TARGET.resolve("kafka-clients-3.9.1.jar").toString();
 		return Arrays.stream(ChildJvm.ownClassPath().split(File.pathSeparator))
+			// Its auto-configuration would join every other Spring application.
+			.filter((entry) -> !entry.contains("spring-modulith") || contender.name().equals("modulith"))
 			.map((entry) -> (contender.olderClient() && entry.contains("kafka-clients-")) ? older : entry)
 			.map((entry) -> (baseline != null) ? inCheckout(baseline, entry) : entry)
 			.collect(Collectors.joining(File.pathSeparator));

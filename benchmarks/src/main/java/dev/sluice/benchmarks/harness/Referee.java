@@ -3,11 +3,13 @@ package dev.sluice.benchmarks.harness;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 
-import dev.sluice.testing.TestCluster;
 import org.jspecify.annotations.Nullable;
+
+import dev.sluice.testing.TestCluster;
 
 /**
  * Sets up each run, and accepts its time only if the output is exactly right and every
@@ -37,7 +39,7 @@ final class Referee implements AutoCloseable {
 		Outcome outcome = jvm.run(job);
 		Map<String, Double> figures = new LinkedHashMap<>(outcome.figures());
 		String actual = switch (work.output()) {
-			case TOPIC -> takeTopic(job.output(), outcome, figures);
+			case TOPIC, TOPIC_FROM_DATABASE -> takeTopic(job.output(), outcome, figures);
 			case TABLE -> takeTable(job.output());
 			case CALLS -> {
 				this.broker.delete(job.output());
@@ -47,7 +49,7 @@ final class Referee implements AutoCloseable {
 		if (!actual.equals(expected)) {
 			throw new IOException("its output is " + actual + ", not " + expected);
 		}
-		long lag = (job.records() > 0) ? this.broker.lag(job) : 0;
+		long lag = (job.records() > 0 && !job.input().isEmpty()) ? this.broker.lag(job) : 0;
 		if (lag != 0) {
 			throw new IOException("it left " + lag + " offsets uncommitted");
 		}
@@ -55,6 +57,10 @@ final class Referee implements AutoCloseable {
 	}
 
 	private Job prepare(Work work) throws IOException {
+		if (work.output() == Work.Output.TOPIC_FROM_DATABASE) {
+			return new Job(this.broker.servers(), "", List.of((long) work.input().records()),
+					this.broker.outputTopic(work.input().partitions()), TestCluster.uniqueName(), database().url());
+		}
 		String input = this.inputs.computeIfAbsent(work.input(), this.broker::fill);
 		boolean table = work.output() == Work.Output.TABLE;
 		return new Job(this.broker.servers(), input, this.broker.ends(input),

@@ -44,6 +44,9 @@ public record Work(Input input, Output output, IntFunction<@Nullable String> exp
 		/** The topic {@link Job#output()}. */
 		TOPIC,
 
+		/** The same topic. The contender puts the input into the database first. */
+		TOPIC_FROM_DATABASE,
+
 		/** The table {@link Job#output()}, each row with its columns joined by spaces. */
 		TABLE,
 

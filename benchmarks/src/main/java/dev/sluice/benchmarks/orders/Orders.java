@@ -42,6 +42,11 @@ public final class Orders {
 		return n + " " + placedAt(n) + " PAID EUR " + amount(n);
 	}
 
+	/** Its row in a table, as JSON. */
+	public static String rowJson(int n) {
+		return order(n).substring(0, order(n).indexOf(",\"address\"")) + "}";
+	}
+
 	private static String line(int n) {
 		return "{\"sku\":\"SKU-" + (10_000 + n * 7L % 90_000) + "\",\"quantity\":" + quantity(n) + ",\"price\":"
 				+ amount(n + 500) + "}";

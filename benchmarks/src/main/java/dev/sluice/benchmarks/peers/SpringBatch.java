@@ -1,6 +1,7 @@
 package dev.sluice.benchmarks.peers;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
@@ -11,12 +12,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.sluice.benchmarks.harness.Contender.Task;
-import dev.sluice.benchmarks.harness.Job;
-import dev.sluice.benchmarks.orders.Order;
-import dev.sluice.benchmarks.orders.OrderTable;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
-
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.JobInterruptedException;
@@ -31,12 +27,20 @@ import org.springframework.batch.infrastructure.item.ItemReader;
 import org.springframework.batch.infrastructure.item.ItemStream;
 import org.springframework.batch.infrastructure.item.ItemWriter;
 import org.springframework.batch.infrastructure.item.database.JdbcBatchItemWriter;
+import org.springframework.batch.infrastructure.item.database.JdbcPagingItemReader;
 import org.springframework.batch.infrastructure.item.database.builder.JdbcBatchItemWriterBuilder;
+import org.springframework.batch.infrastructure.item.database.builder.JdbcPagingItemReaderBuilder;
 import org.springframework.batch.infrastructure.item.kafka.KafkaItemReader;
 import org.springframework.batch.infrastructure.item.kafka.KafkaItemWriter;
 import org.springframework.batch.infrastructure.support.transaction.ResourcelessTransactionManager;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
+
+import dev.sluice.benchmarks.harness.Contender.Task;
+import dev.sluice.benchmarks.harness.Job;
+import dev.sluice.benchmarks.orders.Order;
+import dev.sluice.benchmarks.orders.OrderRow;
+import dev.sluice.benchmarks.orders.OrderTable;
 
 /**
  * Spring Batch with its Kafka reader. It keeps its job repository in memory and joins no
@@ -70,6 +74,31 @@ public record SpringBatch(Tuning tuning, boolean toldTheCount) {
 				trial.startClock();
 				inThreads(trial.job(), threads, (partitions) -> () -> run(trial.job(), partitions, chunk, Order.class,
 						Function.identity(), inserts(trial.job(), pool), new DataSourceTransactionManager(pool)));
+				trial.stopClock();
+			}
+		};
+	}
+
+	/** Pages by the id, with a mapper written by hand. */
+	public Task fromTable() {
+		return (trial) -> {
+			try (HikariDataSource pool = OrderTable.pool(trial.job(), false);
+					Sender<OrderRow> sender = Sender.of(trial.job(), this.tuning, OrderRow.class)) {
+				JdbcPagingItemReader<OrderRow> reader = new JdbcPagingItemReaderBuilder<OrderRow>().dataSource(pool)
+					.saveState(false)
+					.selectClause("*")
+					.fromClause(OrderRow.fill(pool, trial.job()))
+					.sortKeys(Map.of("id", org.springframework.batch.infrastructure.item.database.Order.ASCENDING))
+					.pageSize(10_000)
+					.rowMapper((row, number) -> new OrderRow(row.getLong(1), row.getString(2), row.getString(3),
+							row.getString(4), row.getString(5), row.getBigDecimal(6)))
+					.build();
+				reader.afterPropertiesSet();
+				trial.startClock();
+				inThreads(trial.job(), 1,
+						(all) -> () -> execute(10_000, reader, reader, Function.identity(),
+								new KafkaItemWriter<>(OrderRow::customer, sender.template()),
+								new ResourcelessTransactionManager()));
 				trial.stopClock();
 			}
 		};
