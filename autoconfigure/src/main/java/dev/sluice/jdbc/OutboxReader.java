@@ -38,6 +38,8 @@ final class OutboxReader implements Reader<byte[], byte[]> {
 
 	private final long pollInterval;
 
+	private final long standbyInterval;
+
 	private final CommitSignal commits;
 
 	private final ReadContext context;
@@ -69,6 +71,7 @@ final class OutboxReader implements Reader<byte[], byte[]> {
 	OutboxReader(OutboxTable table, OutboxSource.Timing timing, CommitSignal commits, ReadContext context) {
 		this.table = table;
 		this.pollInterval = timing.pollInterval().toNanos();
+		this.standbyInterval = Math.min(this.pollInterval, timing.takeoverTimeout().toNanos() / 2);
 		this.commits = commits;
 		this.context = context;
 		this.highestId = context.bounded() ? context.runState(OutboxReader.class, table::highestId) : Long.MAX_VALUE;
@@ -84,6 +87,7 @@ final class OutboxReader implements Reader<byte[], byte[]> {
 		this.commitsSeen = this.commits.commits();
 		this.nextRead = System.nanoTime() + this.pollInterval;
 		if (!this.relaying && !takeOver()) {
+			this.nextRead = System.nanoTime() + this.standbyInterval;
 			// A run that ends waits until any relay has published the records of its
 			// start.
 			this.ended = this.context.bounded() && isPublishedByOthers();

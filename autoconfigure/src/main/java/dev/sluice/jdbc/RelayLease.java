@@ -34,6 +34,9 @@ final class RelayLease implements AutoCloseable {
 
 	private static final int RENEWALS_PER_TIMEOUT = 4;
 
+	/** After so many timeouts in one call, a relay counts as hanging. */
+	private static final int TIMEOUTS_UNTIL_HANGING = 10;
+
 	private static final String COLUMNS = "outbox_id, owner_id, renewals, timeout_millis";
 
 	private static final String DDL = """
@@ -64,6 +67,8 @@ final class RelayLease implements AutoCloseable {
 	private boolean acquired;
 
 	private volatile boolean lost;
+
+	private volatile long lastCheck = System.nanoTime();
 
 	RelayLease(OutboxTable outbox, Duration timeout, RunContext context) {
 		this.outbox = outbox;
@@ -110,8 +115,9 @@ final class RelayLease implements AutoCloseable {
 		return this.acquired;
 	}
 
-	/** Ends the session of a relay from which another has taken over. */
+	/** Notes that the relay is alive, and ends its session if another has taken over. */
 	void check() {
+		this.lastCheck = System.nanoTime();
 		if (this.lost) {
 			throw new ConnectionLostException(
 					"Another instance has taken over outbox " + this.outbox.name + ", so this one stands by.", null);
@@ -119,6 +125,9 @@ final class RelayLease implements AutoCloseable {
 	}
 
 	private void renew() {
+		if (System.nanoTime() - this.lastCheck > TIMEOUTS_UNTIL_HANGING * this.timeout.toNanos()) {
+			return;
+		}
 		try {
 			this.lost = !handTo(this.owner);
 		}

@@ -33,17 +33,19 @@ abstract class StateTable extends ManagedTable {
 	 * row's real key from another's, as MySQL's cannot tell Billing from billing.
 	 */
 	static String alias(String group, String source) {
-		String start = group.substring(0, group.offsetByCodePoints(0, Math.min(100, group.codePointCount(0, group.length()))));
+		String start = group.substring(0,
+				group.offsetByCodePoints(0, Math.min(100, group.codePointCount(0, group.length()))));
 		return start + "#" + UUID.nameUUIDFromBytes((group + "\0" + source).getBytes(StandardCharsets.UTF_8));
 	}
 
 	/** Returns the group id under which a partition's row is, or is to be inserted. */
 	final String storedGroup(String group, Partition partition) {
 		String alias = alias(group, partition.name());
-		List<Boolean> exact = this.jdbc.query("select group_id, " + this.nameColumn + " from " + this.name
-				+ " where group_id in (?, ?) and " + this.nameColumn + " = ? and partition_id = ?",
-				(row, number) -> group.equals(row.getString(1)) && partition.name().equals(row.getString(2)), group, alias,
-				partition.name(), partition.number());
+		List<Boolean> exact = this.jdbc.query(
+				"select group_id, " + this.nameColumn + " from " + this.name + " where group_id in (?, ?) and "
+						+ this.nameColumn + " = ? and partition_id = ?",
+				(row, number) -> group.equals(row.getString(1)) && partition.name().equals(row.getString(2)), group,
+				alias, partition.name(), partition.number());
 		return exact.contains(false) ? alias : group;
 	}
 

@@ -112,6 +112,30 @@ class OutboxTakeoverTests {
 	}
 
 	@Test
+	void aRelayThatHangsInOneCallIsReplacedThoughItsJvmRuns() {
+		TestDatabase database = TestDatabase.h2("mem:");
+		OutboxInstance first = OutboxInstance.on(database,
+				(builder) -> builder.takeoverTimeout(Duration.ofMillis(200)));
+		CountDownLatch answer = new CountDownLatch(1);
+		AtomicBoolean hangs = new AtomicBoolean();
+		first.dataSource().watcher = (sql) -> {
+			if (sql.contains("octet_length")) {
+				hangs.set(true);
+				Waits.blockOn(answer);
+			}
+		};
+		first.add(this.topic, 0, 10);
+		try (Run hanging = first.relay().start()) {
+			eventually().untilTrue(hangs);
+			assertThat(OutboxInstance.on(database).relay().execute().written()).isEqualTo(10);
+			answer.countDown();
+			first.add(this.topic, 10, 20);
+			eventually().until(() -> waiting(database) == 0 && !hanging.status().state().hasEnded());
+		}
+		assertThat(this.kafka.values(this.topic)).isEqualTo(Row.json(0, 20));
+	}
+
+	@Test
 	void aStandbyDoesNotFenceTheRelayAndTakesOverAtOnceWhenThatStops() {
 		TestDatabase database = TestDatabase.h2("mem:");
 		OutboxInstance app = OutboxInstance.on(database,

@@ -4,6 +4,7 @@ import java.util.List;
 
 import javax.sql.DataSource;
 
+import org.springframework.boot.Banner;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -48,9 +49,9 @@ public final class Modulith implements OutboxTasks.Publisher {
 			.properties("spring.modulith.events.jdbc.schema-initialization.enabled=true",
 					"spring.modulith.events.completion-mode=delete", "spring.modulith.events.kafka.enable-json=false")
 			.initializers((GenericApplicationContext beans) -> {
-				beans.getBeanFactory().registerSingleton("dataSource", pool);
-				beans.getBeanFactory().registerSingleton("jdbcTemplate", this.jdbc);
-				beans.getBeanFactory().registerSingleton("transactionManager", transactions);
+				beans.registerBean("dataSource", DataSource.class, () -> pool);
+				beans.registerBean("jdbcTemplate", JdbcTemplate.class, () -> this.jdbc);
+				beans.registerBean("transactionManager", DataSourceTransactionManager.class, () -> transactions);
 				beans.registerBean("kafkaTemplate", KafkaTemplate.class, this.sender::template);
 				beans.registerBean("taskExecutor", ThreadPoolTaskExecutor.class, () -> this.executor);
 				beans.registerBean(EventExternalizationConfiguration.class,

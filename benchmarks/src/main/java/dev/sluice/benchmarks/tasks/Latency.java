@@ -24,6 +24,7 @@ import org.springframework.util.Assert;
 
 import dev.sluice.benchmarks.harness.Contender.Task;
 import dev.sluice.benchmarks.harness.Job;
+import dev.sluice.benchmarks.harness.Trial;
 import dev.sluice.benchmarks.orders.Orders;
 
 /**
