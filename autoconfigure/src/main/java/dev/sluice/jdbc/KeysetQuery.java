@@ -79,8 +79,7 @@ final class KeysetQuery {
 	/** Refuses a key that several rows have, as the database compares them. */
 	void requireUnique(Connection connection, List<String> key) throws SQLException {
 		String equal = this.quoted.stream().map((column) -> column + " = ?").collect(Collectors.joining(" and "));
-		if (run(connection, "select 1" + this.from + equal + " limit 2", values(key),
-				(rows) -> rows.next() && rows.next())) {
+		if (run(connection, "select 1" + this.from + equal + " limit 1 offset 1", values(key), ResultSet::next)) {
 			throw duplicateKey();
 		}
 	}
