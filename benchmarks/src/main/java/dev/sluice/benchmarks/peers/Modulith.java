@@ -1,6 +1,7 @@
 package dev.sluice.benchmarks.peers;
 
 import java.util.List;
+import java.util.Map;
 
 import javax.sql.DataSource;
 
@@ -44,7 +45,9 @@ public final class Modulith implements OutboxTasks.Publisher {
 		DataSourceTransactionManager transactions = new DataSourceTransactionManager(pool);
 		this.transaction = new TransactionTemplate(transactions);
 		this.sender = Sender.of(job, Tuning.TUNED, Order.class);
-		this.executor.setCorePoolSize(4);
+		// Each of its threads waits for the broker's answer to one record.
+		this.sender.template().getProducerFactory().updateConfigs(Map.of("linger.ms", 0));
+		this.executor.setCorePoolSize(64);
 		this.context = new SpringApplicationBuilder(Application.class).bannerMode(Banner.Mode.OFF)
 			.properties("spring.modulith.events.jdbc.schema-initialization.enabled=true",
 					"spring.modulith.events.completion-mode=delete", "spring.modulith.events.kafka.enable-json=false")

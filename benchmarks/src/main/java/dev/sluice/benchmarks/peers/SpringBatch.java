@@ -127,8 +127,7 @@ public record SpringBatch(Tuning tuning, boolean toldTheCount) {
 		return writer;
 	}
 
-	static void inThreads(Job job, int wanted, Function<List<Integer>, Callable<JobExecution>> share)
-			throws Exception {
+	static void inThreads(Job job, int wanted, Function<List<Integer>, Callable<JobExecution>> share) throws Exception {
 		int threads = Math.min(wanted, job.ends().size());
 		List<Callable<JobExecution>> shares = IntStream.range(0, threads)
 			.mapToObj((thread) -> IntStream.range(0, job.ends().size())
@@ -148,9 +147,8 @@ public record SpringBatch(Tuning tuning, boolean toldTheCount) {
 		}
 	}
 
-	<I, O> JobExecution run(Job job, List<Integer> partitions, int chunk, Class<I> type,
-			Function<I, O> function, ItemWriter<O> writer, PlatformTransactionManager transactions)
-			throws JobInterruptedException {
+	<I, O> JobExecution run(Job job, List<Integer> partitions, int chunk, Class<I> type, Function<I, O> function,
+			ItemWriter<O> writer, PlatformTransactionManager transactions) throws JobInterruptedException {
 		Properties settings = new Properties();
 		settings.putAll(this.tuning.consumer(job, type));
 		// Rows that wait for a later chunk only burden the garbage collector.
