@@ -15,6 +15,7 @@
 
 	<properties>
 		<maven.install.skip>true</maven.install.skip>
+		<debezium.version>3.6.0.Final</debezium.version>
 		<parallel-consumer.version>0.5.3.3</parallel-consumer.version>
 		<spring-modulith.version>2.0.3</spring-modulith.version>
 	</properties>
@@ -91,6 +92,103 @@
 			<groupId>org.springframework.modulith</groupId>
 			<artifactId>spring-modulith-events-kafka</artifactId>
 			<version>${spring-modulith.version}</version>
+		</dependency>
+		<dependency>
+			<groupId>org.apache.kafka</groupId>
+			<artifactId>connect-runtime</artifactId>
+		</dependency>
+		<dependency>
+			<groupId>org.hibernate.orm</groupId>
+			<artifactId>hibernate-core</artifactId>
+		</dependency>
+		<!-- Debezium's POMs name further repositories. What its sink needs is listed here, so that Maven asks none of them. -->
+		<dependency>
+			<groupId>io.debezium</groupId>
+			<artifactId>debezium-connector-jdbc</artifactId>
+			<version>${debezium.version}</version>
+			<exclusions>
+				<exclusion>
+					<groupId>*</groupId>
+					<artifactId>*</artifactId>
+				</exclusion>
+			</exclusions>
+		</dependency>
+		<dependency>
+			<groupId>io.debezium</groupId>
+			<artifactId>debezium-connector-common</artifactId>
+			<version>${debezium.version}</version>
+			<exclusions>
+				<exclusion>
+					<groupId>*</groupId>
+					<artifactId>*</artifactId>
+				</exclusion>
+			</exclusions>
+		</dependency>
+		<dependency>
+			<groupId>io.debezium</groupId>
+			<artifactId>debezium-connect-plugins</artifactId>
+			<version>${debezium.version}</version>
+			<exclusions>
+				<exclusion>
+					<groupId>*</groupId>
+					<artifactId>*</artifactId>
+				</exclusion>
+			</exclusions>
+		</dependency>
+		<dependency>
+			<groupId>io.debezium</groupId>
+			<artifactId>debezium-sink</artifactId>
+			<version>${debezium.version}</version>
+			<exclusions>
+				<exclusion>
+					<groupId>*</groupId>
+					<artifactId>*</artifactId>
+				</exclusion>
+			</exclusions>
+		</dependency>
+		<dependency>
+			<groupId>io.debezium</groupId>
+			<artifactId>debezium-openlineage-api</artifactId>
+			<version>${debezium.version}</version>
+			<exclusions>
+				<exclusion>
+					<groupId>*</groupId>
+					<artifactId>*</artifactId>
+				</exclusion>
+			</exclusions>
+		</dependency>
+		<dependency>
+			<groupId>io.debezium</groupId>
+			<artifactId>debezium-api</artifactId>
+			<version>${debezium.version}</version>
+			<exclusions>
+				<exclusion>
+					<groupId>*</groupId>
+					<artifactId>*</artifactId>
+				</exclusion>
+			</exclusions>
+		</dependency>
+		<dependency>
+			<groupId>io.debezium</groupId>
+			<artifactId>debezium-util</artifactId>
+			<version>${debezium.version}</version>
+			<exclusions>
+				<exclusion>
+					<groupId>*</groupId>
+					<artifactId>*</artifactId>
+				</exclusion>
+			</exclusions>
+		</dependency>
+		<dependency>
+			<groupId>io.debezium</groupId>
+			<artifactId>debezium-config</artifactId>
+			<version>${debezium.version}</version>
+			<exclusions>
+				<exclusion>
+					<groupId>*</groupId>
+					<artifactId>*</artifactId>
+				</exclusion>
+			</exclusions>
 		</dependency>
 		<!-- Its POM names further repositories. What it needs is listed here, so that Maven asks none of them. -->
 		<dependency>

@@ -59,7 +59,9 @@ final class ChangeBinder {
 		}
 	}
 
-	/** MySQL's drivers move times between zones, and serialize a UUID as a Java object. */
+	/**
+	 * MySQL's drivers move times between zones, and serialize a UUID as a Java object.
+	 */
 	private static @Nullable Object forMySql(@Nullable Object value) {
 		if (value instanceof LocalDateTime || value instanceof OffsetDateTime) {
 			return MYSQL_TIME.format((Temporal) value);

@@ -63,7 +63,8 @@ final class ChangeEncoder<T> {
 		this.changes = new ChangeFactory(table);
 		this.computes = !settings.computed().isEmpty();
 		this.functions = new ArrayList<>(Collections.nCopies(table.columns.size(), null));
-		settings.computed().forEach((name, function) -> this.functions.set(table.require(name, "column").index(), function));
+		settings.computed()
+			.forEach((name, function) -> this.functions.set(table.require(name, "column").index(), function));
 		for (TableColumn column : table.columns) {
 			this.ignored.set(column.index(), column.is(Trait.GENERATED) || this.functions.get(column.index()) != null
 					|| (column.is(Trait.ALWAYS_NUMBERED) && !table.key.contains(column)));
@@ -111,14 +112,14 @@ final class ChangeEncoder<T> {
 
 	private Change upsert(Message<T> message, Struct row) {
 		if (!row.json().isObject()) {
-			throw new RowRefusedException("A table needs an object for each row, but this one is of type "
-					+ row.json().getNodeType());
+			throw new RowRefusedException(
+					"A table needs an object for each row, but this one is of type " + row.json().getNodeType());
 		}
 		@Nullable Object[] values = noValues();
 		int matched = read(row, values, false);
 		if (matched == 0 && !this.computes && (!row.json().isEmpty() || this.table.insertOnly)) {
-			throw new RowRefusedException("None of the row's fields matches a column of table " + this.table.name.table()
-					+ (row.json().has("op") || row.json().has("payload")
+			throw new RowRefusedException("None of the row's fields matches a column of table "
+					+ this.table.name.table() + (row.json().has("op") || row.json().has("payload")
 							? ". For Debezium's events, set changeEvents(true)" : ""));
 		}
 		if (matched < row.json().size() && !this.computes && !this.warned.get() && !this.warned.getAndSet(true)) {
@@ -149,7 +150,9 @@ final class ChangeEncoder<T> {
 		}
 	}
 
-	/** An update that changes the table's key also removes the row with the former key. */
+	/**
+	 * An update that changes the table's key also removes the row with the former key.
+	 */
 	private Change update(Message<T> message, Struct event) {
 		Change change = upsert(message, event.field("after"));
 		@Nullable Object[] former = noValues();
@@ -221,9 +224,8 @@ final class ChangeEncoder<T> {
 			Function<? super Message<T>, ?> function = this.functions.get(column.index());
 			if (function != null) {
 				Object value = ValueConverter.unwrap(function.apply(message));
-				values[column.index()] = (value != null) ? convert(column,
-						(value instanceof String text) ? TextNode.valueOf(text) : ValueConverter.toTree(value, this.mapping))
-						: null;
+				values[column.index()] = (value != null) ? convert(column, (value instanceof String text)
+						? TextNode.valueOf(text) : ValueConverter.toTree(value, this.mapping)) : null;
 			}
 		}
 	}

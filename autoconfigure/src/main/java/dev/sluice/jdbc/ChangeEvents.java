@@ -92,8 +92,9 @@ final class ChangeEvents {
 		if (value.has("scale") && column.type() != ColumnType.JSON) {
 			return decimal(value.path("value"), value.get("scale"));
 		}
-		JsonNode parsed = (value.isTextual() && (column.type() == ColumnType.JSON || column.type() == ColumnType.DECIMAL))
-				? ColumnValues.parse(value.textValue()) : value;
+		JsonNode parsed = (value.isTextual()
+				&& (column.type() == ColumnType.JSON || column.type() == ColumnType.DECIMAL))
+						? ColumnValues.parse(value.textValue()) : value;
 		if (column.type() == ColumnType.DECIMAL && (parsed == null || !parsed.isNumber())) {
 			throw column.refusal("a number. Let the converter send schemas, or set decimal.handling.mode=string");
 		}

@@ -96,8 +96,9 @@ final class ChangeFactory {
 					&& (column.size() == 0 || text.length() <= column.size());
 			case INTEGER -> value instanceof Long number
 					&& Long.SIZE - Long.numberOfLeadingZeros((number < 0) ? ~number : number) < column.size();
-			case DECIMAL -> value instanceof BigDecimal number && (column.size() == 0 || (number.scale() <= column.scale()
-					&& number.precision() - number.scale() <= column.size() - column.scale()));
+			case DECIMAL ->
+				value instanceof BigDecimal number && (column.size() == 0 || (number.scale() <= column.scale()
+						&& number.precision() - number.scale() <= column.size() - column.scale()));
 			case FLOAT -> column.sqlType().equals("double precision");
 			case BOOLEAN, UUID, DATE, TIME, TIMESTAMP, INSTANT, BINARY -> true;
 			case OTHER -> column.labels().contains(value);
@@ -140,7 +141,8 @@ final class ChangeFactory {
 		if (value instanceof Long) {
 			return column.sqlType().equals("year") ? null : value;
 		}
-		return (value instanceof UUID || value instanceof LocalDate || value instanceof Boolean) ? value.toString() : null;
+		return (value instanceof UUID || value instanceof LocalDate || value instanceof Boolean) ? value.toString()
+				: null;
 	}
 
 }

@@ -102,8 +102,8 @@ final class ChangeSender {
 	}
 
 	/**
-	 * Sends different statements to PostgreSQL in one round trip. The server runs them one
-	 * by one.
+	 * Sends different statements to PostgreSQL in one round trip. The server runs them
+	 * one by one.
 	 */
 	private int pipeline(Connection connection, List<Change> changes) throws SQLException {
 		int most = Math.min(256, MAX_PIPELINED_VALUES / this.table.columns.size());

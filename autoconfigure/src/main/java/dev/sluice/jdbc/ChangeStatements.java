@@ -49,7 +49,8 @@ final class ChangeStatements {
 			// PostgreSQL's driver may join the rows of a batch that has a values clause.
 			String values = list(this.columns, this::parameter);
 			this.single = List.of(new Statement(
-					insert() + (this.postgres ? "select " + values : "values (" + values + ")") + onConflict(), this.columns));
+					insert() + (this.postgres ? "select " + values : "values (" + values + ")") + onConflict(),
+					this.columns));
 			this.bulk = new Statement(insert() + selectFromArrays(this.columns) + onConflict(), this.columns);
 		}
 		else {
@@ -78,22 +79,25 @@ final class ChangeStatements {
 		}
 		TableColumn version = this.table.version;
 		return conflict + "update set " + list(this.updated, (column) -> name(column) + " = excluded." + name(column))
-				+ ((version != null) ? " where " + isNotNewer("stored." + name(version), "excluded." + name(version)) : "");
+				+ ((version != null) ? " where " + isNotNewer("stored." + name(version), "excluded." + name(version))
+						: "");
 	}
 
 	private Statement update() {
 		TableColumn version = this.table.version;
-		return new Statement("update " + this.table.quotedName() + " set " + list(this.updated, this::equalsParameter)
-				+ whereKey() + ((version != null) ? " and " + isNotNewer(name(version), parameter(version)) : ""),
+		return new Statement(
+				"update " + this.table.quotedName() + " set " + list(this.updated, this::equalsParameter) + whereKey()
+						+ ((version != null) ? " and " + isNotNewer(name(version), parameter(version)) : ""),
 				Stream.of(this.updated.stream(), this.table.key.stream(), Stream.ofNullable(version))
 					.flatMap(Function.identity())
 					.toList());
 	}
 
 	private Statement insertIfAbsent() {
-		return new Statement(insert() + "select " + list(this.columns, this::parameter)
-				+ (this.table.dialect.isMySqlFamily() ? " from dual" : "") + " where not exists (select 1 from "
-				+ this.table.quotedName() + whereKey() + ")",
+		return new Statement(
+				insert() + "select " + list(this.columns, this::parameter)
+						+ (this.table.dialect.isMySqlFamily() ? " from dual" : "") + " where not exists (select 1 from "
+						+ this.table.quotedName() + whereKey() + ")",
 				Stream.concat(this.columns.stream(), this.table.key.stream()).toList());
 	}
 

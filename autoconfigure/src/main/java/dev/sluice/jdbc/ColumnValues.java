@@ -59,7 +59,10 @@ final class ColumnValues {
 	}
 
 	static byte[] bytesOf(UUID id) {
-		return ByteBuffer.allocate(16).putLong(id.getMostSignificantBits()).putLong(id.getLeastSignificantBits()).array();
+		return ByteBuffer.allocate(16)
+			.putLong(id.getMostSignificantBits())
+			.putLong(id.getLeastSignificantBits())
+			.array();
 	}
 
 	@Nullable Object convert(JsonNode value) {
@@ -96,8 +99,8 @@ final class ColumnValues {
 			case DATE, TIME, TIMESTAMP, INSTANT -> TimeValues.convert(value, this.column, this.dialect);
 			case BINARY -> bytes(value);
 			case JSON -> json(value);
-			case SET -> value.isArray() ? Stream.of(elements(value)).map(String::valueOf).collect(Collectors.joining(","))
-					: text(value);
+			case SET -> value.isArray()
+					? Stream.of(elements(value)).map(String::valueOf).collect(Collectors.joining(",")) : text(value);
 		};
 	}
 

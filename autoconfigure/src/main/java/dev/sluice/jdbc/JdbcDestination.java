@@ -106,8 +106,8 @@ public final class JdbcDestination<T> implements DestinationConnector<T> {
 
 		/**
 		 * Keeps a table in step with the source: a row is inserted or replaces the one
-		 * with its key, and a tombstone deletes. The columns, their types and the key come
-		 * from the database, which must be PostgreSQL, MySQL, MariaDB or H2.
+		 * with its key, and a tombstone deletes. The columns, their types and the key
+		 * come from the database, which must be PostgreSQL, MySQL, MariaDB or H2.
 		 * @param table its name without quotes, which may have a schema
 		 * @return this builder
 		 */

@@ -22,8 +22,11 @@ final class MySqlUuids {
 
 	private static final String NAME = "(?:`[^`]++`|[\\w$]++)";
 
-	private static final Pattern TABLE = Pattern.compile("\\b(?:into|update(?:\\s++ignore)?|from)\\s++(" + NAME + "(?:\\."
-			+ NAME + ")?)\\s*+(?:(?:\\(([^()]*+)\\))?\\s*+(values?\\s*+\\(|select\\b))?", Pattern.CASE_INSENSITIVE);
+	private static final Pattern TABLE = Pattern
+		.compile(
+				"\\b(?:into|update(?:\\s++ignore)?|from)\\s++(" + NAME + "(?:\\." + NAME
+						+ ")?)\\s*+(?:(?:\\(([^()]*+)\\))?\\s*+(values?\\s*+\\(|select\\b))?",
+				Pattern.CASE_INSENSITIVE);
 
 	private static final Pattern COMPARED = Pattern.compile("(" + NAME + ")\\s*+(?:=|<=>|<>|!=)\\s*+$");
 
@@ -72,7 +75,8 @@ final class MySqlUuids {
 		try (PreparedStatement query = connection.prepareStatement("show columns from " + table);
 				ResultSet column = query.executeQuery()) {
 			while (column.next()) {
-				columns.put(column.getString(1).toLowerCase(Locale.ROOT), column.getString(2).matches(".*(binary\\(\\d+\\)|blob)"));
+				columns.put(column.getString(1).toLowerCase(Locale.ROOT),
+						column.getString(2).matches(".*(binary\\(\\d+\\)|blob)"));
 			}
 		}
 		return columns;

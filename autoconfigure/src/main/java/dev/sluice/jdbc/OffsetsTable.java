@@ -67,7 +67,7 @@ final class OffsetsTable extends StateTable {
 					Partition partition = new Partition(row.getString(1), row.getInt(2));
 					TopicOffset log = byTopic.get(partition.name());
 					String rowGroup = row.getString(6);
-if (log == null || !(rowGroup.equals(group) || rowGroup.equals(alias(group, partition.name())))) {
+					if (log == null || !(rowGroup.equals(group) || rowGroup.equals(alias(group, partition.name())))) {
 						return;
 					}
 					check(group, partition.name(), "cluster", row.getString(4), log.clusterId());

@@ -135,7 +135,8 @@ final class PositionsTable extends StateTable {
 		String text = position.toJson();
 		try {
 			return this.jdbc.update("update " + this.name + " set next_position = ?" + KEY + " and owner_id = ?", text,
-					this.rowGroups.getOrDefault(partition, group), partition.name(), partition.number(), this.owner) == 1;
+					this.rowGroups.getOrDefault(partition, group), partition.name(), partition.number(),
+					this.owner) == 1;
 		}
 		catch (DataIntegrityViolationException ex) {
 			throw new StoredOffsetsException("A position of " + text.length() + " characters does not fit in column "

@@ -51,7 +51,10 @@ interface RowWriter<T, E> {
 	default void dropHeld() {
 	}
 
-	/** Returns the SQL that is run or the names in it, or an empty string if the user's code writes. */
+	/**
+	 * Returns the SQL that is run or the names in it, or an empty string if the user's
+	 * code writes.
+	 */
 	String sql();
 
 }

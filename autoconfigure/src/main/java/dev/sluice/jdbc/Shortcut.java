@@ -83,8 +83,8 @@ enum Shortcut {
 	/** Asks the catalog, as it is at this moment. */
 	static Shortcut of(Connection connection, SyncedTable table) throws SQLException {
 		// The numbers that new rows get depend on their order.
-		if (!table.insertOnly
-				&& table.columns.stream().anyMatch((column) -> column.is(Trait.NUMBERED) && !table.key.contains(column))) {
+		if (!table.insertOnly && table.columns.stream()
+			.anyMatch((column) -> column.is(Trait.NUMBERED) && !table.key.contains(column))) {
 			return NONE;
 		}
 		if (table.dialect == Dialect.POSTGRESQL) {
@@ -102,8 +102,10 @@ enum Shortcut {
 
 	private static Shortcut ofPostgres(Connection connection, SyncedTable table) throws SQLException {
 		// A cast to an array of a domain would cut texts that are too long.
-		if (table.columns.stream().anyMatch((column) -> column.is(Trait.ARRAY) && column.type() == ColumnType.OTHER
-				&& column.labels().isEmpty()) || !PostgresCatalog.isSupported(connection)
+		if (table.columns.stream()
+			.anyMatch((column) -> column.is(Trait.ARRAY) && column.type() == ColumnType.OTHER
+					&& column.labels().isEmpty())
+				|| !PostgresCatalog.isSupported(connection)
 				|| PostgresCatalog.bulkColumns(connection, table.quotedName()).isEmpty()) {
 			return NONE;
 		}

@@ -104,9 +104,10 @@ final class SyncedTable {
 			.filter((index) -> index.plain() && Set.copyOf(index.columns()).equals(Set.copyOf(names)))
 			.toList();
 		if (found.isEmpty() && !this.insertOnly) {
-			throw new SluiceException("Table " + this.name.table() + " has no unique index on exactly the key's columns. "
-					+ "Run: alter table " + quotedName() + " add unique ("
-					+ names.stream().map(this.dialect::quote).collect(Collectors.joining(", ")) + ")");
+			throw new SluiceException(
+					"Table " + this.name.table() + " has no unique index on exactly the key's columns. "
+							+ "Run: alter table " + quotedName() + " add unique ("
+							+ names.stream().map(this.dialect::quote).collect(Collectors.joining(", ")) + ")");
 		}
 		return found;
 	}

@@ -148,9 +148,12 @@ final class TableCatalog {
 
 	List<UniqueIndex> uniqueIndexes(Name name) {
 		Map<String, UniqueIndex> indexes = new LinkedHashMap<>();
-		this.jdbc.query(choose(POSTGRES_INDEXES, MYSQL_INDEXES, H2_INDEXES), (RowCallbackHandler) (row) -> indexes.merge(
-				row.getString(1), new UniqueIndex(Stream.ofNullable(row.getString(2)).toList(), row.getBoolean(3),
-						row.getBoolean(4), row.getBoolean(5)), UniqueIndex::followedBy), name.schema(), name.table());
+		this.jdbc.query(choose(POSTGRES_INDEXES, MYSQL_INDEXES, H2_INDEXES),
+				(RowCallbackHandler) (row) -> indexes.merge(row.getString(1),
+						new UniqueIndex(Stream.ofNullable(row.getString(2)).toList(), row.getBoolean(3),
+								row.getBoolean(4), row.getBoolean(5)),
+						UniqueIndex::followedBy),
+				name.schema(), name.table());
 		return List.copyOf(indexes.values());
 	}
 

@@ -82,7 +82,9 @@ final class TimeValues {
 			.atOffset(parsed.isSupported(ChronoField.OFFSET_SECONDS) ? ZoneOffset.from(parsed) : ZoneOffset.UTC);
 	}
 
-	/** Jackson writes an Instant as seconds with a fraction, and a Date as milliseconds. */
+	/**
+	 * Jackson writes an Instant as seconds with a fraction, and a Date as milliseconds.
+	 */
 	private static Instant instant(JsonNode number) {
 		double size = Math.abs(number.doubleValue());
 		if (number.isIntegralNumber() && number.canConvertToLong() && (size >= MIN_EPOCH_MILLIS || size == 0)) {

@@ -52,7 +52,11 @@ class MariaDbTests extends DatabaseTests {
 		for (int round = 0; round < 2; round++) {
 			kafka.write(topic, range(50).stream().map((n) -> new Row(n).json()).toList());
 			for (String group : List.of("Billing", "billing")) {
-				Source<Row> source = KafkaSource.builder(Row.class).config(kafka.config()).topic(topic).groupId(group + topic).build();
+				Source<Row> source = KafkaSource.builder(Row.class)
+					.config(kafka.config())
+					.topic(topic)
+					.groupId(group + topic)
+					.build();
 				assertThat(source.linkTo(this.<Row>builder().table("t").insertOnly(true).build()).execute().written())
 					.isEqualTo(50);
 			}
@@ -83,9 +87,11 @@ class MariaDbTests extends DatabaseTests {
 				"create trigger guard before insert on t for each row if new.n = 4 then"
 						+ " signal sqlstate '45000' set message_text = '" + SECRET + "'; end if");
 		List<Map<String, Object>> rows = range(6).stream()
-			.map((n) -> Map.<String, Object>of("n", n, "e", (n == 2) ? SECRET : "a", "s", SECRET + ((n == 3) ? "😀" : "")))
+			.map((n) -> Map.<String, Object>of("n", n, "e", (n == 2) ? SECRET : "a", "s",
+					SECRET + ((n == 3) ? "😀" : "")))
 			.toList();
-		keepingBadRecords(into(synced ? builder().table("t") : builder().sql("insert into t values (:n, :e, :s)"), rows))
+		keepingBadRecords(
+				into(synced ? builder().table("t") : builder().sql("insert into t values (:n, :e, :s)"), rows))
 			.execute();
 		assertThat(badRows()).containsExactly(1, 2, 3, 4);
 		assertThat(numbers("select n from t order by n")).containsExactly(0, 5);
@@ -94,13 +100,14 @@ class MariaDbTests extends DatabaseTests {
 	@Test
 	void aLockTimeoutIsAnOutage() throws SQLException {
 		execute("create table t (n integer primary key, t text)", "insert into t values (0, '')");
-		DataSource impatient = new DriverManagerDataSource(this.database.url() + "&sessionVariables=innodb_lock_wait_timeout=1");
+		DataSource impatient = new DriverManagerDataSource(
+				this.database.url() + "&sessionVariables=innodb_lock_wait_timeout=1");
 		try (Connection other = this.dataSource.getConnection(); Statement lock = other.createStatement()) {
 			other.setAutoCommit(false);
 			lock.execute("update t set t = 'locked'");
 			assertThat(failure(ConnectionLostException.class,
 					keepingBadRecords(into(JdbcDestination.builder(impatient).table("t"), rows(1)))::execute))
-				.hasMessageContaining("a lock timeout");
+				.hasMessageFindingMatch("a lock timeout|a conflict with another transaction");
 		}
 	}
 

@@ -119,8 +119,9 @@ class PositionsTableTests extends DatabaseTests {
 	@Test
 	void aPositionThatDoesNotFitItsColumnRollsBackTheRows() {
 		network(this.source).execute();
-		execute("delete from sluice_positions",
-				"alter table sluice_positions " + (this.database.isMariaDb() ? "modify next_position" : "alter column next_position set data type") + " varchar(10)");
+		execute("delete from sluice_positions", "alter table sluice_positions "
+				+ (this.database.isMariaDb() ? "modify next_position" : "alter column next_position set data type")
+				+ " varchar(10)");
 		assertThat(failure(SluiceException.class, network(this.source)::execute))
 			.hasMessageContaining("in column next_position");
 		assertThat(stored()).isEqualTo(range(5));

@@ -64,7 +64,8 @@ class TableBatchTests extends SyncTests {
 
 	@Test
 	void textKeysThatTheDatabaseMayFindEqualKeepTheirOrder() {
-		execute("create table t (id varchar(9) primary key, n integer)", "create table plain (id varchar(9) primary key, n integer)");
+		execute("create table t (id varchar(9) primary key, n integer)",
+				"create table plain (id varchar(9) primary key, n integer)");
 		List<String> keys = List.of("e", "E", "e ", "é", "f", "F");
 		Random random = new Random(5);
 		List<Message<Object>> records = new ArrayList<>();
@@ -83,10 +84,12 @@ class TableBatchTests extends SyncTests {
 	void triggersSeeEveryChangeInOrder() {
 		assumeFalse(this.database.isH2());
 		for (String table : List.of("t", "plain")) {
-			execute("create table " + table + " (" + COLUMNS + ")", "create table " + table + "_log (n serial, entry text)");
+			execute("create table " + table + " (" + COLUMNS + ")",
+					"create table " + table + "_log (n serial, entry text)");
 			Map.of("insert", "new", "update", "new", "delete", "old").forEach((event, row) -> {
 				String name = table + "_" + event;
-				String log = "insert into " + table + "_log (entry) values (concat('" + event + "', " + row + ".id, '/', " + row + ".v));";
+				String log = "insert into " + table + "_log (entry) values (concat('" + event + "', " + row
+						+ ".id, '/', " + row + ".v));";
 				if (this.database.isPostgres()) {
 					function(name, log);
 				}
@@ -107,9 +110,11 @@ class TableBatchTests extends SyncTests {
 			statements.addAndGet(call.getMethod().getName().equals("prepareStatement") ? 1 : 0);
 			return call.proceed();
 		}));
-		sync(JdbcDestination.builder(counting).table("t"), range(2000).stream()
-			.map((n) -> (n % 2 == 0) ? row("{'id':" + n / 2 + ",'v':1}") : tombstone(String.valueOf(n / 4)))
-			.toList()).execute();
+		sync(JdbcDestination.builder(counting).table("t"),
+				range(2000).stream()
+					.map((n) -> (n % 2 == 0) ? row("{'id':" + n / 2 + ",'v':1}") : tombstone(String.valueOf(n / 4)))
+					.toList())
+			.execute();
 		assertThat(numbers("select count(*) from t")).containsExactly(500);
 		assertThat(statements).hasValueLessThan(200);
 	}
@@ -135,8 +140,13 @@ class TableBatchTests extends SyncTests {
 		records.add(Message.of("count"));
 		List<Integer> seen = new CopyOnWriteArrayList<>();
 		Flow<Object> flow = MemorySource.ofMessages(records);
-		keepingBadRecords(flow.filter((row) -> !row.equals("count")).linkTo(table().build()).and(
-				flow.filter("count"::equals).linkTo(builder().writer((rows) -> seen.add(new JdbcTemplate(this.dataSource).queryForObject("select sum(v) from t", Integer.class))).build())))
+		keepingBadRecords(flow.filter((row) -> !row.equals("count"))
+			.linkTo(table().build())
+			.and(flow.filter("count"::equals)
+				.linkTo(builder()
+					.writer((rows) -> seen
+						.add(new JdbcTemplate(this.dataSource).queryForObject("select sum(v) from t", Integer.class)))
+					.build())))
 			.execute();
 		assertThat(query("select a, b, id, v from t order by id"))
 			.isEqualTo(expected.values().stream().map((values) -> String.join(" ", values.values())).toList());
@@ -152,16 +162,17 @@ class TableBatchTests extends SyncTests {
 				"alter table T add check (b > 0)", Shortcut.BULK, "create index on T ((1 / b))", Shortcut.BULK,
 				"create table T_child (id integer references T)", Shortcut.BULK,
 				"create table T_child (id integer references T on delete cascade)", Shortcut.NONE,
-				"alter table T add n serial", Shortcut.NONE, "alter table T add foreign key (b) references T", Shortcut.NONE,
-				"create unique index on T (b) where v > 0", Shortcut.NONE,
+				"alter table T add n serial", Shortcut.NONE, "alter table T add foreign key (b) references T",
+				Shortcut.NONE, "create unique index on T (b) where v > 0", Shortcut.NONE,
 				"create trigger x after delete on T execute function noop()", Shortcut.NONE);
 		int number = 0;
 		try (Connection connection = this.dataSource.getConnection()) {
 			for (Map.Entry<String, Shortcut> table : tables.entrySet()) {
 				String name = "t" + number++;
 				execute("create table " + name + " (" + COLUMNS + ");" + table.getKey().replace("T", name));
-				assertThat(Shortcut.of(connection, SyncedTable.read(this.dataSource,
-						new TableSettings<>(name, List.of(), null, false, false, Map.of()))))
+				assertThat(Shortcut.of(connection,
+						SyncedTable.read(this.dataSource,
+								new TableSettings<>(name, List.of(), null, false, false, Map.of()))))
 					.as(table.getKey())
 					.isEqualTo(table.getValue());
 			}
@@ -174,9 +185,12 @@ class TableBatchTests extends SyncTests {
 		TableSettings<Object> settings = new TableSettings<>("t", List.of(), null, false, false, Map.of());
 		ChangeEncoder<Object> encoder = new ChangeEncoder<>(SyncedTable.read(this.dataSource, settings), settings,
 				JsonMapping.standard());
-		List<Change> changes = range(40).stream().map((n) -> encoder.encode(row("{'id':" + (39 - n) + "}").withKey("k" + n))).toList();
+		List<Change> changes = range(40).stream()
+			.map((n) -> encoder.encode(row("{'id':" + (39 - n) + "}").withKey("k" + n)))
+			.toList();
 		assertThat(ChangeGroups.reordered(changes)).singleElement()
-			.satisfies((group) -> assertThat(group).map((change) -> ((Long) change.key()).intValue()).isEqualTo(range(40)));
+			.satisfies((group) -> assertThat(group).map((change) -> ((Long) change.key()).intValue())
+				.isEqualTo(range(40)));
 	}
 
 	private void compareWithOneByOne(long seed, String columns, boolean versioned) {
@@ -221,8 +235,9 @@ class TableBatchTests extends SyncTests {
 			return false;
 		}
 		else {
-			jdbc.update("update plain set " + values.entrySet().stream().map(Object::toString).collect(Collectors.joining(","))
-					+ " where id = " + row.get("id"));
+			jdbc.update("update plain set "
+					+ values.entrySet().stream().map(Object::toString).collect(Collectors.joining(",")) + " where id = "
+					+ row.get("id"));
 		}
 		return true;
 	}
@@ -233,7 +248,8 @@ class TableBatchTests extends SyncTests {
 		for (int i = 0; i < count; i++) {
 			int id = random.nextInt(count / 4);
 			boolean bad = withBadOnes && random.nextInt(200) == 0;
-			String a = bad ? ",'a':'" + SECRET + "','v':999" : ((random.nextInt(4) > 0) ? ",'a':'" + random.nextInt(99) + "'" : "");
+			String a = bad ? ",'a':'" + SECRET + "','v':999"
+					: ((random.nextInt(4) > 0) ? ",'a':'" + random.nextInt(99) + "'" : "");
 			String b = (random.nextInt(4) > 0) ? ",'b':" + (random.nextBoolean() ? null : random.nextInt(1000)) : "";
 			records.add((random.nextInt(5) == 0) ? tombstone(String.valueOf(id))
 					: row("{'id':" + id + (bad ? "" : ",'v':" + random.nextInt(200)) + a + b + "}"));

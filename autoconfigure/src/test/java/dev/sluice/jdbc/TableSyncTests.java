@@ -36,10 +36,10 @@ class TableSyncTests extends SyncTests {
 	@Test
 	void rowsUpsertTombstonesDeleteAndAnAbsentFieldIsNotANullOne() {
 		execute("create table t (id bigint primary key, first_name varchar(20) not null, city varchar(20) default 'Rome')");
-		RunResult result = sync(table(), List.of(row("{'id':1,'firstName':'Ann'}"),
-				row("{'ID':2,'first-name':'Bob','City':'Oslo','other':1}"), row("{'FIRST_NAME':'Cy'}").withKey("3"),
-				row("{'id':4,'firstName':'Di'}"), row("{'id':2,'firstName':'Bo'}"), row("{'id':1,'city':null}"),
-				tombstone("4"), tombstone("5")))
+		RunResult result = sync(table(),
+				List.of(row("{'id':1,'firstName':'Ann'}"), row("{'ID':2,'first-name':'Bob','City':'Oslo','other':1}"),
+						row("{'FIRST_NAME':'Cy'}").withKey("3"), row("{'id':4,'firstName':'Di'}"),
+						row("{'id':2,'firstName':'Bo'}"), row("{'id':1,'city':null}"), tombstone("4"), tombstone("5")))
 			.execute();
 		assertThat(stored()).containsExactly("1 Ann null", "2 Bo Oslo", "3 Cy Rome");
 		assertThat(result.written()).isEqualTo(8);
@@ -57,11 +57,13 @@ class TableSyncTests extends SyncTests {
 	@Test
 	void aKeyOfSeveralColumnsComesFromTheRecordsJsonKey() {
 		execute("create table t (shop varchar(9) not null, sku integer not null, n integer, unique (shop, sku))");
-		keepingBadRecords(sync(table().key("sku", "shop"), List.of(row("{'n':1}").withKey("{\"shop\":\"a\",\"sku\":1}"),
-				row("{'shop':'a','sku':2,'n':2}"), tombstone("{'Shop':'a','sku':2}"), tombstone(SECRET), row("{'n':3}"))))
+		keepingBadRecords(sync(table().key("sku", "shop"),
+				List.of(row("{'n':1}").withKey("{\"shop\":\"a\",\"sku\":1}"), row("{'shop':'a','sku':2,'n':2}"),
+						tombstone("{'Shop':'a','sku':2}"), tombstone(SECRET), row("{'n':3}"))))
 			.execute();
 		assertThat(stored()).containsExactly("a 1 1");
-		assertThat(reasons()).hasSize(2).allSatisfy((reason) -> assertThat(reason).containsIgnoringCase("key column sku"));
+		assertThat(reasons()).hasSize(2)
+			.allSatisfy((reason) -> assertThat(reason).containsIgnoringCase("key column sku"));
 	}
 
 	@Test
@@ -88,9 +90,9 @@ class TableSyncTests extends SyncTests {
 	@Test
 	void anOlderVersionDoesNotReplaceANewerOne() {
 		execute("create table t (id integer primary key, v integer, n integer)", "insert into t values (2, null, 0)");
-		RunResult result = keepingBadRecords(sync(table().version("v"),
-				List.of(row("{'id':1,'v':5,'n':1}"), row("{'id':1,'v':4,'n':2}"), row("{'id':1,'v':5,'n':3}"),
-						row("{'id':2,'v':1,'n':4}"), row("{'id':2,'n':5}"))))
+		RunResult result = keepingBadRecords(
+				sync(table().version("v"), List.of(row("{'id':1,'v':5,'n':1}"), row("{'id':1,'v':4,'n':2}"),
+						row("{'id':1,'v':5,'n':3}"), row("{'id':2,'v':1,'n':4}"), row("{'id':2,'n':5}"))))
 			.execute();
 		assertThat(stored()).containsExactly("1 5 3", "2 1 4");
 		assertThat(result.skipped()).isEqualTo(1);
@@ -99,8 +101,9 @@ class TableSyncTests extends SyncTests {
 
 	@Test
 	void insertOnlyAddsEveryRowInOrderAndSkipsTombstones() {
-		execute("create table t (id integer " + choose("generated always as identity", "auto_increment",
-				"generated always as identity") + " primary key, n integer unique)");
+		execute("create table t (id integer "
+				+ choose("generated always as identity", "auto_increment", "generated always as identity")
+				+ " primary key, n integer unique)");
 		List<Message<Object>> records = new ArrayList<>();
 		range(100).forEach((n) -> records.add(row("{'id':null,'n':" + (99 - n) + "}").withKey("1")));
 		records.addAll(List.of(row("{'n':5}"), tombstone("1")));
@@ -112,17 +115,18 @@ class TableSyncTests extends SyncTests {
 	@Test
 	void aClashOnASecondUniqueIndexIsABadRecordAndReplacesNoOtherRow() {
 		execute("create table t (id integer primary key, mail varchar(20) unique, n integer)");
-		keepingBadRecords(sync(table(), List.of(row("{'id':1,'mail':'" + SECRET + "','n':1}"),
-				row("{'id':2,'mail':'" + SECRET + "','n':2}")))).execute();
+		keepingBadRecords(sync(table(),
+				List.of(row("{'id':1,'mail':'" + SECRET + "','n':1}"), row("{'id':2,'mail':'" + SECRET + "','n':2}"))))
+			.execute();
 		assertThat(stored()).containsExactly("1 " + SECRET + " 1");
 		assertThat(badRows()).containsExactly(1);
 	}
 
 	@Test
 	void generatedColumnsAreLeftToTheDatabaseButAnIdentityKeyIsWritten() {
-		execute("create table t (id integer " + choose("generated always as identity", "auto_increment",
-				"generated always as identity") + " primary key, n integer, twice integer generated always as (n * 2)"
-				+ choose(" stored)", ")", ")"));
+		execute("create table t (id integer "
+				+ choose("generated always as identity", "auto_increment", "generated always as identity")
+				+ " primary key, n integer, twice integer generated always as (n * 2)" + choose(" stored)", ")", ")"));
 		sync(table(), List.of(row("{'id':7,'n':1,'twice':0}"), row("{'id':7,'n':2,'twice':0}"))).execute();
 		assertThat(stored()).containsExactly("7 2 4");
 	}
@@ -143,10 +147,10 @@ class TableSyncTests extends SyncTests {
 	@Test
 	void aMissingTableColumnOrKeyFailsBeforeAnyRowWithTheFix() {
 		execute("create table t (id integer primary key, n integer)", "create table loose (n integer)");
-		Map.of(builder().table("nope"), "Table nope does not exist", table().version("v"), "no column v, which version(..)",
-				table().key("k"), "no column k, which key(..)", table().column("c", (message) -> 1),
-				"no column c, which column(..)", table().key("n"), "add unique", builder().table("loose"),
-				"has no primary key")
+		Map.of(builder().table("nope"), "Table nope does not exist", table().version("v"),
+				"no column v, which version(..)", table().key("k"), "no column k, which key(..)",
+				table().column("c", (message) -> 1), "no column c, which column(..)", table().key("n"), "add unique",
+				builder().table("loose"), "has no primary key")
 			.forEach((table, fix) -> assertThat(failure(SluiceException.class, sync(table, List.of())::execute))
 				.hasMessageContaining(fix));
 	}
@@ -155,7 +159,8 @@ class TableSyncTests extends SyncTests {
 	void rowsThatFitNoColumnAreRefused() {
 		execute("create table t (id integer primary key, a_b integer)");
 		keepingBadRecords(sync(table(), List.of(row("[1]"), row("{'op':'c','after':{'id':1}}").withKey("1"),
-				row("{'id':1,'aB':1,'a_b':2}"), row("{'id':1}")))).execute();
+				row("{'id':1,'aB':1,'a_b':2}"), row("{'id':1}"))))
+			.execute();
 		assertThat(reasons()).satisfiesExactly((reason) -> assertThat(reason).contains("ARRAY"),
 				(reason) -> assertThat(reason).contains("changeEvents(true)"),
 				(reason) -> assertThat(reason).contains("Two of the row's fields"));
@@ -163,8 +168,9 @@ class TableSyncTests extends SyncTests {
 
 	@Test
 	void settingsThatContradictEachOtherAreRefused() {
-		Stream.of(table().sql("insert :n"), table().insertOnly(true).version("v"), table().parameters((row) -> row),
-				builder().sql("insert :n").key("id"))
+		Stream
+			.of(table().sql("insert :n"), table().insertOnly(true).version("v"), table().parameters((row) -> row),
+					builder().sql("insert :n").key("id"))
 			.forEach((builder) -> assertThatIllegalArgumentException().isThrownBy(builder::build));
 	}
 

@@ -56,8 +56,8 @@ final class PeerSuite {
 
 	static List<Workload> workloads() {
 		return List.of(typed(), payments(), reshape(), small(), slow(), async(), exactlyOnce(), database(),
-				FileSuite.csvImport(), FileSuite.csvExport(), DatabaseSources.tableToTopic(),
-				DatabaseSources.outboxBacklog(), DatabaseSources.outboxDelay());
+				TableSyncWorkload.create(), FileSuite.csvImport(), FileSuite.csvExport(),
+				DatabaseSources.tableToTopic(), DatabaseSources.outboxBacklog(), DatabaseSources.outboxDelay());
 	}
 
 	private static Workload typed() {

@@ -58,9 +58,10 @@ final class Broker implements AutoCloseable {
 		try (KafkaProducer<byte[], byte[]> producer = this.cluster.producer("batch.size", 64 << 10, "linger.ms", 100,
 				"compression.type", input.compression())) {
 			for (int number = 0; number < input.records(); number++) {
+				String value = input.value().apply(number);
 				@SuppressWarnings("unused") // The end offsets below tell of a failure.
 				var sent = producer.send(new ProducerRecord<>(topic, TestCluster.bytes(input.key(number)),
-						TestCluster.bytes(input.value().apply(number))));
+						(value != null) ? TestCluster.bytes(value) : null));
 			}
 		}
 		if (ends(topic).stream().mapToLong(Long::longValue).sum() != input.records()) {

@@ -24,10 +24,11 @@ final class Database {
 		return this.url;
 	}
 
-	String outputTable() {
+	String outputTable(String key) {
 		String table = "benchmark_" + UUID.randomUUID().toString().substring(0, 8);
-		this.jdbc.execute("create table " + table + " (id bigint primary key, customer text not null,"
-				+ " placed_at text not null, status text not null, currency text not null, total numeric(12, 2) not null)");
+		this.jdbc.execute("create table " + table + " (id bigint not null, customer text not null,"
+				+ " placed_at text not null, status text not null, currency text not null, total numeric(12, 2) not null,"
+				+ " primary key (" + key + "))");
 		return table;
 	}
 

@@ -2,20 +2,22 @@ package dev.sluice.benchmarks.harness;
 
 import java.util.function.IntFunction;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * The records that a topic is filled with, before any clock runs.
  *
  * @param records how many
- * @param value gives the value of each, by its number
+ * @param value gives the value of each, by its number; {@code null} for a tombstone
  * @param keys over how many keys they are dealt, in turn
  * @param partitions of the input topic and of each output topic
  * @param compression the codec that they are written with
  */
-public record Input(int records, IntFunction<String> value, int keys, int partitions, String compression) {
+public record Input(int records, IntFunction<@Nullable String> value, int keys, int partitions, String compression) {
 
 	public static final int KEYS = 10_000;
 
-	public static Input of(int records, IntFunction<String> value) {
+	public static Input of(int records, IntFunction<@Nullable String> value) {
 		return new Input(records, value, KEYS, 6, "none");
 	}
 

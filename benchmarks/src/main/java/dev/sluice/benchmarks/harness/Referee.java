@@ -40,7 +40,7 @@ final class Referee implements AutoCloseable {
 		Map<String, Double> figures = new LinkedHashMap<>(outcome.figures());
 		String actual = switch (work.output()) {
 			case TOPIC, TOPIC_FROM_DATABASE -> takeTopic(job.output(), outcome, figures);
-			case TABLE -> takeTable(job.output());
+			case TABLE, SYNCED_TABLE -> takeTable(job.output());
 			case CALLS -> {
 				this.broker.delete(job.output());
 				yield outcome.digest();
@@ -62,9 +62,11 @@ final class Referee implements AutoCloseable {
 					this.broker.outputTopic(work.input().partitions()), TestCluster.uniqueName(), database().url());
 		}
 		String input = this.inputs.computeIfAbsent(work.input(), this.broker::fill);
-		boolean table = work.output() == Work.Output.TABLE;
+		boolean synced = work.output() == Work.Output.SYNCED_TABLE;
+		boolean table = synced || work.output() == Work.Output.TABLE;
 		return new Job(this.broker.servers(), input, this.broker.ends(input),
-				table ? database().outputTable() : this.broker.outputTopic(work.input().partitions()),
+				table ? database().outputTable(synced ? "customer" : "id")
+						: this.broker.outputTopic(work.input().partitions()),
 				TestCluster.uniqueName(), table ? database().url() : "");
 	}
 

@@ -82,6 +82,14 @@ public final class Trial {
 		closed.get();
 	}
 
+	/** For a peer that commits often by itself, and does not tell when it is done. */
+	public void stopClockAtLastCommit() throws InterruptedException, ExecutionException {
+		while (committed() < this.job.records()) {
+			Thread.sleep(20);
+		}
+		stopClock();
+	}
+
 	private long committed() throws InterruptedException, ExecutionException {
 		return this.admin.listConsumerGroupOffsets(this.job.group())
 			.partitionsToOffsetAndMetadata()

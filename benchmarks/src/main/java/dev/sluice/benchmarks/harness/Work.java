@@ -30,7 +30,9 @@ public record Work(Input input, Output output, IntFunction<@Nullable String> exp
 
 	String digest() {
 		Digest digest = new Digest();
-		for (int number = 0; number < this.input.records(); number++) {
+		// Keys are dealt in turn, so the last records are the last of each key.
+		int first = (this.output == Output.SYNCED_TABLE) ? Math.max(0, this.input.records() - this.input.keys()) : 0;
+		for (int number = first; number < this.input.records(); number++) {
 			String value = this.expected.apply(number);
 			if (value != null) {
 				digest.add(this.input.key(number), value);
@@ -49,6 +51,9 @@ public record Work(Input input, Output output, IntFunction<@Nullable String> exp
 
 		/** The table {@link Job#output()}, each row with its columns joined by spaces. */
 		TABLE,
+
+		/** As {@link #TABLE}, with only the last row of each key. */
+		SYNCED_TABLE,
 
 		/** What the contender hands to {@link Trial#received}. */
 		CALLS

@@ -175,6 +175,10 @@ public record SpringBatch(Tuning tuning, boolean toldTheCount) {
 			.processor(function::apply)
 			.writer(writer)
 			.build();
+		return execute(repository, step);
+	}
+
+	static JobExecution execute(JobRepository repository, Step step) throws JobInterruptedException {
 		JobParameters none = new JobParameters();
 		JobExecution execution = repository.createJobExecution(repository.createJobInstance("job", none), none,
 				new ExecutionContext());

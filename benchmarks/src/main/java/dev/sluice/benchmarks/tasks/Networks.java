@@ -3,12 +3,14 @@ package dev.sluice.benchmarks.tasks;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.function.UnaryOperator;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.sluice.benchmarks.harness.Contender.Task;
 import dev.sluice.benchmarks.harness.Job;
 import dev.sluice.benchmarks.harness.Trial;
 import dev.sluice.benchmarks.orders.Invoice;
+import dev.sluice.benchmarks.orders.LastOrder;
 import dev.sluice.benchmarks.orders.Order;
 import dev.sluice.benchmarks.orders.OrderTable;
 import dev.sluice.benchmarks.orders.SlowService;
@@ -121,12 +123,19 @@ public final class Networks {
 	}
 
 	public static void toTable(Trial trial) throws SQLException {
+		toDatabase(trial, Order.class, (builder) -> builder.sql(OrderTable.insert(trial.job())));
+	}
+
+	public static void syncTable(Trial trial) throws SQLException {
+		toDatabase(trial, LastOrder.class, (builder) -> builder.table(trial.job().output()));
+	}
+
+	private static <T> void toDatabase(Trial trial, Class<T> type, UnaryOperator<JdbcDestination.Builder<T>> settings)
+			throws SQLException {
 		try (HikariDataSource pool = OrderTable.pool(trial.job(), false)) {
 			JdbcDestination.createOffsetsTable(pool, "sluice_offsets");
 			trial.startClock();
-			source(trial.job(), Order.class).build()
-				.linkTo(JdbcDestination.<Order>builder(pool).sql(OrderTable.insert(trial.job())).build())
-				.execute();
+			source(trial.job(), type).build().linkTo(settings.apply(JdbcDestination.builder(pool)).build()).execute();
 			trial.stopClock();
 		}
 	}
