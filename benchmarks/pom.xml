@@ -16,6 +16,9 @@
 	<properties>
 		<maven.install.skip>true</maven.install.skip>
 		<debezium.version>3.6.0.Final</debezium.version>
+		<!-- Kafka Connect does not run on the newer Jetty and Jersey that Spring Boot manages. -->
+		<jersey.version>3.1.10</jersey.version>
+		<jetty.version>12.0.39</jetty.version>
 		<parallel-consumer.version>0.5.3.3</parallel-consumer.version>
 		<spring-modulith.version>2.0.3</spring-modulith.version>
 	</properties>

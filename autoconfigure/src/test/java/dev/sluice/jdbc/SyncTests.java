@@ -1,20 +1,12 @@
 package dev.sluice.jdbc;
 
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
-import java.util.function.UnaryOperator;
 
-import javax.sql.DataSource;
-
-import org.aopalliance.intercept.MethodInterceptor;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.springframework.aop.framework.ProxyFactory;
-import org.springframework.jdbc.datasource.DelegatingDataSource;
 
 import dev.sluice.flow.DeadLetter;
 import dev.sluice.flow.MemorySource;
@@ -71,21 +63,6 @@ abstract class SyncTests extends DatabaseTests {
 			.sorted(Comparator.comparingLong((letter) -> letter.origin().offset()))
 			.map(DeadLetter::reason)
 			.toList();
-	}
-
-	DataSource withConnections(UnaryOperator<Connection> wrapper) {
-		return new DelegatingDataSource(this.dataSource) {
-			@Override
-			public Connection getConnection() throws SQLException {
-				return wrapper.apply(super.getConnection());
-			}
-		};
-	}
-
-	static <I> I proxy(Class<I> type, Object target, MethodInterceptor interceptor) {
-		ProxyFactory factory = new ProxyFactory(type, interceptor);
-		factory.setTarget(target);
-		return type.cast(factory.getProxy());
 	}
 
 	<V> V choose(V postgres, V mariaDb, V h2) {

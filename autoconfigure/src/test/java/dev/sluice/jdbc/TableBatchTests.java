@@ -12,8 +12,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 
-import javax.sql.DataSource;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import org.junit.jupiter.api.Test;
 import org.springframework.dao.DataAccessException;
@@ -106,10 +104,8 @@ class TableBatchTests extends SyncTests {
 	void mixedUpsertsAndDeletesGoInLargeBatches() {
 		execute("create table t (id integer primary key, v integer)");
 		AtomicInteger statements = new AtomicInteger();
-		DataSource counting = withConnections((connection) -> proxy(Connection.class, connection, (call) -> {
-			statements.addAndGet(call.getMethod().getName().equals("prepareStatement") ? 1 : 0);
-			return call.proceed();
-		}));
+		WatchedDataSource counting = new WatchedDataSource(this.dataSource);
+		counting.watcher = (sql) -> statements.incrementAndGet();
 		sync(JdbcDestination.builder(counting).table("t"),
 				range(2000).stream()
 					.map((n) -> (n % 2 == 0) ? row("{'id':" + n / 2 + ",'v':1}") : tombstone(String.valueOf(n / 4)))

@@ -12,7 +12,10 @@ import javax.sql.DataSource;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
+import org.aopalliance.intercept.MethodInterceptor;
 import org.junit.jupiter.api.Test;
+import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 import dev.sluice.flow.BadRecordException;
 import dev.sluice.flow.Message;
@@ -176,11 +179,13 @@ class TableSyncTests extends SyncTests {
 
 	@Test
 	void anotherDatabaseIsRefusedByName() {
-		DataSource other = withConnections((connection) -> {
-			DatabaseMetaData oracle = proxy(DatabaseMetaData.class, new Object(), (call) -> "Oracle");
-			return proxy(Connection.class, connection,
-					(call) -> call.getMethod().getName().equals("getMetaData") ? oracle : call.proceed());
-		});
+		DatabaseMetaData oracle = ProxyFactory.getProxy(DatabaseMetaData.class, (MethodInterceptor) (call) -> "Oracle");
+		DataSource other = new SingleConnectionDataSource(ProxyFactory.getProxy(Connection.class,
+				(MethodInterceptor) (call) -> switch (call.getMethod().getName()) {
+					case "getMetaData" -> oracle;
+					case "isClosed" -> false;
+					default -> null;
+				}), false);
 		assertThat(failure(SluiceException.class, sync(JdbcDestination.builder(other).table("t"), List.of())::execute))
 			.hasMessage("table(..) supports PostgreSQL, MySQL, MariaDB and H2, but the database is Oracle.");
 	}
