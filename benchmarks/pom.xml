@@ -16,12 +16,29 @@
 	<properties>
 		<maven.install.skip>true</maven.install.skip>
 		<debezium.version>3.6.0.Final</debezium.version>
-		<!-- Kafka Connect does not run on the newer Jetty and Jersey that Spring Boot manages. -->
-		<jersey.version>3.1.10</jersey.version>
-		<jetty.version>12.0.39</jetty.version>
 		<parallel-consumer.version>0.5.3.3</parallel-consumer.version>
 		<spring-modulith.version>2.0.3</spring-modulith.version>
 	</properties>
+
+	<dependencyManagement>
+		<dependencies>
+			<!-- Kafka Connect does not run on the newer versions that Spring Boot manages. -->
+			<dependency>
+				<groupId>org.eclipse.jetty</groupId>
+				<artifactId>jetty-bom</artifactId>
+				<version>12.0.39</version>
+				<type>pom</type>
+				<scope>import</scope>
+			</dependency>
+			<dependency>
+				<groupId>org.glassfish.jersey</groupId>
+				<artifactId>jersey-bom</artifactId>
+				<version>3.1.10</version>
+				<type>pom</type>
+				<scope>import</scope>
+			</dependency>
+		</dependencies>
+	</dependencyManagement>
 
 	<dependencies>
 		<dependency>
