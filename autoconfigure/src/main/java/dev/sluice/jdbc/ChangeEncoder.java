@@ -103,11 +103,14 @@ final class ChangeEncoder<T> {
 		if (row instanceof JsonNode tree) {
 			return tree;
 		}
-		if (row instanceof String || row instanceof byte[]) {
-			byte[] json = (row instanceof String text) ? text.getBytes(StandardCharsets.UTF_8) : (byte[]) row;
-			return Objects.requireNonNull(this.mapping.codec(JsonNode.class).read(json));
+		return Objects.requireNonNull(this.mapping.codec(JsonNode.class).read(toJson(row)));
+	}
+
+	private byte[] toJson(Object row) {
+		if (row instanceof String text) {
+			return text.getBytes(StandardCharsets.UTF_8);
 		}
-		return ValueConverter.toTree(row, this.mapping);
+		return (row instanceof byte[] json) ? json : this.mapping.codecFor(row.getClass()).write(row);
 	}
 
 	private Change upsert(Message<T> message, Struct row) {
