@@ -78,6 +78,11 @@ class FlowExamples {
 		System.out.println(replayed.written() + " repaired, " + replayed.deadLettered() + " still bad");
 	}
 
+	void tableSync(KafkaSource<Order> orders, DataSource dataSource) {
+		JdbcDestination<Order> table = JdbcDestination.<Order>builder(dataSource).table("orders").build();
+		orders.linkTo(table).execute();
+	}
+
 	void database(KafkaSource<Order> orders, DataSource dataSource) {
 		JdbcDestination<Order> table = JdbcDestination.<Order>builder(dataSource)
 			.sql("insert into orders (id, total) values (:id, :total)")
