@@ -31,6 +31,7 @@ import dev.sluice.flow.Network;
 import dev.sluice.flow.OutageException;
 import dev.sluice.flow.Run;
 import dev.sluice.flow.RunResult;
+import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.Source;
 import dev.sluice.flow.spi.DestinationConnector;
 import dev.sluice.kafka.KafkaSource;
@@ -222,6 +223,20 @@ class FileDestinationTests {
 		network.execute();
 		assertThat(exported(folder)).isEqualTo(Row.range(0, 6));
 		assertThat(staging).isEmptyDirectory();
+	}
+
+	@Test
+	void aStreamThatANewerRunHasFencedEndsAndSaysSo() throws IOException {
+		Path in = TestFiles.write(this.out.resolve("in/a.csv"), TestFiles.csv(0, 3));
+		Path folder = this.out.resolve("export");
+		Source<Row> source = FileSource.builder(Row.class).path(in).groupId("g").build();
+		Network network = source.linkTo(export(folder).rollInterval(Duration.ofHours(1)).build());
+		Run older = network.start();
+		await().ignoreExceptions().until(() -> !visible(folder.resolve(".sluice/write-g/staged")).isEmpty());
+		network.execute();
+		older.stop();
+		assertThatExceptionOfType(SluiceException.class).isThrownBy(older::await).withMessageContaining("A newer run");
+		assertThat(exported(folder)).isEqualTo(Row.range(0, 3));
 	}
 
 	@Test

@@ -56,7 +56,7 @@ final class ExportFolder {
 				}
 			}
 			catch (NoSuchFileException ex) {
-				continue;
+				// Its writer has named or deleted it in the meantime.
 			}
 		}
 	}

@@ -33,7 +33,11 @@ final class ExportTransaction implements Transaction, PositionStore {
 
 	private final ExportFolder folder;
 
+	private final boolean inConsumerGroup;
+
 	private String owner = newOwner();
+
+	private boolean claimed;
 
 	private long transactions;
 
@@ -46,7 +50,8 @@ final class ExportTransaction implements Transaction, PositionStore {
 
 	private volatile boolean full;
 
-	ExportTransaction(ExportSettings settings, @Nullable String group) {
+	ExportTransaction(ExportSettings settings, @Nullable String group, boolean inConsumerGroup) {
+		this.inConsumerGroup = inConsumerGroup;
 		this.settings = settings;
 		this.folder = new ExportFolder(settings.directory(), group);
 		this.staged = new StagedFiles(settings, this.folder.staging, this.owner + "-0");
@@ -98,7 +103,9 @@ final class ExportTransaction implements Transaction, PositionStore {
 	@Override
 	public synchronized Map<Partition, Position> load(Set<Partition> partitions) {
 		try {
-			return this.folder.claim(this.owner, partitions).positionsOf(partitions);
+			FolderState state = this.folder.claim(this.owner, partitions);
+			this.claimed |= !partitions.isEmpty();
+			return state.positionsOf(partitions);
 		}
 		catch (IOException ex) {
 			throw fail(ex);
@@ -111,6 +118,7 @@ final class ExportTransaction implements Transaction, PositionStore {
 	@Override
 	public synchronized void revoke() {
 		this.owner = newOwner();
+		this.claimed = false;
 		begin();
 	}
 
@@ -170,20 +178,33 @@ final class ExportTransaction implements Transaction, PositionStore {
 
 	private void checkOwnership(FolderState state) {
 		Map<Partition, FolderState.PartitionState> all = state.byPartition();
-		this.moved.forEach((partition, position) -> {
+		this.moved.keySet().forEach((partition) -> {
 			FolderState.PartitionState current = all.get(partition);
 			if (current == null) {
 				throw fail(new NoSuchFileException(this.folder.state.path().toString()));
 			}
 			if (!current.owner().equals(this.owner)) {
-				String message = "A newer run has taken over " + partition + " in folder " + this.settings.directory()
-						+ ". This run's unfinished files were dropped.";
-				// A consumer group settles who goes on. Other runs would take turns for
-				// ever.
-				throw position.kind().equals("kafka") ? new ConnectionLostException(message, null)
-						: new SluiceException(message + " Run one instance of this source at a time.");
+				throw fenced();
 			}
 		});
+	}
+
+	private SluiceException fenced() {
+		String message = "A newer run has taken over the positions in folder " + this.settings.directory()
+				+ ". This run's unfinished files were dropped.";
+		// A consumer group settles who goes on. Other runs would take turns for ever.
+		return this.inConsumerGroup ? new ConnectionLostException(message, null)
+				: new SluiceException(message + " Run one instance of this source at a time.");
+	}
+
+	private boolean hasLostItsPartitions() {
+		try {
+			Set<String> owners = this.folder.state.read().owners();
+			return this.claimed && !owners.isEmpty() && !owners.contains(this.owner);
+		}
+		catch (IOException ex) {
+			return false;
+		}
 	}
 
 	private void begin() {
@@ -212,7 +233,9 @@ final class ExportTransaction implements Transaction, PositionStore {
 	}
 
 	private SluiceException fail(IOException cause) {
-		this.failure = FileErrors.unwritable(this.settings.directory(), cause);
+		// A run that takes over deletes this one's staged files.
+		this.failure = (cause instanceof NoSuchFileException && hasLostItsPartitions()) ? fenced()
+				: FileErrors.unwritable(this.settings.directory(), cause);
 		return this.failure;
 	}
 

@@ -14,6 +14,7 @@ import dev.sluice.flow.Message;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.spi.Ack;
 import dev.sluice.flow.spi.Output;
+import dev.sluice.flow.spi.Reader;
 import dev.sluice.flow.spi.RowRefusedException;
 import dev.sluice.flow.spi.Transaction;
 import dev.sluice.flow.spi.WriteContext;
@@ -44,7 +45,9 @@ public final class ExportWriter<T> implements Writer<T> {
 		this.json = new JsonRows(mapping, settings.type());
 		this.csv = (settings.format() == FileFormat.CSV) ? csvEncoder(settings, mapping) : null;
 		this.jsonHeader = ((settings.format() == FileFormat.JSON) ? "[\n" : "").getBytes(StandardCharsets.UTF_8);
-		this.transaction = new ExportTransaction(settings, context.groupId());
+		Reader<?, ?> reader = context.reader();
+		this.transaction = new ExportTransaction(settings, context.groupId(),
+				reader != null && "kafka".equals(reader.positionKind()));
 	}
 
 	private static CsvEncoder csvEncoder(ExportSettings settings, JsonMapping mapping) {

@@ -62,7 +62,8 @@ final class FileContent {
 				return false;
 			}
 			input.skipNBytes(offset - 1);
-			return !isLineEnd(input.read()) && !isLineEnd(input.read());
+			int before = input.read();
+			return !isLineEnd(before) && !isLineEnd(input.read());
 		}
 	}
 

@@ -21,6 +21,7 @@ import dev.sluice.flow.OutageException;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.spi.Batch;
 import dev.sluice.flow.spi.Checkpoint;
+import dev.sluice.flow.spi.Failures;
 import dev.sluice.flow.spi.Partition;
 import dev.sluice.flow.spi.Position;
 import dev.sluice.flow.spi.ReadContext;
@@ -140,7 +141,7 @@ public final class InputReader<T> implements Reader<FileRecord, T> {
 		this.current.open(this.parsers, this.maxGzipRatio);
 		InputFile opened = file.now();
 		if (opened != null && !opened.key().equals(file.key())) {
-			throw new OutageException(FileErrors.changed(file).getMessage(), null);
+			throw new OutageException(Failures.describe(FileErrors.changed(file)), null);
 		}
 	}
 

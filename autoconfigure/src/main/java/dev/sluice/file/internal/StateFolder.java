@@ -105,7 +105,7 @@ record StateFolder(Path path) {
 				}
 			}
 			catch (NoSuchFileException ex) {
-				continue;
+				// The head has moved on since the listing.
 			}
 		}
 		throw damaged("it must have one head file, and the state file that this names");
