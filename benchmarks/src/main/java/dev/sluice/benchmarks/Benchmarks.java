@@ -48,13 +48,14 @@ public final class Benchmarks {
 	private static List<Workload> suite(String name) {
 		return switch (name) {
 			case "peers" -> PeerSuite.workloads();
+			case "formats" -> FormatSuite.workloads();
 			case "wide" -> WideSuite.workloads();
 			default -> throw new IllegalArgumentException("There is no suite " + name);
 		};
 	}
 
 	private static Stream<Workload> all() {
-		return Stream.of("peers", "wide").flatMap((name) -> suite(name).stream());
+		return Stream.of("peers", "formats", "wide").flatMap((name) -> suite(name).stream());
 	}
 
 	private static Workload workload(String name) {

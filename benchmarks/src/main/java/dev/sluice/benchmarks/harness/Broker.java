@@ -61,7 +61,7 @@ final class Broker implements AutoCloseable {
 				String value = input.value().apply(number);
 				@SuppressWarnings("unused") // The end offsets below tell of a failure.
 				var sent = producer.send(new ProducerRecord<>(topic, TestCluster.bytes(input.key(number)),
-						(value != null) ? TestCluster.bytes(value) : null));
+						(value != null) ? value.getBytes(input.charset()) : null));
 			}
 		}
 		if (ends(topic).stream().mapToLong(Long::longValue).sum() != input.records()) {

@@ -16,8 +16,8 @@ public final class Options {
 
 	public static final String USAGE = """
 			benchmarks/run [--no-build] [options]
-			  --suite=NAME         peers (the default) or wide
-			  --workloads=A,B      only these, of either suite
+			  --suite=NAME         peers (the default), formats or wide
+			  --workloads=A,B      only these, of any suite
 			  --contenders=A,B     only these
 			  --scale=0.1          multiplies the record counts
 			  --runs=N             the runs that count

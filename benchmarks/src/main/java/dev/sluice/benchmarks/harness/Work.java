@@ -35,7 +35,7 @@ public record Work(Input input, Output output, IntFunction<@Nullable String> exp
 		for (int number = first; number < this.input.records(); number++) {
 			String value = this.expected.apply(number);
 			if (value != null) {
-				digest.add(this.input.key(number), value);
+				digest.add(this.input.key(number), value.getBytes(this.input.charset()));
 			}
 		}
 		return digest.toString();

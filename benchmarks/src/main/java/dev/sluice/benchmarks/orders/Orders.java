@@ -1,7 +1,9 @@
 package dev.sluice.benchmarks.orders;
 
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.IntStream;
 
 import dev.sluice.benchmarks.harness.Input;
 
@@ -23,6 +25,13 @@ public final class Orders {
 				+ "\",\"status\":\"PAID\",\"currency\":\"EUR\",\"total\":" + amount(n) + ",\"address\":{\"street\":\""
 				+ (n % 200 + 1) + " Harbour Street\",\"city\":\"" + city(n) + "\",\"country\":\"" + country(n)
 				+ "\"},\"lines\":[" + line(n) + "," + line(n + 1) + "," + line(n + 2) + "]}";
+	}
+
+	/** Returns the same order as an object. */
+	static Order parsed(int n) {
+		return new Order(n, customer(n), placedAt(n), "PAID", "EUR", new BigDecimal(amount(n)),
+				new Order.Address((n % 200 + 1) + " Harbour Street", city(n), country(n)),
+				IntStream.range(n, n + 3).mapToObj((i) -> new Order.Line(sku(i), quantity(i), new BigDecimal(amount(i + 500)))).toList());
 	}
 
 	public static String invoice(int n) {
@@ -48,8 +57,12 @@ public final class Orders {
 	}
 
 	private static String line(int n) {
-		return "{\"sku\":\"SKU-" + (10_000 + n * 7L % 90_000) + "\",\"quantity\":" + quantity(n) + ",\"price\":"
+		return "{\"sku\":\"" + sku(n) + "\",\"quantity\":" + quantity(n) + ",\"price\":"
 				+ amount(n + 500) + "}";
+	}
+
+	private static String sku(int n) {
+		return "SKU-" + (10_000 + n * 7L % 90_000);
 	}
 
 	static String customer(int n) {

@@ -71,10 +71,16 @@ public enum Tuning {
 	}
 
 	<T> Deserializer<T> deserializer(Class<T> type) {
+		if (LibrarySerdes.handle(type)) {
+			return LibrarySerdes.deserializer(type);
+		}
 		return (this == TUNED) ? new ReusedReader<>(type) : new JacksonJsonDeserializer<>(type);
 	}
 
 	<T> Serializer<T> serializer(Class<T> type) {
+		if (LibrarySerdes.handle(type)) {
+			return LibrarySerdes.serializer(type, LibrarySerdes.INVOICE_ID);
+		}
 		return (this == TUNED) ? new ReusedWriter<>(type) : new JacksonJsonSerializer<>();
 	}
 
