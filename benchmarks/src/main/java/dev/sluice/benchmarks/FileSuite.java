@@ -31,7 +31,8 @@ final class FileSuite {
 		return new Workload("csv-import", "CSV file to object to topic", 3, 5,
 				List.of(sluice("sluice", "Sluice", work, CsvFiles.sluiceImport(false)),
 						reference("transactional", "Sluice, exactly once", work, CsvFiles.sluiceImport(true)),
-						tuned("batch-tuned", "Spring Batch, tuned", work, CsvFiles.importing(SpringBatchFiles::toTopic))),
+						tuned("batch-tuned", "Spring Batch, tuned", work,
+								CsvFiles.importing(SpringBatchFiles::toTopic))),
 				List.of(atLeast(2, "speed against tuned Spring Batch", bestTunedTime().over(time("sluice")))));
 	}
 
@@ -39,7 +40,8 @@ final class FileSuite {
 		Work work = Work.toCalls(MILLION, FlatOrder::csv);
 		return new Workload("csv-export", "Topic to object to CSV files", 3, 5,
 				List.of(sluice("sluice", "Sluice, exactly once", work, CsvFiles.sluiceExport()),
-						tuned("batch-tuned", "Spring Batch, tuned", work, CsvFiles.exporting(SpringBatchFiles::toFiles))),
+						tuned("batch-tuned", "Spring Batch, tuned", work,
+								CsvFiles.exporting(SpringBatchFiles::toFiles))),
 				List.of(atLeast(2, "speed against tuned Spring Batch", bestTunedTime().over(time("sluice")))));
 	}
 

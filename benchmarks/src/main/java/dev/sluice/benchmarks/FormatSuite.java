@@ -29,11 +29,11 @@ import static dev.sluice.benchmarks.harness.Target.time;
  */
 final class FormatSuite {
 
-	private static final Mapping<shop.avro.Order, shop.avro.Invoice> AVRO = new Mapping<>(shop.avro.Order.class, shop.avro.Invoice.class,
-			AvroOrders::invoice, shop.avro.Invoice::getCustomer);
+	private static final Mapping<shop.avro.Order, shop.avro.Invoice> AVRO = new Mapping<>(shop.avro.Order.class,
+			shop.avro.Invoice.class, AvroOrders::invoice, shop.avro.Invoice::getCustomer);
 
-	private static final Mapping<shop.proto.Order, shop.proto.Invoice> PROTOBUF = new Mapping<>(shop.proto.Order.class, shop.proto.Invoice.class,
-			ProtobufOrders::invoice, shop.proto.Invoice::getCustomer);
+	private static final Mapping<shop.proto.Order, shop.proto.Invoice> PROTOBUF = new Mapping<>(shop.proto.Order.class,
+			shop.proto.Invoice.class, ProtobufOrders::invoice, shop.proto.Invoice::getCustomer);
 
 	private FormatSuite() {
 	}
@@ -46,14 +46,16 @@ final class FormatSuite {
 		Work work = work(AVRO, AvroOrders::order);
 		return new Workload("avro", "Avro: topic to object to object to topic", 3, 5,
 				List.of(sluice("sluice", "Sluice, generated classes", work, BinaryFormats.AVRO.typed(AVRO)),
-						sluice("records", "Sluice, Java records", work, BinaryFormats.AVRO.typed(Mapping.TYPED)), listener(work, AVRO), listeners(work, AVRO)),
+						sluice("records", "Sluice, Java records", work, BinaryFormats.AVRO.typed(Mapping.TYPED)),
+						listener(work, AVRO), listeners(work, AVRO)),
 				List.of(target("sluice", "generated classes"), target("records", "Java records")));
 	}
 
 	private static Workload protobuf() {
 		Work work = work(PROTOBUF, ProtobufOrders::order);
 		return new Workload("protobuf", "Protobuf: topic to object to object to topic", 3, 5,
-				List.of(sluice("sluice", "Sluice", work, BinaryFormats.PROTOBUF.typed(PROTOBUF)), listener(work, PROTOBUF), listeners(work, PROTOBUF)),
+				List.of(sluice("sluice", "Sluice", work, BinaryFormats.PROTOBUF.typed(PROTOBUF)),
+						listener(work, PROTOBUF), listeners(work, PROTOBUF)),
 				List.of(target("sluice", "generated classes")));
 	}
 
@@ -63,8 +65,10 @@ final class FormatSuite {
 		return new Workload("conversions", "Serdes alone: 200,000 orders to or from JSON trees", 1, 5,
 				List.of(sluice("from-avro", "Avro to JSON", Work.NONE, BinaryFormats.AVRO.conversions(avro, false)),
 						sluice("to-avro", "JSON to Avro", Work.NONE, BinaryFormats.AVRO.conversions(avro, true)),
-						sluice("from-protobuf", "Protobuf to JSON", Work.NONE, BinaryFormats.PROTOBUF.conversions(protobuf, false)),
-						sluice("to-protobuf", "JSON to Protobuf", Work.NONE, BinaryFormats.PROTOBUF.conversions(protobuf, true))),
+						sluice("from-protobuf", "Protobuf to JSON", Work.NONE,
+								BinaryFormats.PROTOBUF.conversions(protobuf, false)),
+						sluice("to-protobuf", "JSON to Protobuf", Work.NONE,
+								BinaryFormats.PROTOBUF.conversions(protobuf, true))),
 				List.of());
 	}
 
@@ -77,13 +81,16 @@ final class FormatSuite {
 	}
 
 	private static Target target(String contender, String rows) {
-		return atLeast(2, "speed of " + rows + " against the best tuned listener", bestTunedTime().over(time(contender)));
+		return atLeast(2, "speed of " + rows + " against the best tuned listener",
+				bestTunedTime().over(time(contender)));
 	}
 
 	private static <I, O> Work work(Mapping<I, O> mapping, IntFunction<I> order) {
 		IntFunction<byte[]> orders = records(mapping.from(), LibrarySerdes.ORDER_ID, order);
-		IntFunction<byte[]> invoices = records(mapping.to(), LibrarySerdes.INVOICE_ID, (n) -> mapping.function().apply(order.apply(n)));
-		return Work.toTopic(Input.of(1_000_000, (n) -> new String(orders.apply(n), StandardCharsets.ISO_8859_1)).binary(),
+		IntFunction<byte[]> invoices = records(mapping.to(), LibrarySerdes.INVOICE_ID,
+				(n) -> mapping.function().apply(order.apply(n)));
+		return Work.toTopic(
+				Input.of(1_000_000, (n) -> new String(orders.apply(n), StandardCharsets.ISO_8859_1)).binary(),
 				(n) -> new String(invoices.apply(n), StandardCharsets.ISO_8859_1));
 	}
 

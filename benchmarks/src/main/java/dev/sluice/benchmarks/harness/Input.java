@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param compression the codec that they are written with
  * @param charset turns the values, and those of the expected output, into bytes
  */
-public record Input(int records, IntFunction<@Nullable String> value, int keys, int partitions, String compression, Charset charset) {
+public record Input(int records, IntFunction<@Nullable String> value, int keys, int partitions, String compression,
+		Charset charset) {
 
 	public static final int KEYS = 10_000;
 
@@ -38,7 +39,8 @@ public record Input(int records, IntFunction<@Nullable String> value, int keys, 
 
 	/** Takes each character of a value as one byte. */
 	public Input binary() {
-		return new Input(this.records, this.value, this.keys, this.partitions, this.compression, StandardCharsets.ISO_8859_1);
+		return new Input(this.records, this.value, this.keys, this.partitions, this.compression,
+				StandardCharsets.ISO_8859_1);
 	}
 
 	public String key(int number) {

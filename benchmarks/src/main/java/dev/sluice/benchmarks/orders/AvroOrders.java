@@ -15,8 +15,8 @@ public final class AvroOrders {
 
 	public static Order order(int n) {
 		var order = Orders.parsed(n);
-		return new Order(order.id(), order.customer(), order.placedAt(), order.status(), order.currency(), order.total(),
-				new Address(order.address().street(), order.address().city(), order.address().country()),
+		return new Order(order.id(), order.customer(), order.placedAt(), order.status(), order.currency(),
+				order.total(), new Address(order.address().street(), order.address().city(), order.address().country()),
 				order.lines().stream().map((line) -> new Line(line.sku(), line.quantity(), line.price())).toList());
 	}
 
@@ -25,7 +25,8 @@ public final class AvroOrders {
 		for (Line line : order.getLines()) {
 			items += line.getQuantity();
 		}
-		return new Invoice(order.getId(), order.getCustomer(), order.getPlacedAt(), order.getAddress().getCountry(), order.getCurrency(), order.getTotal(), items);
+		return new Invoice(order.getId(), order.getCustomer(), order.getPlacedAt(), order.getAddress().getCountry(),
+				order.getCurrency(), order.getTotal(), items);
 	}
 
 }

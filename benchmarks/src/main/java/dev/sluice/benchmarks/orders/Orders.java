@@ -31,7 +31,9 @@ public final class Orders {
 	static Order parsed(int n) {
 		return new Order(n, customer(n), placedAt(n), "PAID", "EUR", new BigDecimal(amount(n)),
 				new Order.Address((n % 200 + 1) + " Harbour Street", city(n), country(n)),
-				IntStream.range(n, n + 3).mapToObj((i) -> new Order.Line(sku(i), quantity(i), new BigDecimal(amount(i + 500)))).toList());
+				IntStream.range(n, n + 3)
+					.mapToObj((i) -> new Order.Line(sku(i), quantity(i), new BigDecimal(amount(i + 500))))
+					.toList());
 	}
 
 	public static String invoice(int n) {
@@ -57,8 +59,7 @@ public final class Orders {
 	}
 
 	private static String line(int n) {
-		return "{\"sku\":\"" + sku(n) + "\",\"quantity\":" + quantity(n) + ",\"price\":"
-				+ amount(n + 500) + "}";
+		return "{\"sku\":\"" + sku(n) + "\",\"quantity\":" + quantity(n) + ",\"price\":" + amount(n + 500) + "}";
 	}
 
 	private static String sku(int n) {

@@ -15,10 +15,22 @@ public final class ProtobufOrders {
 
 	public static Order order(int n) {
 		var order = Orders.parsed(n);
-		Order.Builder message = Order.newBuilder().setId(order.id()).setCustomer(order.customer()).setPlacedAt(order.placedAt()).setStatus(order.status())
-			.setCurrency(order.currency()).setTotalCents(order.total().unscaledValue().longValue())
-			.setAddress(Address.newBuilder().setStreet(order.address().street()).setCity(order.address().city()).setCountry(order.address().country()));
-		order.lines().forEach((line) -> message.addLines(Line.newBuilder().setSku(line.sku()).setQuantity(line.quantity()).setPriceCents(line.price().unscaledValue().longValue())));
+		Order.Builder message = Order.newBuilder()
+			.setId(order.id())
+			.setCustomer(order.customer())
+			.setPlacedAt(order.placedAt())
+			.setStatus(order.status())
+			.setCurrency(order.currency())
+			.setTotalCents(order.total().unscaledValue().longValue())
+			.setAddress(Address.newBuilder()
+				.setStreet(order.address().street())
+				.setCity(order.address().city())
+				.setCountry(order.address().country()));
+		order.lines()
+			.forEach((line) -> message.addLines(Line.newBuilder()
+				.setSku(line.sku())
+				.setQuantity(line.quantity())
+				.setPriceCents(line.price().unscaledValue().longValue())));
 		return message.build();
 	}
 
@@ -27,8 +39,15 @@ public final class ProtobufOrders {
 		for (Line line : order.getLinesList()) {
 			items += line.getQuantity();
 		}
-		return Invoice.newBuilder().setOrder(order.getId()).setCustomer(order.getCustomer()).setIssuedAt(order.getPlacedAt())
-			.setCountry(order.getAddress().getCountry()).setCurrency(order.getCurrency()).setTotalCents(order.getTotalCents()).setItems(items).build();
+		return Invoice.newBuilder()
+			.setOrder(order.getId())
+			.setCustomer(order.getCustomer())
+			.setIssuedAt(order.getPlacedAt())
+			.setCountry(order.getAddress().getCountry())
+			.setCurrency(order.getCurrency())
+			.setTotalCents(order.getTotalCents())
+			.setItems(items)
+			.build();
 	}
 
 }

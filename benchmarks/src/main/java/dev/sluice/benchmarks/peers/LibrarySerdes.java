@@ -20,8 +20,8 @@ import org.apache.kafka.common.serialization.Serializer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Serdes of generated classes on Avro's and Protobuf's own readers and writers, all reused.
- * They ask no registry, and skip the schema id unread.
+ * Serdes of generated classes on Avro's and Protobuf's own readers and writers, all
+ * reused. They ask no registry, and skip the schema id unread.
  */
 public final class LibrarySerdes {
 
@@ -32,8 +32,9 @@ public final class LibrarySerdes {
 	private static final int ID_LENGTH = 5;
 
 	static {
-		ClassSecurityValidator.setGlobal(ClassSecurityValidator.composite(ClassSecurityValidator.DEFAULT,
-				Set.<Class<?>>of(shop.avro.Order.class, shop.avro.Address.class, shop.avro.Line.class, shop.avro.Invoice.class)::contains));
+		ClassSecurityValidator.setGlobal(
+				ClassSecurityValidator.composite(ClassSecurityValidator.DEFAULT, Set.<Class<?>>of(shop.avro.Order.class,
+						shop.avro.Address.class, shop.avro.Line.class, shop.avro.Invoice.class)::contains));
 	}
 
 	private LibrarySerdes() {
@@ -48,7 +49,10 @@ public final class LibrarySerdes {
 		if (Message.class.isAssignableFrom(type)) {
 			return (topic, row) -> {
 				byte[] payload = ((Message) row).toByteArray();
-				return ByteBuffer.allocate(ID_LENGTH + 1 + payload.length).putInt(1, id).put(ID_LENGTH + 1, payload).array();
+				return ByteBuffer.allocate(ID_LENGTH + 1 + payload.length)
+					.putInt(1, id)
+					.put(ID_LENGTH + 1, payload)
+					.array();
 			};
 		}
 		ThreadLocal<AvroWriter<T>> writers = ThreadLocal.withInitial(() -> new AvroWriter<>(type, id));

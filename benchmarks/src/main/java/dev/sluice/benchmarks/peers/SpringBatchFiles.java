@@ -48,11 +48,13 @@ public final class SpringBatchFiles {
 
 	private static FlatOrder toOrder(FieldSet fields) {
 		String[] cells = fields.getValues();
-		return new FlatOrder(Long.parseLong(cells[0]), cells[1], cells[2], cells[3], cells[4],
-				new BigDecimal(cells[5]), cells[6], cells[7], Integer.parseInt(cells[8]));
+		return new FlatOrder(Long.parseLong(cells[0]), cells[1], cells[2], cells[3], cells[4], new BigDecimal(cells[5]),
+				cells[6], cells[7], Integer.parseInt(cells[8]));
 	}
 
-	/** Each core runs a job of its own on a share of the partitions, into its own file. */
+	/**
+	 * Each core runs a job of its own on a share of the partitions, into its own file.
+	 */
 	public static void toFiles(Job job, Path folder) throws Exception {
 		SpringBatch.inThreads(job, Runtime.getRuntime().availableProcessors(),
 				(partitions) -> () -> export(job, partitions, folder.resolve(partitions.get(0) + ".csv")));

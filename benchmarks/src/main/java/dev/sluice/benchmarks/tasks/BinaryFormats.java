@@ -27,7 +27,8 @@ import org.apache.kafka.common.serialization.Serializer;
 import org.springframework.util.Assert;
 
 /**
- * Sluice on Avro or Protobuf, with a registry that holds the schemas of orders and invoices.
+ * Sluice on Avro or Protobuf, with a registry that holds the schemas of orders and
+ * invoices.
  */
 public enum BinaryFormats {
 
@@ -39,28 +40,39 @@ public enum BinaryFormats {
 	public <I, O> Task typed(Mapping<I, O> mapping) {
 		return withRegistry((registry) -> (trial) -> {
 			trial.startClock();
-			Networks.source(trial.job(), mapping.from()).valueDeserializer(format(registry, mapping.from()).deserializer()).build()
+			Networks.source(trial.job(), mapping.from())
+				.valueDeserializer(format(registry, mapping.from()).deserializer())
+				.build()
 				.map(mapping.function())
 				.linkTo(Networks.destination(trial.job(), mapping.to())
-					.valueSerializer(format(registry, mapping.to()).schemaId(LibrarySerdes.INVOICE_ID).serializer()).build())
+					.valueSerializer(format(registry, mapping.to()).schemaId(LibrarySerdes.INVOICE_ID).serializer())
+					.build())
 				.execute();
 			trial.stopClock();
 		});
 	}
 
-	/** Converts records to JSON trees and back with no broker, and times one of the two ways. */
+	/**
+	 * Converts records to JSON trees and back with no broker, and times one of the two
+	 * ways.
+	 */
 	public Task conversions(IntFunction<byte[]> orders, boolean timeTheWayBack) {
 		return withRegistry((registry) -> (trial) -> {
 			Deserializer<JsonNode> reader = format(registry, JsonNode.class).deserializer();
-			Serializer<JsonNode> writer = format(registry, JsonNode.class).schemaId(LibrarySerdes.ORDER_ID).serializer();
+			Serializer<JsonNode> writer = format(registry, JsonNode.class).schemaId(LibrarySerdes.ORDER_ID)
+				.serializer();
 			List<byte[]> records = IntStream.range(0, 1000).mapToObj(orders).toList();
 			List<JsonNode> trees = records.stream().map((record) -> reader.deserialize("orders", record)).toList();
-			Assert.state(Arrays.equals(writer.serialize("orders", trees.get(0)), records.get(0)), "An order has changed");
+			Assert.state(Arrays.equals(writer.serialize("orders", trees.get(0)), records.get(0)),
+					"An order has changed");
 			trial.startClock();
 			for (int n = 0; n < ROUNDS * records.size(); n++) {
 				int index = n % records.size();
-				Assert.state(timeTheWayBack ? writer.serialize("orders", trees.get(index)).length == records.get(index).length
-						: reader.deserialize("orders", records.get(index)).path("id").asInt() == index, "An order has changed");
+				Assert.state(
+						timeTheWayBack
+								? writer.serialize("orders", trees.get(index)).length == records.get(index).length
+								: reader.deserialize("orders", records.get(index)).path("id").asInt() == index,
+						"An order has changed");
 			}
 			trial.stopClock();
 		});
@@ -73,11 +85,14 @@ public enum BinaryFormats {
 	private Task withRegistry(Function<RegistryClient, Task> task) {
 		return (trial) -> {
 			HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-			serve(server, LibrarySerdes.ORDER_ID, (this == AVRO) ? shop.avro.Order.getClassSchema().toString() : base64(shop.proto.Order.getDescriptor()));
-			serve(server, LibrarySerdes.INVOICE_ID, (this == AVRO) ? shop.avro.Invoice.getClassSchema().toString() : base64(shop.proto.Invoice.getDescriptor()));
+			serve(server, LibrarySerdes.ORDER_ID, (this == AVRO) ? shop.avro.Order.getClassSchema().toString()
+					: base64(shop.proto.Order.getDescriptor()));
+			serve(server, LibrarySerdes.INVOICE_ID, (this == AVRO) ? shop.avro.Invoice.getClassSchema().toString()
+					: base64(shop.proto.Invoice.getDescriptor()));
 			server.start();
 			try {
-				task.apply(RegistryClient.builder("http://127.0.0.1:" + server.getAddress().getPort()).build()).run(trial);
+				task.apply(RegistryClient.builder("http://127.0.0.1:" + server.getAddress().getPort()).build())
+					.run(trial);
 			}
 			finally {
 				server.stop(0);
@@ -86,7 +101,11 @@ public enum BinaryFormats {
 	}
 
 	private void serve(HttpServer server, int id, String schema) {
-		byte[] body = JsonNodeFactory.instance.objectNode().put("schemaType", name()).put("schema", schema).toString().getBytes(StandardCharsets.UTF_8);
+		byte[] body = JsonNodeFactory.instance.objectNode()
+			.put("schemaType", name())
+			.put("schema", schema)
+			.toString()
+			.getBytes(StandardCharsets.UTF_8);
 		server.createContext("/schemas/ids/" + id, (exchange) -> {
 			try (exchange) {
 				exchange.sendResponseHeaders(200, body.length);
