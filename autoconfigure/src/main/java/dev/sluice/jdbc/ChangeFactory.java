@@ -6,6 +6,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
 import java.util.BitSet;
 import java.util.HexFormat;
@@ -131,7 +132,8 @@ final class ChangeFactory {
 		if (value instanceof LocalDateTime || value instanceof OffsetDateTime) {
 			Instant time = (value instanceof LocalDateTime local) ? local.toInstant(ZoneOffset.UTC)
 					: ((OffsetDateTime) value).toInstant();
-			return (time.getNano() % (long) Math.pow(10, 9 - column.scale()) == 0) ? time.toString() : null;
+			return (time.getLong(ChronoField.NANO_OF_SECOND) % (long) Math.pow(10, 9 - column.scale()) == 0)
+					? time.toString() : null;
 		}
 		if (value instanceof byte[] bytes) {
 			// A binary column of a fixed length pads shorter values.

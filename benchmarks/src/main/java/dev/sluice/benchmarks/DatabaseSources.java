@@ -97,7 +97,7 @@ final class DatabaseSources {
 	}
 
 	private static Work work(int records, int keys, IntFunction<String> json) {
-		return new Work(Input.of(records, json).withKeys(keys), Work.Output.TOPIC_FROM_DATABASE, json::apply);
+		return new Work(Input.of(records, json).withKeys(keys), Work.Output.TOPIC_FROM_DATABASE, json);
 	}
 
 }

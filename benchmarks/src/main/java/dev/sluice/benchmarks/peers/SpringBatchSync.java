@@ -83,6 +83,7 @@ public final class SpringBatchSync {
 		return this.polled.next();
 	}
 
+	@SuppressWarnings("deprecation") // It is still the quickest way to send a batch.
 	private void write(Chunk<? extends ConsumerRecord<String, LastOrder>> chunk) {
 		Map<String, @Nullable LastOrder> last = new HashMap<>();
 		chunk.forEach((record) -> last.put(record.key(), record.value()));
