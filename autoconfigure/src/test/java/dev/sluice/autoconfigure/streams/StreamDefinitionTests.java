@@ -139,7 +139,7 @@ class StreamDefinitionTests {
 			s.dead-letter-topic=bad | Set sluice.streams.s.on-error to dead-letter
 			s.group-id=g            | in the same group as stream
 			s.output-cluster=absent | the cluster 'absent', which is not declared
-			s.input-format=avro     | the format 'avro', which is unknown
+			s.input-format=thrift   | the format 'thrift', which is unknown
 			""")
 	void aMistakeInTheSettingsStopsStartUp(String property, String words) {
 		StreamApps.idle(this.folder, """
