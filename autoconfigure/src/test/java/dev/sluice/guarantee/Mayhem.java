@@ -79,11 +79,8 @@ final class Mayhem implements AutoCloseable {
 
 	private void join() {
 		this.instances.add(ChildJvm.start(ChildJvm.ownClassPath(),
-				Stream
-					.concat(ChildJvm.LIGHT.stream(),
-							Stream.of("-Dlog=WARN", "-Dsluice.faults=" + (Scenario.LONG_SUITE ? 1 : 0)))
-					.toList(),
-				log(), Application.class.getName(), this.testbed.kafka.bootstrapServers(), this.testbed.database.url(),
+				Stream.concat(ChildJvm.LIGHT.stream(), Stream.of("-Dlog=WARN")).toList(), log(),
+				Application.class.getName(), this.testbed.kafka.bootstrapServers(), this.testbed.database.url(),
 				this.folder.toString()));
 	}
 

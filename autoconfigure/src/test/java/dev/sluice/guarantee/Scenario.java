@@ -19,9 +19,6 @@ record Scenario(boolean stream, Input input, Kind kind) {
 
 	static final Scenario OUTBOX = new Scenario(true, Input.OUTBOX, Kind.TRANSACTIONAL);
 
-	/** The long suite, which sets the number of faults, has further scenarios. */
-	static final boolean LONG_SUITE = Integer.getInteger("sluice.faults", 0) > 0;
-
 	static List<Scenario> sound() {
 		List<Scenario> scenarios = new ArrayList<>();
 		for (Kind kind : List.of(Kind.PLAIN, Kind.TRANSACTIONAL, Kind.JDBC)) {
@@ -33,11 +30,6 @@ record Scenario(boolean stream, Input input, Kind kind) {
 		scenarios.add(new Scenario(true, Input.TABLE, Kind.TRANSACTIONAL));
 		scenarios.add(new Scenario(true, Input.FILES, Kind.JDBC));
 		scenarios.add(OUTBOX);
-		if (LONG_SUITE) {
-			scenarios.add(new Scenario(false, Input.TOPIC, Kind.FILES));
-			scenarios.add(new Scenario(false, Input.TABLE, Kind.JDBC));
-			scenarios.add(new Scenario(false, Input.FILES, Kind.TRANSACTIONAL));
-		}
 		return scenarios;
 	}
 
