@@ -33,6 +33,8 @@
 		<json-schema-validator.version>2.0.8</json-schema-validator.version>
 		<jsonschema-generator.version>4.38.0</jsonschema-generator.version>
 		<nullaway.version>0.14.4</nullaway.version>
+		<!-- Spring Boot manages this version only from 4.1 on. -->
+		<protobuf-java.version>4.36.2</protobuf-java.version>
 		<spring-javaformat.version>0.0.48</spring-javaformat.version>
 		<error-prone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-(test-)?sources/.* -Xep:MissingSummary:OFF -Xep:ArrayRecordComponent:OFF</error-prone.options>
 	</properties>

@@ -146,6 +146,7 @@
 		<dependency>
 			<groupId>com.google.protobuf</groupId>
 			<artifactId>protobuf-java</artifactId>
+			<version>${protobuf-java.version}</version>
 			<optional>true</optional>
 		</dependency>
 		<dependency>
