@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Refuses a row for good: it is not retried. Sluice quotes this message in its errors and
- * logs, so keep data out of it. Of any other exception it gives the class alone.
+ * logs, so keep data out of it. Of any other exception they give no message.
  */
 public class InvalidRowException extends RuntimeException {
 

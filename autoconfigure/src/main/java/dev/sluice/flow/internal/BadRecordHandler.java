@@ -40,9 +40,8 @@ final class BadRecordHandler {
 	}
 
 	private static BadRecordException exception(Origin origin, Throwable cause, String advice) {
-		return new BadRecordException(
-				"Bad record at " + origin + ": " + Failures.describe(cause).replaceFirst("\\.$", "") + ". " + advice,
-				origin, cause);
+		return new BadRecordException("Bad record at " + origin + ": "
+				+ Failures.describeWithFrame(cause).replaceFirst("\\.$", "") + ". " + advice, origin, cause);
 	}
 
 	/** Says whether a record's bytes are still needed once its rows are encoded. */
@@ -105,10 +104,12 @@ final class BadRecordHandler {
 	private void log(InFlightRecord record, Throwable cause, long number) {
 		if (number <= LOGGED_IN_FULL || Long.bitCount(number) == 1) {
 			logger.warn("{}: bad record {} is {}, at {}: {}", this.plan.name(), number,
-					record.deadLettered ? "dead-lettered" : "skipped", record.origin, Failures.describe(cause));
+					record.deadLettered ? "dead-lettered" : "skipped", record.origin,
+					Failures.describeWithFrame(cause));
 		}
 		else if (logger.isDebugEnabled()) {
-			logger.debug("{}: bad record at {}: {}", this.plan.name(), record.origin, Failures.describe(cause));
+			logger.debug("{}: bad record at {}: {}", this.plan.name(), record.origin,
+					Failures.describeWithFrame(cause));
 		}
 	}
 

@@ -1,5 +1,6 @@
 package dev.sluice.flow.internal;
 
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -61,14 +62,19 @@ final class DeadLetterSender implements Participant {
 		}
 		record.hasWrites = true;
 		record.hold();
-		Ack ack = new LetterAck(record);
+		LetterAck ack = new LetterAck(record, cause, this.redo.needsBriefLetters);
 		if (mayBlock) {
-			write(record, cause, ack);
-			return;
+			write(ack);
 		}
+		else {
+			writeInBackground(ack);
+		}
+	}
+
+	private void writeInBackground(LetterAck ack) {
 		try {
 			this.background.execute(() -> {
-				write(record, cause, ack);
+				write(ack);
 				this.writer.flush();
 			});
 		}
@@ -77,23 +83,30 @@ final class DeadLetterSender implements Participant {
 		}
 	}
 
-	private void write(InFlightRecord record, Throwable cause, Ack ack) {
-		this.writing.lock();
+	private void write(LetterAck ack) {
+		Message<Object> record = ack.record.message();
+		Throwable cause = ack.thrown;
 		try {
-			Message<Object> original = this.reader.original(record.message());
-			DeadLetter letter = new DeadLetter(original.origin(), original.timestamp(), original.keyBytes(),
-					original.isTombstone() ? null : this.reader.bytesOf(original.value()), original.headers(),
-					cause.getClass().getName(), Failures.describe(cause));
-			Objects.requireNonNull(this.writer.encode(original.withValue(letter), record.message())).write(ack);
+			String reason = Failures.describe(cause);
+			String message = ack.brief ? null : Failures.messageWithData(cause);
+			String trace = ack.brief ? null : Failures.stackTraceWithData(cause);
+			this.writing.lock();
+			try {
+				Message<Object> original = this.reader.original(record);
+				DeadLetter letter = new DeadLetter(original.origin(), original.timestamp(), original.keyBytes(),
+						original.isTombstone() ? null : this.reader.bytesOf(original.value()), original.headers(),
+						cause.getClass().getName(), reason, message, trace);
+				Objects.requireNonNull(this.writer.encode(original.withValue(letter), record)).write(ack);
+			}
+			finally {
+				this.writing.unlock();
+			}
 		}
 		catch (SluiceException ex) {
 			ack.failed(ex);
 		}
 		catch (RuntimeException | Error ex) {
 			ack.rejected(ex);
-		}
-		finally {
-			this.writing.unlock();
 		}
 	}
 
@@ -106,10 +119,17 @@ final class DeadLetterSender implements Participant {
 
 		private final InFlightRecord record;
 
+		private final Throwable thrown;
+
+		/** Whether the letter goes without the exception's message and stack trace. */
+		private final boolean brief;
+
 		private final AtomicBoolean answered = new AtomicBoolean();
 
-		LetterAck(InFlightRecord record) {
+		LetterAck(InFlightRecord record, Throwable thrown, boolean brief) {
 			this.record = record;
+			this.thrown = thrown;
+			this.brief = brief;
 		}
 
 		@Override
@@ -124,11 +144,32 @@ final class DeadLetterSender implements Participant {
 
 		@Override
 		public boolean rejected(Throwable cause) {
+			if (this.brief || BlameHints.of(cause) == Blame.OUTAGE) {
+				giveUp(cause);
+				return false;
+			}
+			// The destination may have a limit that only the message and the trace break.
+			if (DeadLetterSender.this.writer.transaction() != null) {
+				redoBriefly();
+				return false;
+			}
+			if (this.answered.compareAndSet(false, true)) {
+				writeInBackground(new LetterAck(this.record, this.thrown, true));
+			}
+			return true;
+		}
+
+		private void redoBriefly() {
+			DeadLetterSender.this.redo.needsBriefLetters = true;
+			end(new RetryTransactionException(
+					"The dead letter for " + this.record.origin + " was refused with its stack trace.", Map.of()));
+		}
+
+		private void giveUp(Throwable cause) {
 			String message = "The dead letter for " + this.record.origin
 					+ " could not be written, so the record stays uncommitted: " + Failures.describe(cause);
 			end((BlameHints.of(cause) == Blame.OUTAGE) ? new OutageException(message, cause)
 					: new SluiceException(message, cause));
-			return false;
 		}
 
 		@Override
@@ -142,7 +183,7 @@ final class DeadLetterSender implements Participant {
 				end(cause);
 			}
 			else {
-				rejected(cause);
+				giveUp(cause);
 			}
 		}
 

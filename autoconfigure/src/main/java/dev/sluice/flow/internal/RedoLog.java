@@ -27,6 +27,9 @@ final class RedoLog {
 	/** How many records the aborted transaction had. */
 	long size;
 
+	/** Whether a letter with its message and stack trace has cost the transaction. */
+	volatile boolean needsBriefLetters;
+
 	/** Says whether any of the records is news. */
 	boolean addRefused(Map<Origin, Throwable> records) {
 		int known = this.refused.size();
@@ -65,6 +68,7 @@ final class RedoLog {
 		this.met.clear();
 		this.lettered.clear();
 		this.size = 0;
+		this.needsBriefLetters = false;
 	}
 
 }

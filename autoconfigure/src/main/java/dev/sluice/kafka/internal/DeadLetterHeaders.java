@@ -2,7 +2,10 @@ package dev.sluice.kafka.internal;
 
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 
 import dev.sluice.flow.DeadLetter;
 import dev.sluice.flow.Header;
@@ -10,8 +13,8 @@ import dev.sluice.flow.Message;
 import dev.sluice.flow.Origin;
 
 /**
- * The headers that say where a dead letter comes from, in spring-kafka's names and
- * encodings. They are a stored format: later releases must go on reading them.
+ * The headers that say where a dead letter comes from and why, in spring-kafka's names
+ * and encodings. They are a stored format: later releases must go on reading them.
  */
 final class DeadLetterHeaders {
 
@@ -27,17 +30,84 @@ final class DeadLetterHeaders {
 
 	private static final String TIMESTAMP = PREFIX + "original-timestamp";
 
+	private static final String EXCEPTION = PREFIX + "exception-fqcn";
+
+	private static final String MESSAGE = PREFIX + "exception-message";
+
+	private static final String STACK_TRACE = PREFIX + "exception-stacktrace";
+
+	/** Sluice's own addition: why the record failed, without data. */
+	private static final String REASON = PREFIX + "sluice-reason";
+
+	/** The headers of a letter whose message is its reason, in their order. */
+	private static final List<String> BRIEF = List.of(TOPIC, PARTITION, OFFSET, TIMESTAMP, GROUP, EXCEPTION, MESSAGE);
+
+	/** The most that the lengths of a header's name and value add to a record. */
+	private static final int HEADER_OVERHEAD = 8;
+
 	private DeadLetterHeaders() {
 	}
 
+	/** Says where a letter's record was read, and what was thrown. */
 	static List<Header> describe(DeadLetter letter, String groupId) {
 		Origin origin = letter.origin();
 		return List.of(Header.of(TOPIC, origin.topic()),
 				new Header(PARTITION, ByteBuffer.allocate(Integer.BYTES).putInt(origin.partition()).array()),
 				new Header(OFFSET, ByteBuffer.allocate(Long.BYTES).putLong(origin.offset()).array()),
 				new Header(TIMESTAMP, ByteBuffer.allocate(Long.BYTES).putLong(letter.timestamp()).array()),
-				Header.of(GROUP, groupId), Header.of(PREFIX + "exception-fqcn", letter.exception()),
-				Header.of(PREFIX + "exception-message", letter.reason()));
+				Header.of(GROUP, groupId), Header.of(EXCEPTION, letter.exception()));
+	}
+
+	/**
+	 * Says why the record failed, as fully as there is room for. The stack trace is cut
+	 * first. Without room for the exception's message, the reason takes its place.
+	 * @param room the bytes that the topic has left for these headers; if negative, the
+	 * letter fits only compressed
+	 */
+	static List<Header> explain(DeadLetter letter, long room) {
+		Header reason = Header.of(REASON, letter.reason());
+		Header message = Header.of(MESSAGE, Objects.requireNonNullElse(letter.message(), letter.reason()));
+		long left = room - sizeOf(reason) - sizeOf(message);
+		if (letter.stackTrace() == null || left < 0) {
+			return List.of(cut(MESSAGE, letter.reason(), (room < 0) ? Long.MAX_VALUE : room));
+		}
+		return (left > STACK_TRACE.length() + HEADER_OVERHEAD)
+				? List.of(message, reason, cut(STACK_TRACE, letter.stackTrace(), left)) : List.of(message, reason);
+	}
+
+	private static long sizeOf(Header header) {
+		return (long) HEADER_OVERHEAD + header.name().length() + Objects.requireNonNull(header.value()).length;
+	}
+
+	private static Header cut(String name, String text, long room) {
+		byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+		long longest = Math.max(0, room - HEADER_OVERHEAD - name.length());
+		if (bytes.length <= longest) {
+			return new Header(name, bytes);
+		}
+		int end = (int) longest;
+		while (end > 0 && (bytes[end] & 0xC0) == 0x80) {
+			end--;
+		}
+		return new Header(name, Arrays.copyOf(bytes, end));
+	}
+
+	/**
+	 * Reads a letter of any release, or one that spring-kafka wrote. The latter's message
+	 * may hold data, so its reason is only the class of its exception.
+	 */
+	static DeadLetter read(Message<byte[]> letter) {
+		// The record may have brought the headers of an earlier letter.
+		List<String> names = letter.headers().stream().map(Header::name).toList();
+		int start = Math.max(0, names.lastIndexOf(TOPIC));
+		Message<byte[]> own = letter.withHeaders(letter.headers().subList(start, names.size()));
+		boolean brief = names.stream().skip(start).filter((name) -> name.startsWith(PREFIX)).toList().equals(BRIEF);
+		String exception = Objects.requireNonNullElse(own.header(EXCEPTION), "unknown");
+		String reason = Objects.requireNonNullElse(own.header(brief ? MESSAGE : REASON), exception);
+		Message<byte[]> record = restore(letter);
+		return new DeadLetter(record.origin(), record.timestamp(), record.keyBytes(),
+				record.isTombstone() ? null : record.value(), record.headers(), exception, reason, own.header(MESSAGE),
+				own.header(STACK_TRACE));
 	}
 
 	/**

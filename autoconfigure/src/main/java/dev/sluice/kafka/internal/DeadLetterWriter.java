@@ -103,12 +103,12 @@ public final class DeadLetterWriter implements Writer<DeadLetter> {
 				letter.origin().partition() % topic.partitions(), letter.key(), letter.value());
 		HeaderLists.addTo(record.headers(), letter.headers());
 		HeaderLists.addTo(record.headers(), DeadLetterHeaders.describe(letter, this.names.groupId()));
+		long largest = Math.min(topic.limits().assumedMaxBytes(), ClientSettings.LARGE_REQUEST - ROOM_FOR_HEADERS);
+		HeaderLists.addTo(record.headers(), DeadLetterHeaders.explain(letter, largest - TopicLimits.sizeOf(record)));
 		long size = TopicLimits.sizeOf(record);
 		// A transaction's producer cannot compress one record, so such a letter is
-		// written
-		// outside it. A replay ignores the copy that a crash may then cause.
-		boolean compress = !topic.limits().fitsUncompressed(size)
-				|| size > ClientSettings.LARGE_REQUEST - ROOM_FOR_HEADERS;
+		// written outside it. A replay ignores the copy that a crash may then cause.
+		boolean compress = size > largest;
 		RecordSender sender = (this.transaction != null && !compress) ? this.transaction : sender(compress);
 		return new OutgoingRecord(sender, record, size, topic.limits(), null, null);
 	}

@@ -87,8 +87,9 @@ public final class TopicLimits {
 		return System.nanoTime() - this.created < FRESH;
 	}
 
-	boolean fitsUncompressed(long size) {
-		return size <= this.assumedMaxBytes;
+	/** Returns the topic's size limit, or Kafka's default if the login may not see it. */
+	long assumedMaxBytes() {
+		return this.assumedMaxBytes;
 	}
 
 	/**
