@@ -15,7 +15,12 @@ final class ByteBuilder {
 	private int length;
 
 	ByteBuilder(int capacity) {
-		this.bytes = new byte[capacity];
+		this(new byte[capacity]);
+	}
+
+	/** Starts empty, and writes over this array for as long as the bytes fit. */
+	ByteBuilder(byte[] buffer) {
+		this.bytes = buffer;
 	}
 
 	void add(int value) {
@@ -52,7 +57,19 @@ final class ByteBuilder {
 	}
 
 	byte[] toBytes() {
-		return Arrays.copyOf(this.bytes, this.length);
+		return toBytes(0);
+	}
+
+	byte[] toBytes(int from) {
+		return Arrays.copyOfRange(this.bytes, from, this.length);
+	}
+
+	/** Forgets the bytes, and keeps the array unless most of it was unused. */
+	void clear() {
+		if (this.length < this.bytes.length / 4) {
+			this.bytes = new byte[0];
+		}
+		this.length = 0;
 	}
 
 }

@@ -1,17 +1,17 @@
 package dev.sluice.file.internal;
 
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import org.jspecify.annotations.Nullable;
 
 import dev.sluice.flow.spi.RowRefusedException;
+import dev.sluice.serde.internal.EncodedName;
 import dev.sluice.serde.internal.JsonSyntax;
+import dev.sluice.serde.internal.ScratchBuffer;
 
 /**
  * Turns a row's JSON into a CSV record. Unless the columns are chosen, a field that is
@@ -23,10 +23,12 @@ final class CsvEncoder {
 
 	private static final int MAX_NAME = 1000;
 
-	private static final Pattern NEGATIVE_NUMBER = Pattern.compile("-\\d+([.,]\\d+)?");
+	private static final byte[] PADDING = new byte[JsonFields.PADDING];
 
-	/** A spreadsheet may split at any of the usual separators, whichever the file has. */
-	private final boolean[] needsQuotes = new boolean[256];
+	/** A record of one empty cell would else be a blank line. */
+	private static final byte[] EMPTY_CELL = { '"', '"' };
+
+	private final CsvCells cells;
 
 	private final char separator;
 
@@ -37,8 +39,48 @@ final class CsvEncoder {
 	CsvEncoder(List<String> names, boolean chosen, char separator) {
 		this.separator = separator;
 		this.chosen = chosen;
-		(",;\t\"\r\n" + separator).chars().forEach((special) -> this.needsQuotes[special] = true);
+		this.cells = new CsvCells(separator);
 		this.columns = columnsOf(names);
+	}
+
+	/**
+	 * Encodes a row in one pass, if its JSON has no white space around its fields and
+	 * those are in the order of the columns.
+	 * @return what {@link #encode} would give, or {@code null} for any other row
+	 */
+	@Nullable EncodedRow tryInOrder(byte[] json, String folder) {
+		Columns known = this.columns;
+		int start = json.length + PADDING.length;
+		ScratchBuffer scratch = new ScratchBuffer(start + json.length);
+		try {
+			// The record is built behind the JSON, in the same array while it fits.
+			ByteBuilder record = new ByteBuilder(scratch.bytes);
+			record.add(json);
+			record.add(PADDING);
+			return (addInOrder(record, scratch.bytes, known) == json.length) ? known.row(record.toBytes(start), folder)
+					: null;
+		}
+		catch (JsonSyntax.Malformed | RowRefusedException ex) {
+			return null;
+		}
+		finally {
+			scratch.release();
+		}
+	}
+
+	/** Gives the end of the object, or -1 if it has fields that were not added. */
+	private int addInOrder(ByteBuilder record, byte[] json, Columns known) {
+		int at = 0;
+		for (int column = 0; column < known.encodedNames.length; column++) {
+			if (column > 0) {
+				record.add(this.separator);
+			}
+			EncodedName name = known.encodedNames[column];
+			if (name != null && json[at] == ((at == 0) ? '{' : ',') && name.isAt(json, at + 1)) {
+				at = this.cells.addValue(record, json, at + 1 + name.length());
+			}
+		}
+		return (at > 0 && json[at] == '}') ? at + 1 : -1;
 	}
 
 	EncodedRow encode(JsonFields fields, String folder) {
@@ -46,8 +88,7 @@ final class CsvEncoder {
 		int[] fieldAt = new int[known.names.size()];
 		Arrays.fill(fieldAt, -1);
 		for (int field = 0; field < fields.count(); field++) {
-			int column = (field < fieldAt.length && fields.isSpelled(field, known.spellings[field])) ? field
-					: known.indexes.getOrDefault(fields.name(field), -1);
+			int column = known.indexOf(fields, field);
 			if (column >= 0) {
 				fieldAt[column] = field;
 			}
@@ -65,13 +106,10 @@ final class CsvEncoder {
 				record.add(this.separator);
 			}
 			if (fieldAt[column] >= 0) {
-				addValue(record, fields, fieldAt[column]);
+				this.cells.addValue(record, fields.text, fields.start(fieldAt[column]));
 			}
 		}
-		if (record.length() == 0) {
-			record.add("\"\"");
-		}
-		return new EncodedRow(record.toBytes(), folder, known.header, fieldAt.length);
+		return known.row(record.toBytes(), folder);
 	}
 
 	private synchronized void addColumns(JsonFields fields) {
@@ -83,75 +121,13 @@ final class CsvEncoder {
 		this.columns = columnsOf(names);
 	}
 
-	private void addValue(ByteBuilder record, JsonFields fields, int field) {
-		int start = fields.start(field);
-		int end = fields.end(field);
-		byte kind = fields.kind(field);
-		if (kind == '"' && !JsonSyntax.hasEscape(fields.text, start + 1, end - 1)) {
-			addText(record, fields.text, start + 1, end - 1);
-		}
-		else if (kind == '"') {
-			addText(record, fields.asText(field));
-		}
-		else if (kind != 'n') {
-			addCell(record, fields.text, start, end, false);
-		}
-	}
-
-	private void addText(ByteBuilder record, String text) {
-		if (!StandardCharsets.UTF_8.newEncoder().canEncode(text)) {
-			throw new RowRefusedException("The row has a text with half a surrogate pair, which UTF-8 cannot hold");
-		}
-		byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-		addText(record, bytes, 0, bytes.length);
-	}
-
-	private void addText(ByteBuilder record, byte[] text, int from, int to) {
-		addCell(record, text, from, to, isFormula(text, from, to));
-	}
-
-	/** Follows OWASP's list, and looks past white space as spreadsheets do. */
-	private static boolean isFormula(byte[] text, int from, int to) {
-		int first = from;
-		while (first < to && (text[first] == ' ' || text[first] == '\n')) {
-			first++;
-		}
-		return first < to && switch (text[first]) {
-			case '=', '+', '@', '\t', '\r' -> true;
-			case '-' -> !NEGATIVE_NUMBER.matcher(new String(text, from, to - from, StandardCharsets.UTF_8)).matches();
-			default -> false;
-		};
-	}
-
-	private void addCell(ByteBuilder record, byte[] text, int from, int to, boolean formula) {
-		boolean quoted = formula || from == to;
-		for (int i = from; i < to && !quoted; i++) {
-			quoted = this.needsQuotes[text[i] & 0xFF];
-		}
-		if (!quoted) {
-			record.add(text, from, to);
-			return;
-		}
-		record.add('"');
-		if (formula) {
-			record.add('\'');
-		}
-		for (int i = from; i < to; i++) {
-			if (text[i] == '"') {
-				record.add('"');
-			}
-			record.add(text[i]);
-		}
-		record.add('"');
-	}
-
 	private Columns columnsOf(List<String> names) {
 		ByteBuilder header = new ByteBuilder(256);
 		for (String name : names) {
 			if (header.length() > 0) {
 				header.add(this.separator);
 			}
-			addText(header, name);
+			this.cells.addText(header, name);
 		}
 		header.add('\n');
 		return new Columns(names, header.toBytes());
@@ -163,15 +139,28 @@ final class CsvEncoder {
 
 		private final byte[] header;
 
-		private final byte[][] spellings;
+		private final @Nullable EncodedName[] encodedNames;
 
 		private final Map<String, Integer> indexes = new HashMap<>();
 
 		Columns(List<String> names, byte[] header) {
 			this.names = names;
 			this.header = header;
-			this.spellings = names.stream().map(JsonStringEncoder.getInstance()::quoteAsUTF8).toArray(byte[][]::new);
+			this.encodedNames = new EncodedName[names.size()];
+			Arrays.setAll(this.encodedNames, (column) -> EncodedName.of(names.get(column)));
 			names.forEach((name) -> this.indexes.put(name, this.indexes.size()));
+		}
+
+		/** Gives a field's column, or -1. Comparing in place saves decoding its name. */
+		int indexOf(JsonFields fields, int field) {
+			EncodedName usual = (field < this.encodedNames.length) ? this.encodedNames[field] : null;
+			return (usual != null && fields.isNamed(field, usual)) ? field
+					: this.indexes.getOrDefault(fields.name(field), -1);
+		}
+
+		EncodedRow row(byte[] record, String folder) {
+			return new EncodedRow((record.length > 0) ? record : EMPTY_CELL, folder, this.header,
+					this.encodedNames.length);
 		}
 
 	}

@@ -87,7 +87,7 @@ record CsvHeader(char separator, List<String> names) {
 		List<Candidate> candidates = new ArrayList<>();
 		for (int i = 0; i < separators.length(); i++) {
 			char separator = separators.charAt(i);
-			List<CsvSplitter.Cells> records = split(sample, separator);
+			List<CsvRecord> records = split(sample, separator);
 			if (records.isEmpty()) {
 				return null;
 			}
@@ -102,7 +102,7 @@ record CsvHeader(char separator, List<String> names) {
 			return new CsvHeader(best.separator(), settings.columns());
 		}
 		lines.giveBack(sample.subList((int) best.header().line() - 1, sample.size()));
-		CsvSplitter.Cells header = Objects.requireNonNull(new CsvSplitter(lines, best.separator()).next());
+		CsvRecord header = Objects.requireNonNull(new CsvSplitter(lines, best.separator()).next());
 		String start = "The header at " + lines.originOf(header.line()) + " ";
 		if (header.problem() != null) {
 			throw new SluiceException(start + "cannot be read: " + header.problem() + ".");
@@ -118,24 +118,24 @@ record CsvHeader(char separator, List<String> names) {
 		return cells.stream().anyMatch((cell) -> NUMBER_OR_DATE.matcher(cell).matches());
 	}
 
-	private static List<CsvSplitter.Cells> split(List<String> sample, char separator) throws IOException {
+	private static List<CsvRecord> split(List<String> sample, char separator) throws IOException {
 		CsvLines lines = new CsvLines("sample", InputStream.nullInputStream(), StandardCharsets.UTF_8);
 		lines.giveBack(sample);
 		long first = lines.nextNumber();
 		CsvSplitter splitter = new CsvSplitter(lines, separator);
-		List<CsvSplitter.Cells> records = new ArrayList<>();
-		for (CsvSplitter.Cells record = splitter.next(); record != null; record = splitter.next()) {
+		List<CsvRecord> records = new ArrayList<>();
+		for (CsvRecord record = splitter.next(); record != null; record = splitter.next()) {
 			if (!record.isBlank()) {
-				records.add(new CsvSplitter.Cells(record.line() - first + 1, "", record.values(), record.problem()));
+				records.add(new CsvRecord.Parsed(record.line() - first + 1, "", record.values(), record.problem()));
 			}
 		}
 		return records;
 	}
 
-	private static Candidate candidate(List<CsvSplitter.Cells> records, char separator, CsvSettings settings,
+	private static Candidate candidate(List<CsvRecord> records, char separator, CsvSettings settings,
 			RowClass rowClass) {
 		boolean searches = settings.skipLines() == null && settings.columns().isEmpty();
-		CsvSplitter.Cells header = records.get(0);
+		CsvRecord header = records.get(0);
 		long known = known(header, rowClass);
 		// A class tells its header best. Most files have it on top, so the search ends
 		// early.
@@ -154,15 +154,15 @@ record CsvHeader(char separator, List<String> names) {
 		return new Candidate(separator, header, known, agreeing, width);
 	}
 
-	private static long known(CsvSplitter.Cells record, RowClass rowClass) {
+	private static long known(CsvRecord record, RowClass rowClass) {
 		return rowClass.isTyped() ? record.values().stream().filter(rowClass::declares).count() : 0;
 	}
 
 	/** Passes over what stands above a table of several columns. */
-	private static CsvSplitter.Cells belowTitle(List<CsvSplitter.Cells> records) {
+	private static CsvRecord belowTitle(List<CsvRecord> records) {
 		int first = 0;
 		for (int i = 1; i < records.size(); i++) {
-			CsvSplitter.Cells header = records.get(i);
+			CsvRecord header = records.get(i);
 			boolean apart = header.line() > records.get(i - 1).line() + 1;
 			long alike = records.stream()
 				.skip(i)
@@ -180,7 +180,7 @@ record CsvHeader(char separator, List<String> names) {
 	 * Says whether a record is a line of one cell, a comment, a row that groups the
 	 * columns, or a narrower line that an empty one sets apart.
 	 */
-	private static boolean isTitle(CsvSplitter.Cells above, CsvSplitter.Cells header, boolean apart) {
+	private static boolean isTitle(CsvRecord above, CsvRecord header, boolean apart) {
 		long fewer = filled(header) - filled(above);
 		if (above.problem() != null || fewer <= 0) {
 			return false;
@@ -190,7 +190,7 @@ record CsvHeader(char separator, List<String> names) {
 				|| (fewer > 1 && above.values().size() == header.values().size());
 	}
 
-	private static long filled(CsvSplitter.Cells record) {
+	private static long filled(CsvRecord record) {
 		return record.values().stream().filter((value) -> !value.isBlank()).count();
 	}
 
@@ -200,7 +200,7 @@ record CsvHeader(char separator, List<String> names) {
 	 * @param known how many of its cells name a property
 	 * @param agreeing how many of the first records are as wide
 	 */
-	private record Candidate(char separator, CsvSplitter.Cells header, long known, long agreeing, int width) {
+	private record Candidate(char separator, CsvRecord header, long known, long agreeing, int width) {
 	}
 
 }

@@ -19,8 +19,6 @@ final class CsvParser implements RecordParser {
 
 	private static final int PIECE = 1 << 16;
 
-	private static final int CELL_OVERHEAD = 48;
-
 	private final CsvLines lines;
 
 	private final @Nullable Table table;
@@ -36,13 +34,13 @@ final class CsvParser implements RecordParser {
 	public boolean read(BiConsumer<Origin, FileRecord> records) throws IOException {
 		int read = 0;
 		while (read < PIECE) {
-			CsvSplitter.Cells cells = (this.table != null) ? this.table.splitter().next() : null;
+			CsvRecord cells = (this.table != null) ? this.table.splitter().next() : null;
 			if (cells == null || this.table == null) {
 				return false;
 			}
 			read += cells.text().length();
 			// Files that were joined repeat the header.
-			if (!cells.isBlank() && !(cells.values().size() > 1 && cells.values().equals(this.table.header()))) {
+			if (!cells.isBlank() && !(this.table.header().size() > 1 && cells.hasValues(this.table.header()))) {
 				records.accept(this.lines.originOf(cells.line()), new Row(cells, this.table.binding()));
 			}
 		}
@@ -57,7 +55,7 @@ final class CsvParser implements RecordParser {
 	private record Table(List<String> header, CsvSplitter splitter, CsvBinding binding) {
 	}
 
-	private record Row(CsvSplitter.Cells cells, CsvBinding binding) implements FileRecord {
+	private record Row(CsvRecord cells, CsvBinding binding) implements FileRecord {
 
 		@Override
 		public byte[] json() {
@@ -69,13 +67,12 @@ final class CsvParser implements RecordParser {
 
 		@Override
 		public byte[] bytes() {
-			String text = this.cells.text();
-			return text.substring(0, text.length() - (text.endsWith("\r\n") ? 2 : 1)).getBytes(StandardCharsets.UTF_8);
+			return this.cells.text().substring(0, this.cells.length()).getBytes(StandardCharsets.UTF_8);
 		}
 
 		@Override
 		public long size() {
-			return 2L * this.cells.text().length() + (long) CELL_OVERHEAD * this.cells.values().size();
+			return this.cells.size();
 		}
 
 		@Override

@@ -18,7 +18,8 @@ import dev.sluice.flow.SluiceException;
 
 /**
  * Has FastCSV cut records into cells. It is fed one line at a time, so each record's own
- * text is known, and a wrong quote costs one line: FastCSV starts anew at the next.
+ * text is known, and a wrong quote costs one line: FastCSV starts anew at the next. A
+ * line without a quote has nothing to parse, and is left for the workers to split.
  */
 final class CsvSplitter {
 
@@ -60,18 +61,28 @@ final class CsvSplitter {
 	}
 
 	/** Gives the next record, or {@code null} at the end. */
-	@Nullable Cells next() throws IOException {
+	@Nullable CsvRecord next() throws IOException {
 		long line = this.lines.nextNumber();
+		String first = this.lines.next();
+		if (first == null) {
+			return null;
+		}
+		// A line has no more cells than characters.
+		if (first.length() <= MAX_CELLS && first.indexOf('"') < 0) {
+			return new CsvRecord.Unquoted(line, first, this.separator);
+		}
+		this.lines.giveBack(List.of(first));
+		return parse(line);
+	}
+
+	private CsvRecord parse(long line) throws IOException {
 		this.fed.clear();
 		this.fedLength = 0;
 		this.fedAll = false;
 		try {
-			if (!this.records.hasNext()) {
-				return null;
-			}
 			List<String> cells = this.records.next();
 			return this.fedAll ? malformed(line, "a quote is opened and never closed")
-					: new Cells(line, text(), cells, null);
+					: new CsvRecord.Parsed(line, text(), cells, null);
 		}
 		catch (UncheckedIOException ex) {
 			throw Objects.requireNonNull(ex.getCause());
@@ -90,7 +101,7 @@ final class CsvSplitter {
 		}
 	}
 
-	private Cells malformed(long line, String problem) {
+	private CsvRecord malformed(long line, String problem) {
 		if (line >= this.retriedUpTo) {
 			this.retriedUpTo = this.lines.nextNumber();
 			List<String> later = this.fed.subList(1, this.fed.size());
@@ -98,7 +109,7 @@ final class CsvSplitter {
 			later.clear();
 		}
 		this.records = restart();
-		return new Cells(line, text(), List.of(), problem);
+		return new CsvRecord.Parsed(line, text(), List.of(), problem);
 	}
 
 	private String text() {
@@ -108,27 +119,6 @@ final class CsvSplitter {
 	static SluiceException tooLong(Origin record) {
 		return new SluiceException("The record at " + record + " is longer than the limit of " + MAX_RECORD
 				+ " characters. A quote may be opened there and never closed.");
-	}
-
-	/**
-	 * One record.
-	 *
-	 * @param line the line on which it starts
-	 * @param text its lines
-	 * @param values its cells
-	 * @param problem why it has none
-	 */
-	record Cells(long line, String text, List<String> values, @Nullable String problem) {
-
-		boolean isBlank() {
-			for (String value : this.values) {
-				if (!value.isBlank()) {
-					return false;
-				}
-			}
-			return this.problem == null;
-		}
-
 	}
 
 	private final class LineFeed extends java.io.Reader {

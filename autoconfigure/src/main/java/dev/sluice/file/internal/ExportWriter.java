@@ -95,6 +95,10 @@ public final class ExportWriter<T> implements Writer<T> {
 		byte[] line = this.json.toLine(message.value());
 		String field = this.settings.field();
 		String folder = dayFolder(message);
+		EncodedRow inOrder = (this.csv != null && field == null) ? this.csv.tryInOrder(line, folder) : null;
+		if (inOrder != null) {
+			return inOrder;
+		}
 		if (this.csv != null || field != null) {
 			JsonFields fields = JsonFields.tryParse(line);
 			if (fields == null) {

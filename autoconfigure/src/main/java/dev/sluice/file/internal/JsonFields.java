@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
 
+import dev.sluice.serde.internal.EncodedName;
 import dev.sluice.serde.internal.JsonSyntax;
 
 /**
@@ -15,7 +16,7 @@ import dev.sluice.serde.internal.JsonSyntax;
 final class JsonFields {
 
 	/** {@link JsonSyntax} reads whole words, and stops at a zero byte. */
-	private static final int PADDING = 1 + Long.BYTES;
+	static final int PADDING = 1 + Long.BYTES;
 
 	/** The object's text, and some padding. */
 	final byte[] text;
@@ -94,9 +95,9 @@ final class JsonFields {
 		return IntStream.range(0, this.count).mapToObj(this::name);
 	}
 
-	/** Compares a name as it is spelled, escapes included. */
-	boolean isSpelled(int field, byte[] name) {
-		return Arrays.equals(this.text, this.places[4 * field], this.places[4 * field + 1], name, 0, name.length);
+	/** Compares a name as it is spelled, up to its colon. */
+	boolean isNamed(int field, EncodedName name) {
+		return name.isAt(this.text, this.places[4 * field] - 1);
 	}
 
 	int start(int field) {

@@ -5,7 +5,6 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.zip.GZIPOutputStream;
 
 import dev.sluice.file.FileFormat;
 
@@ -14,8 +13,6 @@ import dev.sluice.file.FileFormat;
  * buffer is written, so an export may have thousands of sub-folders.
  */
 final class StagedFile {
-
-	private static final int GZIP_BUFFER = 1 << 16;
 
 	/** The most that a row's separator and the file's ending add. */
 	private static final int FRAMING = 5;
@@ -84,8 +81,14 @@ final class StagedFile {
 				this.buffer.writeTo(output);
 			}
 			this.flushed += this.buffer.length();
-			this.buffer = new ByteBuilder(0);
 		}
+		this.buffer.clear();
+	}
+
+	/** Writes the last rows, and frees the buffer. */
+	void close() throws IOException {
+		flush();
+		this.buffer = new ByteBuilder(0);
 	}
 
 	/** Makes the file whole and durable. */
@@ -93,16 +96,15 @@ final class StagedFile {
 		if (this.settings.format() == FileFormat.JSON) {
 			this.buffer.add("\n]\n");
 		}
-		flush();
+		close();
 		if (Files.size(this.path) != this.flushed) {
 			throw new IOException("an unfinished file was changed by somebody else");
 		}
 		if (this.settings.gzip()) {
 			Path plain = this.path;
 			this.path = plain.resolveSibling(name() + "z");
-			try (OutputStream file = Files.newOutputStream(this.path);
-					OutputStream output = new GZIPOutputStream(file, GZIP_BUFFER)) {
-				Files.copy(plain, output);
+			try {
+				Gzip.compress(plain, this.path);
 			}
 			finally {
 				Files.deleteIfExists(plain);

@@ -47,7 +47,7 @@ final class StagedFiles {
 		StagedFile file = this.byFolder.get(row.folder());
 		if (file == null || !file.takes(row)) {
 			if (file != null) {
-				file.flush();
+				file.close();
 				this.full |= file.hasColumnsFor(row);
 			}
 			file = new StagedFile(this.staging.resolve(this.prefix + "-" + this.all.size() + ".tmp"), row,

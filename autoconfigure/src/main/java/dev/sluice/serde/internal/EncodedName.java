@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param words all words
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-record EncodedName(String text, int length, long first, long second, long[] words) {
+public record EncodedName(String text, int length, long first, long second, long[] words) {
 
 	private static final int MAX_LENGTH = 100;
 
@@ -29,7 +29,7 @@ record EncodedName(String text, int length, long first, long second, long[] word
 	}
 
 	/** Gives {@code null} for a name that is long or that needs escapes. */
-	static @Nullable EncodedName of(String text) {
+	public static @Nullable EncodedName of(String text) {
 		if (text.length() > MAX_LENGTH) {
 			return null;
 		}
@@ -46,7 +46,7 @@ record EncodedName(String text, int length, long first, long second, long[] word
 		return new EncodedName(text, quoted.length, words[0], JsonSyntax.word(padded, Long.BYTES), words);
 	}
 
-	boolean isAt(byte[] bytes, int at) {
+	public boolean isAt(byte[] bytes, int at) {
 		long word = JsonSyntax.word(bytes, at);
 		if (this.length <= Long.BYTES) {
 			return masked(word) == this.first;

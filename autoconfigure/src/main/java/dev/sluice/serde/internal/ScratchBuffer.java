@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * Lends each thread one array to work in. A new one for each record would be a fifth of
  * all that a run allocates.
  */
-final class ScratchBuffer {
+public final class ScratchBuffer {
 
 	private static final int SIZE = 4096;
 
@@ -19,16 +19,16 @@ final class ScratchBuffer {
 	private final AtomicReference<byte @Nullable []> cache = spare.get();
 
 	/** At least as long as was asked for, and full of old bytes. */
-	final byte[] bytes;
+	public final byte[] bytes;
 
-	ScratchBuffer(int size) {
+	public ScratchBuffer(int size) {
 		byte[] kept = this.cache.getPlain();
 		// A constructor may use a codec itself, and must not get the same array.
 		this.cache.setPlain(null);
 		this.bytes = (kept != null && kept.length >= size) ? kept : new byte[Math.max(size, SIZE)];
 	}
 
-	void release() {
+	public void release() {
 		if (this.bytes.length <= 16 * SIZE) {
 			this.cache.setPlain(this.bytes);
 		}
