@@ -4,21 +4,23 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
+import org.apache.kafka.common.serialization.Deserializer;
+import org.apache.kafka.common.serialization.Serializer;
+import org.jspecify.annotations.Nullable;
+import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
+import org.springframework.kafka.core.DefaultKafkaProducerFactory;
+import org.springframework.kafka.support.serializer.ErrorHandlingDeserializer;
+
 import dev.sluice.client.internal.PluginRegistry;
 import dev.sluice.client.internal.PluginType;
 import dev.sluice.client.internal.ResolverInjector;
 import dev.sluice.serde.ClusterIdAware;
 import dev.sluice.serde.ClusterIds;
-import org.apache.kafka.common.serialization.Deserializer;
-import org.apache.kafka.common.serialization.Serializer;
-import org.jspecify.annotations.Nullable;
-
-import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
-import org.springframework.kafka.core.DefaultKafkaProducerFactory;
 
 /**
  * Changes a spring-kafka factory so that its serdes get cluster id resolvers, if any of
- * them is {@link ClusterIdAware}.
+ * them is {@link ClusterIdAware}. Such deserializers depend on a server, so they also get
+ * {@link RethrowOutages}.
  */
 final class SpringKafkaSerdes {
 
@@ -59,6 +61,8 @@ final class SpringKafkaSerdes {
 		boolean forKeys = prepare(PluginType.KEY_DESERIALIZER, keys, settings, plugins);
 		if (prepare(PluginType.VALUE_DESERIALIZER, values, settings, plugins) || forKeys) {
 			ResolverInjector.watchClients(plugins, true);
+			settings.putIfAbsent(ErrorHandlingDeserializer.KEY_FUNCTION, RethrowOutages.class);
+			settings.putIfAbsent(ErrorHandlingDeserializer.VALUE_FUNCTION, RethrowOutages.class);
 			factory.setKeyDeserializerSupplier(ResolverInjector.watched(keys, true));
 			factory.setValueDeserializerSupplier(ResolverInjector.watched(values, false));
 		}

@@ -2,7 +2,6 @@ package dev.sluice.schema.avro;
 
 import java.lang.reflect.Type;
 import java.util.List;
-import java.util.Optional;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import org.apache.kafka.common.config.ConfigException;
@@ -65,13 +64,9 @@ public final class AvroFormat<T> extends RegistryFormat<T, AvroFormat<T>> {
 			settings.refuse("avro.remove.java.properties", "They are always removed", "true");
 			return format;
 		}
-		String typeSetting = "specific.avro." + settings.part() + ".type";
-		Optional<Class<?>> type = settings.type(typeSetting);
-		if (type.isEmpty()) {
-			settings.refuse("specific.avro.reader", "A schema never picks a class, so name it in " + typeSetting,
-					"false");
-		}
-		AvroFormat<T> format = ofType(registry, type.orElse(Object.class));
+		List<Class<?>> types = settings.rowTypes("specific.avro.%s.type", "specific.avro.reader");
+		AvroFormat<T> format = ofType(registry, (types.size() == 1) ? types.get(0) : Object.class);
+		format.types = (types.size() == 1) ? List.of() : types;
 		settings.flag("avro.use.logical.type.converters").ifPresent(format::logicalTypes);
 		return format;
 	}

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
@@ -78,6 +79,28 @@ public final class SerdeSettings {
 
 	public Optional<Class<?>> type(String name) {
 		return parse(name, ConfigDef.Type.CLASS).map((type) -> (Class<?>) type);
+	}
+
+	/**
+	 * Reads the classes that a deserializer is to read. Confluent's settings name one,
+	 * and these may also list several.
+	 * @param name the setting, with {@code %s} in place of "key" or "value"
+	 * @param derive Confluent's flag that lets the schema pick the class
+	 * @return the classes, or none for generic rows
+	 */
+	public List<Class<?>> rowTypes(String name, String derive) {
+		String own = name.formatted(part());
+		// The flag is meant for values, and also reaches the deserializer of plain keys.
+		if (text(own).isEmpty() && text(name.formatted("value")).isEmpty()) {
+			refuse(derive, "A schema never picks a class, so name the classes in " + own, "false");
+		}
+		if (this.configs.get(own) instanceof Class<?> type) {
+			return List.of(type);
+		}
+		return text(own).stream()
+			.flatMap((names) -> Stream.of(names.split(",")))
+			.<Class<?>>map((each) -> (Class<?>) ConfigDef.parseType(own, each, ConfigDef.Type.CLASS))
+			.toList();
 	}
 
 	/**

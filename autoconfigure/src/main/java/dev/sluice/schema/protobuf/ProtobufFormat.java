@@ -65,9 +65,10 @@ public final class ProtobufFormat<T> extends RegistryFormat<T, ProtobufFormat<T>
 			settings.refuse("reference.lookup.only", "Set auto.register.schemas to false", "false");
 			return ofType(registry, Object.class);
 		}
-		String typeSetting = "specific.protobuf." + settings.part() + ".type";
-		settings.refuse("derive.type", "A schema never picks a class, so name it in " + typeSetting, "false");
-		return ofType(registry, settings.type(typeSetting).orElse(Object.class));
+		List<Class<?>> types = settings.rowTypes("specific.protobuf.%s.type", "derive.type");
+		ProtobufFormat<T> format = ofType(registry, (types.size() == 1) ? types.get(0) : Object.class);
+		format.types = (types.size() == 1) ? List.of() : types;
+		return format;
 	}
 
 	/**
