@@ -2,6 +2,7 @@ package dev.sluice.serde;
 
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,8 @@ public class JsonException extends RuntimeException {
 	private static final Pattern FIELD_NAME = Pattern.compile("[\\p{L}_$][\\p{L}\\p{N}_$-]{0,63}");
 
 	private static final String SCHEMA_ID = ". It starts with a Schema Registry id: read it with 'format: json-schema', 'avro' or 'protobuf'";
+
+	private static final String BINARY = ". It is binary: if it is Avro or Protobuf, read it in the avro or protobuf format";
 
 	private final boolean typeAtFault;
 
@@ -35,13 +38,28 @@ public class JsonException extends RuntimeException {
 	}
 
 	/**
-	 * Adds a hint if the bytes that could not be read are in Schema Registry's wire
-	 * format.
+	 * Adds a hint if the bytes that could not be read seem to be in one of Schema
+	 * Registry's wire formats.
 	 */
 	JsonException explainingSchemaId(byte[] bytes, int offset, int length) {
 		String message = String.valueOf(getMessage());
-		return (length >= 5 && bytes[offset] == 0 && !message.endsWith(SCHEMA_ID))
-				? new JsonException(message + SCHEMA_ID, this.typeAtFault, getCause()) : this;
+		String advice = (length >= 5 && bytes[offset] == 0) ? SCHEMA_ID : binaryAdvice(bytes, offset, length);
+		return message.endsWith(advice) ? this : new JsonException(message + advice, this.typeAtFault, getCause());
+	}
+
+	/**
+	 * Suggests Avro or Protobuf for bytes that are not JSON and look binary. Nothing else
+	 * marks such a payload when its schema id is in a header.
+	 * @param bytes holds what could not be read
+	 * @param offset where it starts
+	 * @param length how many bytes it has
+	 * @return a sentence to append to a message, or the empty string
+	 */
+	public static String binaryAdvice(byte[] bytes, int offset, int length) {
+		boolean binary = length > 0 && bytes[offset] != '{' && bytes[offset] != '['
+				&& IntStream.range(offset, offset + length)
+					.anyMatch((i) -> bytes[i] >= 0 && bytes[i] < ' ' && "\t\n\r".indexOf(bytes[i]) < 0);
+		return binary ? BINARY : "";
 	}
 
 	/**

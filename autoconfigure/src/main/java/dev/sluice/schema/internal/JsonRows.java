@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 import dev.sluice.serde.JsonCodec;
 import dev.sluice.serde.JsonException;
+import dev.sluice.serde.JsonFormat;
 import dev.sluice.serde.JsonMapping;
 
 /**
@@ -29,7 +30,7 @@ public final class JsonRows<T> {
 	public JsonRows(Type type, JsonMapping mapping) {
 		this.type = type;
 		this.mapping = mapping;
-		this.trees = mapping.codec(JsonNode.class);
+		this.trees = JsonFormat.of(JsonNode.class, mapping);
 	}
 
 	/**

@@ -3,14 +3,15 @@ package dev.sluice.schema.json;
 import java.lang.reflect.Type;
 import java.util.Arrays;
 
+import org.apache.kafka.common.errors.SerializationException;
+import org.jspecify.annotations.Nullable;
+
 import dev.sluice.schema.internal.OptionalDependency;
 import dev.sluice.schema.internal.PayloadReader;
 import dev.sluice.schema.internal.ResolvedSchema;
 import dev.sluice.serde.JsonCodec;
 import dev.sluice.serde.JsonException;
 import dev.sluice.serde.JsonMapping;
-import org.apache.kafka.common.errors.SerializationException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads JSON as rows of one type. It needs a record's schema only to validate it.
@@ -52,15 +53,10 @@ public final class JsonPayloadReader<T> implements PayloadReader<T> {
 					: (T) Arrays.copyOfRange(json, offset, offset + length);
 		}
 		catch (JsonException ex) {
-			throw new SerializationException(ex.getMessage() + formatAdvice(json, offset, length), ex);
+			// Without validation the schema's type is not looked up, so the bytes are the
+			// only hint.
+			throw new SerializationException(ex.getMessage() + JsonException.binaryAdvice(json, offset, length), ex);
 		}
-	}
-
-	// Without validation the schema's type is not looked up, so the bytes are the only
-	// hint.
-	private static String formatAdvice(byte[] payload, int offset, int length) {
-		boolean startsAsJson = length > 0 && "{[".indexOf(payload[offset]) >= 0;
-		return startsAsJson ? "" : ". If the topic holds Avro or Protobuf, use the avro or protobuf format";
 	}
 
 }

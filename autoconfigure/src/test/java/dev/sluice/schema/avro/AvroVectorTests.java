@@ -35,6 +35,9 @@ import dev.sluice.schema.StubRegistry;
 import dev.sluice.schema.SubjectStrategy;
 import dev.sluice.schema.protobuf.ProtobufFormat;
 import dev.sluice.serde.Format;
+import dev.sluice.serde.JsonException;
+import dev.sluice.serde.JsonFormat;
+import dev.sluice.serde.JsonMapping;
 
 import static dev.sluice.schema.ConfluentVectors.quoted;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -144,8 +147,11 @@ class AvroVectorTests {
 		for (Format<JsonNode> wrong : List.of(JsonSchemaFormat.of(client, JsonNode.class),
 				ProtobufFormat.of(client, JsonNode.class))) {
 			assertThatExceptionOfType(SerializationException.class).isThrownBy(() -> vectors.read(wrong, "order"))
-				.withMessageContaining("se the avro ");
+				.withMessageContaining("the avro ");
 		}
+		assertThatExceptionOfType(JsonException.class)
+			.isThrownBy(() -> JsonFormat.of(JsonNode.class, JsonMapping.standard()).read(vectors.value("header")))
+			.withMessageContaining("the avro ");
 	}
 
 	private static Object byClassName(Map<String, String> settings) {
