@@ -4,13 +4,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-import dev.sluice.client.ClientBuilder;
-import dev.sluice.client.KafkaAdminClientBuilder;
-import dev.sluice.client.KafkaConsumerBuilder;
-import dev.sluice.client.KafkaProducerBuilder;
-import dev.sluice.client.internal.Plugin;
-import dev.sluice.client.internal.PluginType;
-import dev.sluice.serde.JsonMapping;
+import com.fasterxml.jackson.databind.JsonNode;
 import org.apache.kafka.clients.consumer.ConsumerInterceptor;
 import org.apache.kafka.clients.producer.Partitioner;
 import org.apache.kafka.clients.producer.ProducerInterceptor;
@@ -19,9 +13,17 @@ import org.apache.kafka.common.security.auth.AuthenticateCallbackHandler;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.Serializer;
 import org.jspecify.annotations.Nullable;
-
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.ResolvableType;
+
+import dev.sluice.client.ClientBuilder;
+import dev.sluice.client.KafkaAdminClientBuilder;
+import dev.sluice.client.KafkaConsumerBuilder;
+import dev.sluice.client.KafkaProducerBuilder;
+import dev.sluice.client.internal.Plugin;
+import dev.sluice.client.internal.PluginType;
+import dev.sluice.serde.Format;
+import dev.sluice.serde.JsonMapping;
 
 /**
  * Configures client builders with the application's serdes, plug-in beans and
@@ -44,6 +46,10 @@ final class ClientConfigurer {
 		this.clusters = clusters;
 		this.serdes = new SerdeChooser(this.beans, beanFactory.getBeanProvider(JsonMapping.class),
 				beanFactory.getBeanProvider(FormatFactory.class));
+	}
+
+	Optional<Format<JsonNode>> keyFormat(Endpoint endpoint, boolean writes) {
+		return this.serdes.keyFormat(endpoint, writes);
 	}
 
 	/** Configures a producer. Serde classes that are not selected leave the settings. */

@@ -17,30 +17,54 @@ import org.jspecify.annotations.Nullable;
  * let the type choose
  * @param formatOptions the property under which the format's options are
  * @param beans the beans that it names
+ * @param keyFormat the format of a source's or destination's keys, or {@code null} if
+ * they keep their bytes
  */
 public record Endpoint(String name, @Nullable String cluster, Map<String, ?> properties, @Nullable String format,
-		String formatOptions, Beans beans) {
+		String formatOptions, Beans beans, @Nullable KeyFormat keyFormat) {
+
+	public Endpoint(String name, @Nullable String cluster, Map<String, ?> properties, @Nullable String format,
+			String formatOptions, Beans beans) {
+		this(name, cluster, properties, format, formatOptions, beans, null);
+	}
 
 	public static Endpoint named(String name) {
 		return new Endpoint(name, null, Map.of(), null, "sluice.schema", new Beans(null, null, null, null, null));
 	}
 
 	public Endpoint withCluster(@Nullable String cluster) {
-		return new Endpoint(this.name, cluster, this.properties, this.format, this.formatOptions, this.beans);
+		return new Endpoint(this.name, cluster, this.properties, this.format, this.formatOptions, this.beans,
+				this.keyFormat);
 	}
 
 	public Endpoint withProperties(Map<String, ?> properties) {
-		return new Endpoint(this.name, this.cluster, properties, this.format, this.formatOptions, this.beans);
+		return new Endpoint(this.name, this.cluster, properties, this.format, this.formatOptions, this.beans,
+				this.keyFormat);
 	}
 
 	public Endpoint withFormat(@Nullable String format, String formatOptions) {
-		return new Endpoint(this.name, this.cluster, this.properties, format, formatOptions, this.beans);
+		return new Endpoint(this.name, this.cluster, this.properties, format, formatOptions, this.beans,
+				this.keyFormat);
+	}
+
+	public Endpoint withKeyFormat(@Nullable String format, String formatOptions) {
+		return new Endpoint(this.name, this.cluster, this.properties, this.format, this.formatOptions, this.beans,
+				(format != null) ? new KeyFormat(format, formatOptions) : null);
 	}
 
 	// This appears in messages, so it leaves out the properties, which may hold secrets.
 	@Override
 	public String toString() {
 		return "'" + this.name + "'";
+	}
+
+	/**
+	 * The format of keys.
+	 *
+	 * @param name the name of a {@link FormatFactory}
+	 * @param options the property under which its options are
+	 */
+	public record KeyFormat(String name, String options) {
 	}
 
 	/**

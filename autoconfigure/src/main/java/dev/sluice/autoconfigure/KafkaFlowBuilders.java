@@ -6,6 +6,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.ResolvableType;
+
 import dev.sluice.client.KafkaConsumerBuilder;
 import dev.sluice.client.KafkaProducerBuilder;
 import dev.sluice.client.internal.PluginType;
@@ -13,12 +19,6 @@ import dev.sluice.flow.SluiceRuntime;
 import dev.sluice.kafka.EndpointBuilder;
 import dev.sluice.kafka.KafkaDestination;
 import dev.sluice.kafka.KafkaSource;
-import org.apache.kafka.clients.CommonClientConfigs;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.producer.ProducerConfig;
-import org.jspecify.annotations.Nullable;
-
-import org.springframework.core.ResolvableType;
 
 /**
  * Creates builders for sources and destinations that have everything a declared one has:
@@ -62,7 +62,9 @@ public final class KafkaFlowBuilders {
 		// first.
 		Consumer<KafkaConsumerBuilder<String, T>> consumer = this.clients.consumer(SerdeChooser.Use.FLOW, Generics.TEXT,
 				rows, endpoint, settings);
-		return connect(KafkaSource.<T>builder(type), endpoint, settings).name(endpoint.name())
+		KafkaSource.Builder<T> builder = KafkaSource.builder(type);
+		this.clients.keyFormat(endpoint, false).ifPresent(builder::keyFormat);
+		return connect(builder, endpoint, settings).name(endpoint.name())
 			.builderContext(consumer)
 			.deadLetterContext(this.clients.untypedProducer(endpoint));
 	}
@@ -88,7 +90,9 @@ public final class KafkaFlowBuilders {
 		}
 		Consumer<KafkaProducerBuilder<String, T>> producer = this.clients.producer(SerdeChooser.Use.FLOW, Generics.TEXT,
 				ResolvableType.forType(type), endpoint, settings);
-		return connect(KafkaDestination.<T>builder(type), endpoint, settings).builderContext(producer);
+		KafkaDestination.Builder<T> builder = KafkaDestination.builder(type);
+		this.clients.keyFormat(endpoint, true).ifPresent(builder::keyFormat);
+		return connect(builder, endpoint, settings).builderContext(producer);
 	}
 
 	/**

@@ -1,5 +1,6 @@
 package dev.sluice.autoconfigure;
 
+import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,14 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import org.apache.kafka.common.serialization.Serde;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.serialization.Serializer;
+import org.apache.kafka.common.utils.Bytes;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.core.ResolvableType;
+
 import dev.sluice.client.internal.Plugin;
 import dev.sluice.client.internal.PluginType;
 import dev.sluice.client.internal.SharedClusterIdResolver;
@@ -21,14 +30,6 @@ import dev.sluice.serde.JsonDeserializer;
 import dev.sluice.serde.JsonMapping;
 import dev.sluice.serde.JsonSerde;
 import dev.sluice.serde.JsonSerializer;
-import org.apache.kafka.common.serialization.Serde;
-import org.apache.kafka.common.serialization.Serdes;
-import org.apache.kafka.common.serialization.Serializer;
-import org.apache.kafka.common.utils.Bytes;
-import org.jspecify.annotations.Nullable;
-
-import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.core.ResolvableType;
 
 /**
  * Chooses the serde of a client's keys or values. The first of these wins: what the
@@ -65,6 +66,28 @@ final class SerdeChooser {
 	<S> Optional<Plugin<S>> choose(Use use, PluginType pluginType, ResolvableType type, Endpoint endpoint,
 			Map<String, Object> settings) {
 		return new Choice(use, pluginType, type, endpoint, settings).make().map((plugin) -> (Plugin<S>) plugin);
+	}
+
+	/**
+	 * Creates the format of a source's or destination's keys. JSON needs none, since keys
+	 * pass through as text.
+	 */
+	Optional<Format<JsonNode>> keyFormat(Endpoint endpoint, boolean writes) {
+		return Optional.ofNullable(endpoint.keyFormat())
+			.filter((keys) -> !keys.name().equals(JSON))
+			.map((keys) -> format(keys.name(), keys.options(), JsonNode.class, endpoint, writes));
+	}
+
+	private <T> Format<T> format(String name, String options, Type type, Endpoint endpoint, boolean writes) {
+		List<FormatFactory> all = this.formats.orderedStream().toList();
+		FormatFactory factory = all.stream()
+			.filter((each) -> each.name().equals(name))
+			.findFirst()
+			.orElseThrow(() -> new SluiceConfigurationException(
+					"%s has the format '%s', which is unknown.".formatted(endpoint, name), "Use one of "
+							+ Stream.concat(Stream.of(JSON), all.stream().map(FormatFactory::name)).toList() + "."));
+		return factory
+			.create(new FormatFactory.Request(type, this.mapping.getObject(), endpoint.cluster(), options, writes));
 	}
 
 	/** What the serde is for. */
@@ -104,7 +127,7 @@ final class SerdeChooser {
 		Optional<Plugin<Object>> make() {
 			String name = this.pluginType.isForKeys() ? this.endpoint.beans().keySerde()
 					: this.endpoint.beans().valueSerde();
-			String format = this.pluginType.isForKeys() ? null : this.endpoint.format();
+			String format = this.pluginType.isForKeys() ? keyFormatName() : this.endpoint.format();
 			boolean ownClass = this.endpoint.properties().containsKey(this.pluginType.key());
 			checkNamedOnce(name, format, ownClass);
 			Optional<PluginBean> bean = (name != null) ? Optional.of(named(name))
@@ -114,9 +137,14 @@ final class SerdeChooser {
 			}
 			this.settings.remove(this.pluginType.key());
 			if (format != null) {
-				return format.equals(JSON) ? builtIn() : Optional.of(inFormat(format));
+				// A source or destination applies its key format itself.
+				return (format.equals(JSON) || this.pluginType.isForKeys()) ? builtIn() : Optional.of(inFormat(format));
 			}
 			return bean.or(() -> match(this::isSupertype)).map(this::use).or(this::builtIn);
+		}
+
+		private @Nullable String keyFormatName() {
+			return (this.endpoint.keyFormat() != null) ? this.endpoint.keyFormat().name() : null;
 		}
 
 		private void checkNamedOnce(@Nullable String name, @Nullable String format, boolean ownClass) {
@@ -208,18 +236,8 @@ final class SerdeChooser {
 		}
 
 		private Plugin<Object> inFormat(String name) {
-			List<FormatFactory> all = SerdeChooser.this.formats.orderedStream().toList();
-			FormatFactory factory = all.stream()
-				.filter((each) -> each.name().equals(name))
-				.findFirst()
-				.orElseThrow(() -> new SluiceConfigurationException(
-						"%s has the format '%s', which is unknown.".formatted(this.endpoint, name),
-						"Use one of " + Stream.concat(Stream.of(JSON), all.stream().map(FormatFactory::name)).toList()
-								+ "."));
-			FormatFactory.Request request = new FormatFactory.Request(this.type.getType(),
-					SerdeChooser.this.mapping.getObject(), this.endpoint.cluster(), this.endpoint.formatOptions(),
+			Format<?> format = format(name, this.endpoint.formatOptions(), this.type.getType(), this.endpoint,
 					this.writes);
-			Format<?> format = factory.create(request);
 			return Plugin.factory(this.writes ? format::serializer : format::deserializer);
 		}
 

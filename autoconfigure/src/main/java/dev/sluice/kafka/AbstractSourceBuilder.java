@@ -9,6 +9,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import org.apache.kafka.common.serialization.Deserializer;
 
 import dev.sluice.client.KafkaConsumerBuilder;
@@ -16,7 +17,9 @@ import dev.sluice.client.KafkaProducerBuilder;
 import dev.sluice.flow.RunListener;
 import dev.sluice.internal.Require;
 import dev.sluice.kafka.internal.ConnectionSettings;
+import dev.sluice.kafka.internal.PlainKeyDeserializer;
 import dev.sluice.kafka.internal.SourceSettings;
+import dev.sluice.serde.Format;
 
 /**
  * The methods of {@link KafkaSource.Builder}.
@@ -117,6 +120,17 @@ public abstract class AbstractSourceBuilder<T> extends EndpointBuilder<KafkaSour
 	 */
 	public KafkaSource.Builder<T> valueDeserializer(Deserializer<T> deserializer) {
 		return builderContext((builder) -> builder.withSharedValueDeserializer(deserializer));
+	}
+
+	/**
+	 * Decodes keys, so that steps and destinations get plain ones: a string as its text,
+	 * and any other value as JSON.
+	 * @param format by default there is none, and keys keep their bytes
+	 * @return this builder
+	 */
+	public KafkaSource.Builder<T> keyFormat(Format<JsonNode> format) {
+		return builderContext(
+				(builder) -> builder.withKeyDeserializerFactory(() -> new PlainKeyDeserializer(format.deserializer())));
 	}
 
 	/**

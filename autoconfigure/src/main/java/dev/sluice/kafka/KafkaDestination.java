@@ -22,7 +22,9 @@ import dev.sluice.kafka.internal.ConnectionSettings;
 import dev.sluice.kafka.internal.DeadLetterWriter;
 import dev.sluice.kafka.internal.DestinationSettings;
 import dev.sluice.kafka.internal.KafkaWriter;
+import dev.sluice.kafka.internal.PlainKeySerializer;
 import dev.sluice.kafka.internal.TopicLimits;
+import dev.sluice.serde.Format;
 
 /**
  * A topic as a destination. Immutable, thread-safe and reusable: each run has a producer
@@ -161,6 +163,16 @@ public final class KafkaDestination<T> implements DestinationConnector<T> {
 		 */
 		public Builder<T> key(Function<? super T, ? extends @Nullable Object> key) {
 			return set(this.settings.withKey(key));
+		}
+
+		/**
+		 * Encodes every key, which must be text or JSON, in a format.
+		 * @param format by default there is none, and keys are written as they are
+		 * @return this builder
+		 */
+		public Builder<T> keyFormat(Format<JsonNode> format) {
+			return builderContext(
+					(builder) -> builder.withKeySerializerFactory(() -> new PlainKeySerializer(format.serializer())));
 		}
 
 		/**

@@ -4,8 +4,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-import dev.sluice.autoconfigure.SluiceConfigurationException;
-
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
@@ -15,18 +13,22 @@ import org.springframework.boot.context.properties.source.ConfigurationPropertyS
 import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
 import org.springframework.core.env.Environment;
 
+import dev.sluice.autoconfigure.SluiceConfigurationException;
+
 /**
  * Refuses schema options on a topic of plain JSON. Its rows would be written unframed and
  * unchecked, while the user believes otherwise.
  */
 final class UnusedSchemaOptionsCheck {
 
-	private static final List<ConfigurationPropertyName> OWNERS = Stream.of("sources", "destinations", "streams")
+	private static final List<ConfigurationPropertyName> OWNERS = Stream
+		.of("sources", "destinations", "streams", "lookups")
 		.map((kind) -> ConfigurationPropertyName.of("sluice." + kind))
 		.toList();
 
 	private static final Map<String, String> FORMAT_KEYS = Map.of("schema", "format", "inputschema", "input-format",
-			"outputschema", "output-format");
+			"outputschema", "output-format", "keyschema", "key-format", "inputkeyschema", "input-key-format",
+			"outputkeyschema", "output-key-format");
 
 	private UnusedSchemaOptionsCheck() {
 	}

@@ -6,13 +6,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
-import dev.sluice.client.internal.ByteConsumer;
-import dev.sluice.flow.InvalidRowException;
-import dev.sluice.flow.Message;
-import dev.sluice.flow.Origin;
-import dev.sluice.flow.SluiceException;
-import dev.sluice.serde.ConcurrentSerde;
-import dev.sluice.serde.JsonFormat;
 import org.apache.kafka.clients.consumer.ConsumerInterceptor;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -22,6 +15,14 @@ import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.record.TimestampType;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.jspecify.annotations.Nullable;
+
+import dev.sluice.client.internal.ByteConsumer;
+import dev.sluice.flow.InvalidRowException;
+import dev.sluice.flow.Message;
+import dev.sluice.flow.Origin;
+import dev.sluice.flow.SluiceException;
+import dev.sluice.serde.ConcurrentSerde;
+import dev.sluice.serde.JsonFormat;
 
 /**
  * Turns records into rows with the user's deserializer or Sluice's, and shows them to the
@@ -39,20 +40,25 @@ final class RecordDecoder<T> {
 
 	private final @Nullable Deserializer<String> keys;
 
+	private final @Nullable PlainKeyDeserializer keyFormat;
+
 	private final @Nullable ConsumerInterceptor<String, T> interceptor;
 
 	RecordDecoder(JsonFormat<T> format, ByteConsumer<String, T> client) {
 		this.format = format;
 		this.values = client.valueDeserializer();
-		this.keys = client.keyDeserializer();
+		this.keyFormat = (client.keyDeserializer() instanceof PlainKeyDeserializer plain) ? plain : null;
+		this.keys = (this.keyFormat == null) ? client.keyDeserializer() : null;
 		this.interceptor = client.interceptor();
 	}
 
 	boolean isConcurrent() {
-		return this.interceptor == null && (this.values == null || this.values instanceof ConcurrentSerde);
+		return this.interceptor == null && (this.values == null || this.values instanceof ConcurrentSerde)
+				&& (this.keyFormat == null || this.keyFormat.isConcurrent());
 	}
 
-	@Nullable Message<T> decode(Message<byte[]> record) {
+	@Nullable Message<T> decode(Message<byte[]> read) {
+		Message<byte[]> record = (this.keyFormat != null) ? this.keyFormat.withPlainKey(read) : read;
 		Message<T> message = record.isTombstone() ? record.asTombstone() : withRow(record);
 		return (message != null && this.interceptor != null) ? intercept(this.interceptor, message) : message;
 	}

@@ -39,7 +39,7 @@ final class RecordEncoder<T> {
 			"__value_schema_id");
 
 	private static final Set<String> KEY_ENCODING = Set.of("__Key_TypeId__", "__Key_ContentTypeId__",
-			"__Key_KeyTypeId__", "__key_schema_id");
+			"__Key_KeyTypeId__", PlainKeyDeserializer.SCHEMA_ID_HEADER);
 
 	private final DestinationSettings<T> settings;
 
@@ -48,6 +48,8 @@ final class RecordEncoder<T> {
 	private final Function<Object, byte[]> keyWriter;
 
 	private final ByteProducer<String, T> client;
+
+	private final @Nullable PlainKeySerializer keyFormat;
 
 	private final String clusterId;
 
@@ -64,8 +66,9 @@ final class RecordEncoder<T> {
 		this.keyWriter = settings.connection().mapping(context).codec(Object.class)::write;
 		this.client = client;
 		this.clusterId = clusterId;
-		this.plain = client.interceptor() == null && client.partitioner() == null && client.valueSerializer() == null
-				&& (client.keySerializer() == null || settings.key() == null);
+		this.keyFormat = (client.keySerializer() instanceof PlainKeySerializer keys) ? keys : null;
+		this.plain = this.keyFormat == null && client.interceptor() == null && client.partitioner() == null
+				&& client.valueSerializer() == null && (client.keySerializer() == null || settings.key() == null);
 	}
 
 	ByteProducer<String, T> client() {
@@ -75,7 +78,8 @@ final class RecordEncoder<T> {
 	boolean isConcurrent() {
 		Serializer<T> values = this.client.valueSerializer();
 		return this.settings.key() == null && this.client.interceptor() == null && this.client.partitioner() == null
-				&& (values == null || values instanceof ConcurrentSerde);
+				&& (values == null || values instanceof ConcurrentSerde)
+				&& (this.keyFormat == null || this.keyFormat.isConcurrent());
 	}
 
 	/** Returns the record, or {@code null} for a tombstone whose key cannot be known. */
@@ -143,14 +147,16 @@ final class RecordEncoder<T> {
 		String key = (plainKey != null) ? new String(plainKey, StandardCharsets.UTF_8) : null;
 		ProducerRecord<String, T> typed = new ProducerRecord<>(topic, null, timestamp, key, row);
 		HeaderLists.addTo(typed.headers(), headers);
+		if (this.keyFormat != null && plainKey != null && key != null) {
+			PlainKeySerializer.requirePlain(plainKey, key, typed.headers());
+		}
 		ProducerInterceptor<String, T> interceptor = this.client.interceptor();
 		if (interceptor != null) {
 			typed = interceptor.onSend(typed);
 		}
-		// A key that was read keeps its bytes, whatever the key serializer would make of
-		// it.
+		// Without a key format, a key that was read keeps its bytes.
 		byte[] keyBytes = plainKey;
-		if (ownKey || !Objects.equals(typed.key(), key)) {
+		if (ownKey || this.keyFormat != null || !Objects.equals(typed.key(), key)) {
 			keyBytes = serialize(this.client.keySerializer(), typed, typed.key(), this::keyBytes);
 		}
 		byte[] value = serialize(this.client.valueSerializer(), typed, typed.value(), this.format::write);

@@ -12,9 +12,16 @@ final class SerdeFailures {
 
 	/** Lets the engine quote the messages of Sluice's own serdes, which hold no data. */
 	static RuntimeException explain(Object serde, RuntimeException thrown) {
+		return isSluices(serde) ? new InvalidRowException(thrown.getMessage(), thrown) : thrown;
+	}
+
+	static RuntimeException explainForKey(Object serde, RuntimeException thrown) {
+		return isSluices(serde) ? new InvalidRowException("In the key: " + thrown.getMessage(), thrown) : thrown;
+	}
+
+	private static boolean isSluices(Object serde) {
 		String home = serde.getClass().getPackageName();
-		return (home.equals("dev.sluice.serde") || home.startsWith("dev.sluice.schema"))
-				? new InvalidRowException(thrown.getMessage(), thrown) : thrown;
+		return home.equals("dev.sluice.serde") || home.startsWith("dev.sluice.schema");
 	}
 
 }
