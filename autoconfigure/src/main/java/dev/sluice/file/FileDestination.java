@@ -16,6 +16,7 @@ import dev.sluice.flow.SluiceRuntime;
 import dev.sluice.flow.spi.DestinationConnector;
 import dev.sluice.flow.spi.WriteContext;
 import dev.sluice.flow.spi.Writer;
+import dev.sluice.internal.Require;
 import dev.sluice.serde.JsonMapping;
 
 /**
@@ -135,15 +136,13 @@ public final class FileDestination<T> implements DestinationConnector<T> {
 		 * that is larger gets a file of its own.
 		 */
 		public Builder<T> maxFileSize(long bytes) {
-			Checks.require(bytes > 0, "maxFileSize must be positive");
-			this.maxFileSize = bytes;
+			this.maxFileSize = Require.positive(bytes, "maxFileSize");
 			return this;
 		}
 
 		/** Bounds a file's rows. By default only its size is bounded. */
 		public Builder<T> maxFileRows(long rows) {
-			Checks.require(rows > 0, "maxFileRows must be positive");
-			this.maxFileRows = rows;
+			this.maxFileRows = Require.positive(rows, "maxFileRows");
 			return this;
 		}
 
@@ -172,8 +171,7 @@ public final class FileDestination<T> implements DestinationConnector<T> {
 		 * JSON names it. These are inside the days' folders, if there are any.
 		 */
 		public Builder<T> subfolderByField(String name) {
-			Checks.require(!name.isBlank(), "subfolderByField needs a field's name");
-			this.field = name;
+			this.field = Require.text(name, "subfolderByField");
 			return this;
 		}
 

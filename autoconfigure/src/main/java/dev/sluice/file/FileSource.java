@@ -21,6 +21,7 @@ import dev.sluice.flow.SluiceRuntime;
 import dev.sluice.flow.spi.ReadContext;
 import dev.sluice.flow.spi.Reader;
 import dev.sluice.flow.spi.SourceConnector;
+import dev.sluice.internal.Require;
 import dev.sluice.serde.JsonMapping;
 
 /**
@@ -160,8 +161,7 @@ public final class FileSource<T> extends SourceConnector<T> {
 
 		/** Names the positions. Without a group id, each run reads everything. */
 		public Builder<T> groupId(String groupId) {
-			Checks.require(!groupId.isBlank(), "groupId must not be blank");
-			this.groupId = groupId;
+			this.groupId = Require.text(groupId, "groupId");
 			return this;
 		}
 
@@ -201,8 +201,7 @@ public final class FileSource<T> extends SourceConnector<T> {
 		 * its size, by default 200.
 		 */
 		public Builder<T> maxGzipRatio(int ratio) {
-			Checks.require(ratio > 0, "maxGzipRatio must be positive");
-			this.maxGzipRatio = ratio;
+			this.maxGzipRatio = Require.positive(ratio, "maxGzipRatio");
 			return this;
 		}
 
@@ -238,7 +237,7 @@ public final class FileSource<T> extends SourceConnector<T> {
 		 * is looked for.
 		 */
 		public Builder<T> skipLines(int lines) {
-			Checks.require(lines >= 0, "skipLines must not be negative");
+			Require.notNegative(lines, "skipLines");
 			this.skipLines = lines;
 			return this;
 		}

@@ -54,6 +54,8 @@ public final class InputReader<T> implements Reader<FileRecord, T> {
 
 	private final InputPositions positions;
 
+	private final RunLease lease = new RunLease();
+
 	private final Deque<InputFile> waiting = new ArrayDeque<>();
 
 	private final Map<Partition, OpenInput> uncommitted = new HashMap<>();
@@ -72,18 +74,29 @@ public final class InputReader<T> implements Reader<FileRecord, T> {
 		this.format = JsonFormat.of((Type) parsing.type(), mapping);
 		this.parsers = new RecordParsers(parsing, mapping);
 		this.positions = new InputPositions(input, context);
+		if (input.groupId() != null && context.bounded() && input.canBeReadAgain()) {
+			this.lease.acquire(input, input.groupId());
+		}
 		try {
 			this.settled = new SettledFiles(input, parsing, context);
 		}
-		catch (IOException ex) {
-			throw FileErrors.unreadable(input.path(), ex);
+		catch (RuntimeException ex) {
+			this.lease.release();
+			throw ex;
 		}
+	}
+
+	@Override
+	public void keepAlive() {
+		this.lease.renew();
 	}
 
 	@Override
 	public List<Batch<FileRecord>> poll() {
 		this.context.release(Set.copyOf(this.toRelease));
 		this.toRelease.clear();
+		this.lease.progress();
+		this.lease.renew();
 		Path reading = this.input.path();
 		try {
 			if (this.current == null && this.waiting.isEmpty()) {
@@ -223,6 +236,7 @@ public final class InputReader<T> implements Reader<FileRecord, T> {
 
 	@Override
 	public @Nullable Message<T> decode(Message<FileRecord> record) {
+		this.lease.progress();
 		try {
 			T row = this.format.read(record.value().json());
 			return (row != null) ? record.withValue(row) : null;
@@ -244,6 +258,7 @@ public final class InputReader<T> implements Reader<FileRecord, T> {
 
 	@Override
 	public void close() {
+		this.lease.release();
 		if (this.current != null) {
 			try {
 				this.current.close();

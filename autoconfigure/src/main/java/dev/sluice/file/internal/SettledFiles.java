@@ -47,10 +47,16 @@ final class SettledFiles {
 
 	private boolean ended;
 
-	SettledFiles(InputSettings input, ParseSettings parsing, ReadContext context) throws IOException {
+	SettledFiles(InputSettings input, ParseSettings parsing, ReadContext context) {
 		this.lister = new FileLister(input, parsing);
 		this.settleTime = input.settleTime();
-		List<InputFile> listed = this.lister.list();
+		List<InputFile> listed;
+		try {
+			listed = this.lister.list();
+		}
+		catch (IOException ex) {
+			throw FileErrors.unreadable(input.path(), ex);
+		}
 		this.watching = input.watches() && !context.bounded() && listed.stream().noneMatch(InputFile::isPipe);
 		this.atStart = this.watching ? List.of() : context.runState(SettledFiles.class, () -> listed);
 	}
