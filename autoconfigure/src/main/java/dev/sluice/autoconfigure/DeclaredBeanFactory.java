@@ -8,9 +8,11 @@ import dev.sluice.autoconfigure.internal.DatabaseConnectors;
 import dev.sluice.flow.Destination;
 import dev.sluice.flow.SluiceRuntime;
 import dev.sluice.flow.Source;
+import dev.sluice.kafka.LookupTable;
 
 /**
- * Creates the source and destination beans that {@link DeclaredBeanRegistrar} defines.
+ * Creates the source, destination and lookup table beans that
+ * {@link DeclaredBeanRegistrar} defines.
  */
 final class DeclaredBeanFactory {
 
@@ -50,6 +52,10 @@ final class DeclaredBeanFactory {
 			case DIRECTORY -> FileConnectors.destination(prefix, destination, this.runtime);
 			default -> this.topics.destination(name, destination);
 		};
+	}
+
+	LookupTable<?> lookup(String name) {
+		return this.topics.lookup(name, entry(this.properties.lookups(), name, LookupProperties.prefix(name)));
 	}
 
 	/** Spring AOT may have defined the bean from properties that are gone by now. */

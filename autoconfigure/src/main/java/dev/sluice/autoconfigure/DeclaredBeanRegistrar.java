@@ -20,11 +20,12 @@ import dev.sluice.jdbc.JdbcDestination;
 import dev.sluice.jdbc.JdbcSource;
 import dev.sluice.kafka.KafkaDestination;
 import dev.sluice.kafka.KafkaSource;
+import dev.sluice.kafka.LookupTable;
 
 /**
- * Defines a bean, with its full generic type, for each declared source and destination.
- * The definitions name a factory method and hold no code, so Spring AOT can write them
- * out.
+ * Defines a bean, with its full generic type, for each declared source, destination and
+ * lookup table. The definitions name a factory method and hold no code, so Spring AOT can
+ * write them out.
  */
 class DeclaredBeanRegistrar implements ImportBeanDefinitionRegistrar {
 
@@ -51,8 +52,12 @@ class DeclaredBeanRegistrar implements ImportBeanDefinitionRegistrar {
 		properties.destinations()
 			.forEach((name, destination) -> register(registry, name, DestinationProperties.prefix(name), "destination",
 					ResolvableType.forClassWithGenerics(destinationClass(name, destination), destination.rowType())));
+		properties.lookups()
+			.forEach((name, lookup) -> register(registry, name, LookupProperties.prefix(name), "lookup",
+					ResolvableType.forClassWithGenerics(LookupTable.class, lookup.rowType())));
 		// So that a parameter named paidOrders gets the bean "paid-orders".
-		Stream.concat(properties.sources().keySet().stream(), properties.destinations().keySet().stream())
+		Stream.of(properties.sources(), properties.destinations(), properties.lookups())
+			.flatMap((entries) -> entries.keySet().stream())
 			.forEach((name) -> {
 				String alias = Conventions.attributeNameToPropertyName(name);
 				if (!registry.isBeanNameInUse(alias)) {
@@ -112,7 +117,7 @@ class DeclaredBeanRegistrar implements ImportBeanDefinitionRegistrar {
 					"%s declares the bean '%s', but that name is taken by %s.".formatted(prefix, name,
 							Objects.requireNonNullElse(registry.getBeanDefinition(name).getResourceDescription(),
 									"another bean")),
-					"Rename one of them. The name of a source or destination need not be its topic's.");
+					"Rename one of them. The name of a source, destination or lookup table need not be its topic's.");
 		}
 		RootBeanDefinition definition = new RootBeanDefinition();
 		definition.setTargetType(type);

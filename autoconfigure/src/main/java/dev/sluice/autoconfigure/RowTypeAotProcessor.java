@@ -1,5 +1,7 @@
 package dev.sluice.autoconfigure;
 
+import java.util.stream.Stream;
+
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.generate.GenerationContext;
 import org.springframework.aot.hint.BindingReflectionHintsRegistrar;
@@ -16,19 +18,20 @@ import org.springframework.util.ClassUtils;
 
 import dev.sluice.flow.Destination;
 import dev.sluice.flow.Source;
+import dev.sluice.kafka.LookupTable;
 
 /**
- * Prepares source and destination beans for Spring AOT: declares the reflection that
- * Jackson needs on their rows, and lets a declared one have a row type that is not
- * public.
+ * Prepares source, destination and lookup table beans for Spring AOT: declares the
+ * reflection that Jackson needs on their rows, and lets a declared one have a row type
+ * that is not public.
  */
 class RowTypeAotProcessor implements BeanRegistrationAotProcessor {
 
 	@Override
 	public @Nullable BeanRegistrationAotContribution processAheadOfTime(RegisteredBean bean) {
 		Class<?> type = bean.getBeanClass();
-		if ((!Source.class.isAssignableFrom(type) && !Destination.class.isAssignableFrom(type))
-				|| type.getTypeParameters().length != 1) {
+		if (Stream.of(Source.class, Destination.class, LookupTable.class)
+			.noneMatch((kind) -> kind.isAssignableFrom(type)) || type.getTypeParameters().length != 1) {
 			return null;
 		}
 		ResolvableType rows = Generics.argument(bean.getBeanType(), 0);

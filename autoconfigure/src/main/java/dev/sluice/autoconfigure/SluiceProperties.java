@@ -23,6 +23,7 @@ import dev.sluice.autoconfigure.internal.RelaxedNames;
  * @param clusters Further clusters, by name. They inherit nothing from spring.kafka.*.
  * @param sources Source beans, by bean name.
  * @param destinations Destination beans, by bean name.
+ * @param lookups Lookup table beans, by bean name.
  * @param outbox The outbox and its relay.
  */
 @ConfigurationProperties("sluice")
@@ -31,11 +32,13 @@ public record SluiceProperties(@Nullable String clusterId,
 		@DefaultValue Json json, @DefaultValue Map<String, ClusterProperties> clusters,
 		@DefaultValue Map<String, SourceProperties> sources,
 		@DefaultValue Map<String, DestinationProperties> destinations,
+		@DefaultValue Map<String, LookupProperties> lookups,
 		@NestedConfigurationProperty @DefaultValue OutboxProperties outbox) {
 
 	public SluiceProperties {
 		sources = RelaxedNames.withoutAliases(sources);
 		destinations = RelaxedNames.withoutAliases(destinations);
+		lookups = RelaxedNames.withoutAliases(lookups);
 	}
 
 	Set<String> namedPartitioners() {

@@ -8,9 +8,10 @@ import org.springframework.util.StringUtils;
 import dev.sluice.autoconfigure.internal.OptionalProperty;
 import dev.sluice.kafka.KafkaDestination;
 import dev.sluice.kafka.KafkaSource;
+import dev.sluice.kafka.LookupTable;
 
 /**
- * Builds the declared sources and destinations that read or write topics.
+ * Builds the declared sources, destinations and lookup tables that read or write topics.
  */
 final class TopicConnectors {
 
@@ -57,6 +58,20 @@ final class TopicConnectors {
 				builder::transactionalIdPrefix);
 		OptionalProperty.apply(prefix + ".timeout", destination.timeout(), builder::timeout);
 		return builder.build();
+	}
+
+	LookupTable<?> lookup(String name, LookupProperties lookup) {
+		String prefix = LookupProperties.prefix(name);
+		if (!StringUtils.hasText(lookup.topic())) {
+			throw SluiceConfigurationException.missing(prefix + ".topic", "the compacted topic that holds the rows");
+		}
+		KafkaSource.Builder<?> source = this.builders.source(lookup.rowType(), lookup.endpoint(name));
+		OptionalProperty.apply(prefix + ".topic", lookup.topic(), source::topic);
+		OptionalProperty.apply(prefix + ".timeout", lookup.timeout(), source::timeout);
+		// A table joins no group, so the name is never used.
+		LookupTable.Builder<?> table = LookupTable.builder(source.groupId(name).build());
+		OptionalProperty.apply(prefix + ".max-memory", lookup.maxMemory(), (size) -> table.maxMemory(size.toBytes()));
+		return table.build();
 	}
 
 	/** Two sources that inherit the same group would each get a part of the topic. */

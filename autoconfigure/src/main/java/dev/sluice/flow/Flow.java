@@ -102,6 +102,18 @@ public class Flow<T> {
 				Require.positive(timeout, "timeout")));
 	}
 
+	/**
+	 * Limits the rate at which messages go on, tombstones too. They are evenly spaced,
+	 * and no period holds more than the number, however many workers and runs share this
+	 * step. Waiting costs neither the place in the group nor a transaction.
+	 * @param records the most that go on in one period
+	 * @param period the period, of up to a year
+	 * @return the same rows
+	 */
+	public final Flow<T> throttle(long records, Duration period) {
+		return through(new Throttle<>(records, period));
+	}
+
 	public final <R> Flow<R> through(MessageStep<T, R> step) {
 		return then(new Step.Through<>(step));
 	}

@@ -79,6 +79,10 @@ public final class KafkaSource<T> extends SourceConnector<T> {
 		return new Builder<>(this.settings);
 	}
 
+	SourceSettings<T> settings() {
+		return this.settings;
+	}
+
 	public List<String> topics() {
 		return this.settings.topics();
 	}
@@ -94,6 +98,10 @@ public final class KafkaSource<T> extends SourceConnector<T> {
 
 	@Override
 	public Reader<?, T> open(ReadContext context) {
+		if (groupId().isBlank()) {
+			throw new SluiceException("The KafkaSource of " + topics()
+					+ " needs a groupId: the group remembers which records have been delivered");
+		}
 		return KafkaReader.open(this.settings, this.needsClassicProtocol, context);
 	}
 
@@ -138,7 +146,8 @@ public final class KafkaSource<T> extends SourceConnector<T> {
 	}
 
 	/**
-	 * Collects a source's settings. A topic and a group are required.
+	 * Collects a source's settings. A topic is required, and so is a group unless the
+	 * source is only for a {@link LookupTable}.
 	 *
 	 * @param <T> the type of the rows
 	 */

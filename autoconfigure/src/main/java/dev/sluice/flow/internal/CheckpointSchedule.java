@@ -98,6 +98,22 @@ final class CheckpointSchedule {
 		}
 	}
 
+	/** Says whether the transaction should end rather than wait for a throttle. */
+	boolean isOld() {
+		return (this.maxAge == null) ? this.run.clock.hasPassed(this.run.plan.commitInterval(), this.begun)
+				: this.stream && this.run.clock.hasPassed(this.maxAge, this.begun);
+	}
+
+	/** Lets no more records into the transaction. */
+	void close() {
+		this.closing = true;
+	}
+
+	/** Counts records into the new transaction that were admitted before it began. */
+	void carryOver(long records) {
+		this.firstRecord -= records;
+	}
+
 	void restart() {
 		this.firstRecord = this.inFlight.admitted();
 		this.begun = this.run.clock.nanoTime();

@@ -121,6 +121,7 @@ final class Drain {
 
 	private State giveBack() {
 		this.inFlight.giveBackTails();
+		this.pipeline.throttles.beginDrain();
 		this.pipeline.participants.flushSteps();
 		this.pipeline.participants.flushWriters();
 		return State.FINISHING;
@@ -179,6 +180,7 @@ final class Drain {
 
 	private State done() {
 		this.inFlight.clear();
+		this.pipeline.throttles.endDrain();
 		if (!this.ending && !this.aborted && !this.stop.hasCutoff()) {
 			return State.IDLE;
 		}

@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 import dev.sluice.flow.Blame;
+import dev.sluice.flow.FatalException;
 import dev.sluice.flow.InvalidRowException;
 import dev.sluice.flow.Origin;
 import dev.sluice.flow.OutageException;
@@ -96,7 +97,7 @@ final class FailureClassifier {
 		}
 		// Under the policy that fails, no later record may be tried to gather evidence.
 		boolean triesOthers = this.plan.toleratesBadRecords();
-		return switch (hint) {
+		return switch (Failures.isCausedBy(thrown, FatalException.class) ? Blame.RUN : hint) {
 			case OUTAGE -> (triesOthers && !isDeclaredOutage(thrown)) ? Suspicion.LIKELY_OUTAGE : Suspicion.OUTAGE;
 			case RUN -> (triesOthers && !endsTheRun(thrown)) ? Suspicion.LIKELY_SET_UP : Suspicion.FATAL;
 			case RECORD -> ofUnknown(thrown, certain);
@@ -122,7 +123,8 @@ final class FailureClassifier {
 
 	private static boolean endsTheRun(Throwable thrown) {
 		return Stream
-			.of(OutOfMemoryError.class, InternalError.class, InterruptedException.class, SessionClosingException.class)
+			.of(OutOfMemoryError.class, InternalError.class, InterruptedException.class, SessionClosingException.class,
+					FatalException.class)
 			.anyMatch((type) -> Failures.isCausedBy(thrown, type));
 	}
 

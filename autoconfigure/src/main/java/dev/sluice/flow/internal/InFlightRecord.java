@@ -57,6 +57,9 @@ final class InFlightRecord {
 	/** Whether it comes back to a lane from a call or a wait. */
 	boolean resumed;
 
+	/** Whether it no longer counts as waiting for a throttle. */
+	boolean clearedThrottle;
+
 	int written;
 
 	int skipped;

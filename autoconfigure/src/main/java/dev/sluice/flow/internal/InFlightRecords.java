@@ -206,6 +206,19 @@ final class InFlightRecords {
 		return false;
 	}
 
+	/** Says whether a destination has yet to acknowledge a row. */
+	boolean hasOpenWrites() {
+		return this.tracker.open()
+			.stream()
+			.flatMap((slice) -> Stream.of(slice.records))
+			.anyMatch((record) -> record.hasWrites && !record.isFinished());
+	}
+
+	/** Counts the records of the slices that have not settled. */
+	long unsettled() {
+		return this.records;
+	}
+
 	long admitted() {
 		return this.sequence;
 	}

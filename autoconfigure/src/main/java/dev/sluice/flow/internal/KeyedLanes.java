@@ -145,7 +145,7 @@ final class KeyedLanes extends Lanes {
 				awaited.whenComplete((result, failure) -> locked(() -> resume(record)));
 			}
 			else {
-				this.memory.charge(record, 0);
+				this.processor.leave(record);
 			}
 		}
 	}

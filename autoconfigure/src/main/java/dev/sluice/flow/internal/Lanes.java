@@ -3,10 +3,12 @@ package dev.sluice.flow.internal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.LongSupplier;
 
 import dev.sluice.flow.Plan;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.spi.Participant;
+import dev.sluice.flow.spi.ReadTime;
 
 /**
  * The threads that process records, and the order in which they may.
@@ -34,9 +36,9 @@ abstract class Lanes implements Participant {
 		this.onHungry = onHungry;
 	}
 
-	final void start(int count, ThreadFactory factory, StopSignal stop) {
+	final void start(int count, ThreadFactory factory, StopSignal stop, LongSupplier lastRead) {
 		for (int i = 0; i < count; i++) {
-			this.threads.add(factory.newThread(() -> run(stop)));
+			this.threads.add(factory.newThread(() -> ReadTime.runWith(lastRead, () -> run(stop))));
 		}
 		this.threads.forEach(Thread::start);
 	}

@@ -1,6 +1,10 @@
 package dev.sluice.flow.internal;
 
 import java.util.Map;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+
+import org.jspecify.annotations.Nullable;
 
 import dev.sluice.flow.Delivery;
 import dev.sluice.flow.Plan;
@@ -39,11 +43,17 @@ final class Pipeline {
 
 	final Drain drain;
 
+	final Throttles throttles;
+
 	final long opened = System.nanoTime();
 
 	private final RunScope run;
 
 	private final boolean holdingSteps;
+
+	private final @Nullable ThrottleWindow window;
+
+	private final @Nullable ThrottledCommits throttledCommits;
 
 	private volatile boolean caughtUp;
 
@@ -76,12 +86,18 @@ final class Pipeline {
 				run.progress.earlierSessions().bad());
 		this.evidence = new Evidence(plan, run.clock, stop, badRecords, byKey,
 				(this.reader.groupId() != null) ? run.history.streaks(plan.name()) : Map.of());
+		this.throttles = new Throttles(plan);
+		ReadWriteLock writes = (!this.throttles.isEmpty() && this.checkpointer.isTransactional())
+				? new ReentrantReadWriteLock() : null;
+		this.throttledCommits = (writes != null) ? new ThrottledCommits(this, writes.writeLock()) : null;
+		this.window = (!this.throttles.isEmpty() && byKey)
+				? new ThrottleWindow(this.throttles, this.inFlight, this.checkpointer.isTransactional()) : null;
 		Node steps = new Topology(context, this.evidence,
-				destinations.nodes(this.evidence, badRecords, this.memory, stop), participants::addStep)
+				destinations.nodes(this.evidence, badRecords, this.memory, stop), participants::addStep, this.throttles)
 			.wire(plan.links(), 0);
 		this.holdingSteps = participants.hasHoldingSteps();
 		RecordProcessor processor = new RecordProcessor(run, this.reader, steps, this.evidence, this.memory, stop,
-				badRecords.needsRecords(), byKey);
+				badRecords.needsRecords(), byKey, this.throttles, (writes != null) ? writes.readLock() : null);
 
 		Attempt.Stage ahead = pure ? Attempt.Stage.STEPPED
 				: this.reader.concurrent() ? Attempt.Stage.DECODED : Attempt.Stage.READ;
@@ -94,7 +110,7 @@ final class Pipeline {
 		this.drain = new Drain(run, this);
 		context.opened(this);
 		this.lanes.start(count, (byKey && plan.threadFactory() != null) ? threads.watching(plan.threadFactory())
-				: threads.factory("lane"), stop);
+				: threads.factory("lane"), stop, this.poller::lastRead);
 	}
 
 	void poll() {
@@ -104,6 +120,19 @@ final class Pipeline {
 
 	boolean isCaughtUp() {
 		return this.caughtUp;
+	}
+
+	void commitIfDue() {
+		this.checkpointer.commitIfDue(this.caughtUp);
+		if (this.throttledCommits != null) {
+			this.throttledCommits.commitIfDue();
+		}
+	}
+
+	/** Gives how many more records the open transaction and the throttles allow. */
+	long room() {
+		long room = this.checkpointer.schedule.room();
+		return (this.window != null) ? Math.min(room, this.window.room()) : room;
 	}
 
 	/** Says whether the buffer and the open transaction can take another record. */

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Lock;
 
 import org.jspecify.annotations.Nullable;
 
@@ -47,10 +48,17 @@ final class RecordProcessor {
 
 	private final boolean redoing;
 
+	private final Throttles throttles;
+
+	/** Held while a record's writes are started, if a commit may come in between. */
+	private final @Nullable Lock writing;
+
 	private final AtomicLong attempts = new AtomicLong();
 
 	RecordProcessor(RunScope run, Reader<Object, Object> reader, Node steps, Evidence evidence, MemoryBudget memory,
-			StopSignal stop, boolean keepsMessages, boolean byKey) {
+			StopSignal stop, boolean keepsMessages, boolean byKey, Throttles throttles, @Nullable Lock writing) {
+		this.throttles = throttles;
+		this.writing = writing;
 		this.run = run;
 		this.reader = reader;
 		this.steps = steps;
@@ -110,11 +118,7 @@ final class RecordProcessor {
 				this.memory.charge(record, 0);
 				noteConcurrentPasses(attempt);
 			}
-			if (attempt.failure == null) {
-				succeed(attempt);
-				return null;
-			}
-			Duration wait = fail(attempt, Failures.unwrap(attempt.failure));
+			Duration wait = (this.writing != null) ? conclude(attempt, this.writing) : conclude(attempt);
 			if (wait == null) {
 				return null;
 			}
@@ -125,6 +129,37 @@ final class RecordProcessor {
 			delay.join();
 		}
 		return null;
+	}
+
+	/** Notes that a lane which orders by key is done with a record. */
+	void leave(InFlightRecord record) {
+		this.memory.charge(record, 0);
+		this.throttles.clear(record);
+	}
+
+	private @Nullable Duration conclude(Attempt attempt, Lock lock) {
+		lock.lock();
+		try {
+			return conclude(attempt);
+		}
+		finally {
+			lock.unlock();
+		}
+	}
+
+	/**
+	 * Acts on a try's outcome, and gives the wait before the next try if there is one.
+	 */
+	private @Nullable Duration conclude(Attempt attempt) {
+		if (attempt.failure == null) {
+			succeed(attempt);
+			return null;
+		}
+		if (attempt.failure instanceof Throttles.WaitEndedException) {
+			this.evidence.postpone(attempt.record);
+			return null;
+		}
+		return fail(attempt, Failures.unwrap(attempt.failure));
 	}
 
 	private void work(Attempt attempt, Attempt.Stage upTo) {

@@ -90,9 +90,9 @@ final class Session {
 	}
 
 	private void feedLanes(Pipeline pipeline) {
-		pipeline.checkpointer.commitIfDue(pipeline.isCaughtUp());
+		pipeline.commitIfDue();
 		boolean admits = !this.run.paused && !this.stop.hasCutoff() && pipeline.outages.admitsRecords();
-		pipeline.lanes.submit(pipeline.inFlight.admit(admits ? pipeline.checkpointer.schedule.room() : 0));
+		pipeline.lanes.submit(pipeline.inFlight.admit(admits ? pipeline.room() : 0));
 		if (!this.run.paused || !this.run.plan.bounded()) {
 			pipeline.outages.advance(supply(pipeline));
 		}

@@ -36,6 +36,8 @@ final class SourcePoller {
 
 	private long lastPollSize = Long.MAX_VALUE;
 
+	private volatile long lastRead = System.nanoTime();
+
 	SourcePoller(Reader<Object, Object> reader) {
 		this.reader = reader;
 	}
@@ -50,6 +52,14 @@ final class SourcePoller {
 		this.waiting += size;
 		this.lastPollSize = size;
 		this.lastCall = System.nanoTime();
+		if (size > 0) {
+			this.lastRead = this.lastCall;
+		}
+	}
+
+	/** Gives the {@link System#nanoTime()} by which all records so far were read. */
+	long lastRead() {
+		return this.lastRead;
 	}
 
 	void keepAliveIfDue() {

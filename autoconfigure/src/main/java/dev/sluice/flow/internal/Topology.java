@@ -15,6 +15,7 @@ import dev.sluice.flow.MessageStep;
 import dev.sluice.flow.Plan;
 import dev.sluice.flow.Plan.Link;
 import dev.sluice.flow.Plan.Step;
+import dev.sluice.flow.Throttle;
 import dev.sluice.flow.spi.HoldingStep;
 import dev.sluice.flow.spi.ManagedStep;
 import dev.sluice.flow.spi.Participant;
@@ -32,10 +33,13 @@ final class Topology {
 
 	private final Consumer<Participant> openedSteps;
 
+	private final Throttles throttles;
+
 	private int steps;
 
 	Topology(SessionContext context, Evidence evidence, Function<Destination<?>, Node> leaves,
-			Consumer<Participant> openedSteps) {
+			Consumer<Participant> openedSteps, Throttles throttles) {
+		this.throttles = throttles;
 		this.context = context;
 		this.evidence = evidence;
 		this.leaves = leaves;
@@ -110,6 +114,9 @@ final class Topology {
 		}
 		if (step instanceof Step.MapAsync<?> async) {
 			return AsyncNodes.mapAsync(async, site, this.context.sessionThreads(), next);
+		}
+		if (step instanceof Step.Through<?, ?> through && through.step() instanceof Throttle<?> throttle) {
+			return this.throttles.node(throttle, site, next);
 		}
 		StepNodes.MessageSites sites = new StepNodes.MessageSites(site,
 				this.evidence.addStepSite(name + ", with tombstones"));

@@ -8,13 +8,14 @@ import java.util.Objects;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
 
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.jspecify.annotations.Nullable;
+
 import dev.sluice.client.KafkaConsumerBuilder;
 import dev.sluice.client.KafkaProducerBuilder;
 import dev.sluice.flow.RunListener;
 import dev.sluice.flow.spi.RunContext;
 import dev.sluice.serde.JsonFormat;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The settings of a source. Immutable: each {@code with} method returns a copy.
@@ -51,6 +52,10 @@ public final class SourceSettings<T> implements Cloneable {
 
 	public SourceSettings(Type rowType) {
 		this.rowType = rowType;
+	}
+
+	Type rowType() {
+		return this.rowType;
 	}
 
 	public ConnectionSettings connection() {
