@@ -19,6 +19,8 @@ import org.springframework.util.unit.DataSize;
  * @param maxMemory Heap that the rows may take. By default a quarter of the heap.
  * @param timeout How long a miss waits for the brokers.
  * @param schema Options of the formats that use a schema registry.
+ * @param keyFormat Encoding of the keys: json-schema, avro or protobuf.
+ * @param keySchema Options of that format.
  * @param keyDeserializer Name of the Deserializer bean that turns the keys into text.
  * @param valueDeserializer Name of the Deserializer bean for the values.
  * @param interceptors Names of the ConsumerInterceptor beans to run. By default all that
@@ -28,9 +30,9 @@ import org.springframework.util.unit.DataSize;
  */
 public record LookupProperties(@Nullable String topic, @Nullable Class<?> type, @Nullable String format,
 		@Nullable String cluster, @Nullable DataSize maxMemory, @Nullable Duration timeout,
-		@Nullable SchemaProperties schema, @Nullable String keyDeserializer, @Nullable String valueDeserializer,
-		@Nullable List<String> interceptors, @Nullable List<String> metricsReporters,
-		@DefaultValue Map<String, String> properties) {
+		@Nullable SchemaProperties schema, @Nullable String keyFormat, @Nullable SchemaProperties keySchema,
+		@Nullable String keyDeserializer, @Nullable String valueDeserializer, @Nullable List<String> interceptors,
+		@Nullable List<String> metricsReporters, @DefaultValue Map<String, String> properties) {
 
 	static String prefix(String name) {
 		return "sluice.lookups." + name;
@@ -43,7 +45,8 @@ public record LookupProperties(@Nullable String topic, @Nullable Class<?> type, 
 	Endpoint endpoint(String name) {
 		return new Endpoint(name, this.cluster, this.properties, this.format, prefix(name) + ".schema",
 				new Endpoint.Beans(this.keyDeserializer, this.valueDeserializer, this.interceptors, null,
-						this.metricsReporters));
+						this.metricsReporters))
+			.withKeyFormat(this.keyFormat, prefix(name) + ".key-schema");
 	}
 
 	// The properties may hold credentials.

@@ -68,8 +68,7 @@ final class TopicConnectors {
 		KafkaSource.Builder<?> source = this.builders.source(lookup.rowType(), lookup.endpoint(name));
 		OptionalProperty.apply(prefix + ".topic", lookup.topic(), source::topic);
 		OptionalProperty.apply(prefix + ".timeout", lookup.timeout(), source::timeout);
-		// A table joins no group, so the name is never used.
-		LookupTable.Builder<?> table = LookupTable.builder(source.groupId(name).build());
+		LookupTable.Builder<?> table = LookupTable.builder(source.build());
 		OptionalProperty.apply(prefix + ".max-memory", lookup.maxMemory(), (size) -> table.maxMemory(size.toBytes()));
 		return table.build();
 	}

@@ -175,10 +175,6 @@ public abstract class AbstractSourceBuilder<T> extends EndpointBuilder<KafkaSour
 		if (this.settings.topics().isEmpty()) {
 			throw new IllegalArgumentException("A KafkaSource needs a topic");
 		}
-		if (this.settings.groupId().isBlank()) {
-			throw new IllegalArgumentException("The KafkaSource of " + this.settings.topics()
-					+ " needs a groupId: the group remembers which records have been delivered");
-		}
 		this.settings.range().validate();
 		return new KafkaSource<>(this.settings);
 	}

@@ -21,6 +21,7 @@ import org.apache.kafka.common.metrics.MetricsReporter;
 import org.apache.kafka.common.serialization.LongDeserializer;
 import org.junit.jupiter.api.Test;
 
+import dev.sluice.flow.Destination;
 import dev.sluice.flow.ErrorPolicy;
 import dev.sluice.flow.FatalException;
 import dev.sluice.flow.InvalidRowException;
@@ -226,10 +227,17 @@ class LookupTableTests extends BrokerTests {
 	}
 
 	@Test
+	void aSourceWithoutAGroupIsRefusedByARun() {
+		KafkaSource<JsonNode> source = KafkaSource.builder().config(this.kafka.config()).topic("orders").build();
+		assertThatExceptionOfType(SluiceException.class).isThrownBy(source.linkTo(Destination.discard())::execute)
+			.withMessageContaining("needs a groupId");
+	}
+
+	@Test
 	void aCallerCannotChangeTheTable() {
 		String topic = tableOf(1, 1);
 		try (LookupTable<JsonNode> table = LookupTable
-			.of(KafkaSource.builder().config(this.kafka.config()).topic(topic).groupId(this.group).build())) {
+			.of(KafkaSource.builder().config(this.kafka.config()).topic(topic).build())) {
 			((ObjectNode) table.get(0).orElseThrow()).put("n", 5);
 			assertThat(table.get(0).orElseThrow().get("n").asInt()).isZero();
 		}

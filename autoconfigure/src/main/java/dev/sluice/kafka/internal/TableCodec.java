@@ -6,6 +6,7 @@ import java.util.Objects;
 
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
@@ -56,21 +57,22 @@ final class TableCodec<T> {
 
 	/** Gives a caller's key as the table holds it. */
 	byte @Nullable [] keyOf(Object key) {
-		return (key instanceof byte[] bytes) ? decodeKey(this.topic, bytes) : RecordKeys.toBytes(key, this.json::write);
+		return (key instanceof byte[] bytes) ? decodeKey(this.topic, HeaderLists.toKafka(List.of()), bytes)
+				: RecordKeys.toBytes(key, this.json::write);
 	}
 
 	/** Gives a record's key as the table holds it, or null if nobody could ask for it. */
 	byte @Nullable [] keyOf(ConsumerRecord<byte[], byte[]> record) {
-		return (record.key() != null) ? decodeKey(record.topic(), record.key()) : null;
+		return (record.key() != null) ? decodeKey(record.topic(), record.headers(), record.key()) : null;
 	}
 
-	private byte @Nullable [] decodeKey(String ofTopic, byte[] key) {
+	private byte @Nullable [] decodeKey(String ofTopic, Headers headers, byte[] key) {
 		if (this.keys == null) {
 			return key;
 		}
 		try {
 			synchronized (this.keys) {
-				return RecordKeys.toBytes(this.keys.deserialize(ofTopic, key), this.json::write);
+				return RecordKeys.toBytes(this.keys.deserialize(ofTopic, headers, key), this.json::write);
 			}
 		}
 		catch (RuntimeException ex) {

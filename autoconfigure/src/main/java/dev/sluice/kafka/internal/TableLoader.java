@@ -148,7 +148,7 @@ final class TableLoader<T> {
 		if (this.hasOtherKeys && !this.hasTextKeys) {
 			throw new FatalException("No record of lookup table " + this.name
 					+ " has a key that reads as text, so every lookup would miss. If the keys are binary,"
-					+ " set key.deserializer in its properties, or look up their bytes.");
+					+ " set its key-format, or key.deserializer in its properties, or look up their bytes.");
 		}
 	}
 
