@@ -52,9 +52,11 @@ enum ConnectorKind {
 	}
 
 	private static List<ConnectorKind> selectedBy(List<RecordComponent> properties) {
-		return Stream.of(values())
-			.filter((kind) -> properties.stream().anyMatch((property) -> property.getName().equals(kind.toString())))
-			.toList();
+		return Stream.of(values()).filter((kind) -> properties.stream().anyMatch(kind::isSelectedBy)).toList();
+	}
+
+	private boolean isSelectedBy(RecordComponent property) {
+		return property.getName().equals(toString()) || (this == TOPIC && property.getName().equals("topicPattern"));
 	}
 
 	private static ConnectorKind likeliest(List<ConnectorKind> kinds, List<RecordComponent> options) {

@@ -33,6 +33,7 @@ import static dev.sluice.autoconfigure.ConnectorKind.TOPIC;
  * @param transactional Whether to write in transactions.
  * @param transactionalIdPrefix Start of the transactional ids that Sluice makes up.
  * @param keepTimestamps Whether rows keep the time of their record.
+ * @param keepPartitions Whether rows keep the partition and the time of their record.
  * @param timeout How long the brokers may stay silent.
  * @param schema Options of the formats that use a schema registry.
  * @param keySerializer Name of the Serializer bean for the keys.
@@ -64,10 +65,11 @@ public record DestinationProperties(@OptionOf(TOPIC) @Nullable String topic, @Op
 				TOPIC, DIRECTORY }) @Nullable String format,
 		@OptionOf({ TOPIC, TABLE, SQL }) @Nullable Long batchSize, @OptionOf(TOPIC) @Nullable String cluster,
 		@OptionOf(TOPIC) @Nullable Boolean transactional, @OptionOf(TOPIC) @Nullable String transactionalIdPrefix,
-		@OptionOf(TOPIC) @Nullable Boolean keepTimestamps, @OptionOf(TOPIC) @Nullable Duration timeout,
-		@OptionOf(TOPIC) @Nullable SchemaProperties schema, @OptionOf(TOPIC) @Nullable String keySerializer,
-		@OptionOf(TOPIC) @Nullable String valueSerializer, @OptionOf(TOPIC) @Nullable String partitioner,
-		@OptionOf(TOPIC) @Nullable List<String> interceptors, @OptionOf(TOPIC) @Nullable List<String> metricsReporters,
+		@OptionOf(TOPIC) @Nullable Boolean keepTimestamps, @OptionOf(TOPIC) @Nullable Boolean keepPartitions,
+		@OptionOf(TOPIC) @Nullable Duration timeout, @OptionOf(TOPIC) @Nullable SchemaProperties schema,
+		@OptionOf(TOPIC) @Nullable String keySerializer, @OptionOf(TOPIC) @Nullable String valueSerializer,
+		@OptionOf(TOPIC) @Nullable String partitioner, @OptionOf(TOPIC) @Nullable List<String> interceptors,
+		@OptionOf(TOPIC) @Nullable List<String> metricsReporters,
 		@OptionOf(TOPIC) @DefaultValue Map<String, String> properties,
 		@OptionOf({ TABLE, SQL }) @Nullable String dataSource, @OptionOf(TABLE) @Nullable List<String> key,
 		@OptionOf(TABLE) @Nullable String version, @OptionOf(TABLE) @Nullable Boolean changeEvents,

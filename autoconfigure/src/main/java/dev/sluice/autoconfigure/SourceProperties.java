@@ -7,6 +7,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ import static dev.sluice.autoconfigure.ConnectorKind.TOPIC;
  * One source bean, which reads topics, a query or a path.
  *
  * @param topic Topics to read.
+ * @param topicPattern Regular expression for the topics to read, in place of their names.
  * @param query SQL query to read.
  * @param path File or folder to read.
  * @param type Class of the rows. JsonNode by default.
@@ -67,8 +69,8 @@ import static dev.sluice.autoconfigure.ConnectorKind.TOPIC;
  * @param optionalColumns Properties of the rows for which CSV files need have no column.
  */
 public record SourceProperties(@OptionOf(TOPIC) @DefaultValue List<String> topic,
-		@OptionOf(QUERY) @Nullable String query, @OptionOf(PATH) @Nullable String path, @Nullable Class<?> type,
-		@Nullable String groupId, @OptionOf( {
+		@OptionOf(TOPIC) @Nullable String topicPattern, @OptionOf(QUERY) @Nullable String query,
+		@OptionOf(PATH) @Nullable String path, @Nullable Class<?> type, @Nullable String groupId, @OptionOf( {
 				TOPIC, PATH }) @Nullable String format,
 		@OptionOf(TOPIC) @Nullable String cluster, @OptionOf(TOPIC) @Nullable Long limit,
 		@OptionOf(TOPIC) @Nullable Instant from, @OptionOf(TOPIC) @Nullable Instant until,
@@ -110,7 +112,8 @@ public record SourceProperties(@OptionOf(TOPIC) @DefaultValue List<String> topic
 	// The properties may hold credentials.
 	@Override
 	public String toString() {
-		return "Source of " + (!this.topic.isEmpty() ? this.topic : (this.path != null) ? this.path : "a query");
+		return "Source of " + (!this.topic.isEmpty() ? this.topic
+				: (this.path != null) ? this.path : Objects.requireNonNullElse(this.topicPattern, "a query"));
 	}
 
 }

@@ -36,6 +36,13 @@ final class TopicConnectors {
 					prefix + ".from is not before its until, so no run would read a record.", "Correct one of them.");
 		}
 		OptionalProperty.apply(prefix + ".topic", source.topic(), builder::topics);
+		if (StringUtils.hasLength(source.topicPattern())) {
+			if (!source.topic().isEmpty()) {
+				throw new SluiceConfigurationException(prefix + " has both topic and topic-pattern.",
+						"Keep one of them.");
+			}
+			OptionalProperty.<String>apply(prefix + ".topic-pattern", source.topicPattern(), builder::topicPattern);
+		}
 		OptionalProperty.apply(prefix + ".group-id", source.groupId(), builder::groupId);
 		OptionalProperty.apply(prefix + ".limit", source.limit(), builder::limit);
 		OptionalProperty.apply(prefix + ".from", source.from(), builder::from);
@@ -53,6 +60,7 @@ final class TopicConnectors {
 		OptionalProperty.apply(prefix + ".topic", destination.topic(), builder::topic);
 		OptionalProperty.apply(prefix + ".transactional", destination.transactional(), builder::transactional);
 		OptionalProperty.apply(prefix + ".keep-timestamps", destination.keepTimestamps(), builder::keepTimestamps);
+		OptionalProperty.apply(prefix + ".keep-partitions", destination.keepPartitions(), builder::keepPartitions);
 		OptionalProperty.apply(prefix + ".batch-size", destination.batchSize(), builder::batchSize);
 		OptionalProperty.apply(prefix + ".transactional-id-prefix", destination.transactionalIdPrefix(),
 				builder::transactionalIdPrefix);

@@ -14,6 +14,8 @@ import dev.sluice.file.internal.ExportSettings;
 import dev.sluice.file.internal.ExportWriter;
 import dev.sluice.flow.SluiceRuntime;
 import dev.sluice.flow.spi.DestinationConnector;
+import dev.sluice.flow.spi.Reader;
+import dev.sluice.flow.spi.StoredPositions;
 import dev.sluice.flow.spi.WriteContext;
 import dev.sluice.flow.spi.Writer;
 import dev.sluice.internal.Require;
@@ -64,6 +66,11 @@ public final class FileDestination<T> implements DestinationConnector<T> {
 	@Override
 	public Writer<T> open(WriteContext context) {
 		return new ExportWriter<>(this.settings, context);
+	}
+
+	@Override
+	public StoredPositions storedPositions(Reader<?, ?> source) {
+		return ExportWriter.storedPositions(this.settings, source.groupId());
 	}
 
 	/**

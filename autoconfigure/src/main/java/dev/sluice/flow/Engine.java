@@ -1,5 +1,6 @@
 package dev.sluice.flow;
 
+import java.util.List;
 import java.util.ServiceLoader;
 import java.util.function.Consumer;
 
@@ -30,6 +31,14 @@ public abstract class Engine {
 	 * @return the run
 	 */
 	protected abstract Run start(Plan plan, Consumer<Run> owner);
+
+	/**
+	 * Lists dead letters on the calling thread.
+	 * @param plan a dry run of the source that a replay would read
+	 * @param limit how many at most
+	 * @return the letters that are pending
+	 */
+	protected abstract List<DeadLetter> pendingLetters(Plan plan, int limit);
 
 	/**
 	 * Sets what {@link SluiceException#result()} gives.

@@ -1,10 +1,14 @@
 package dev.sluice.flow;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -156,6 +160,27 @@ public class Network {
 	}
 
 	/**
+	 * Ends each run after so many records, whatever its source is. A source's own limit
+	 * holds too.
+	 * @param records by default there is no limit
+	 * @return the changed network
+	 */
+	public final Network limit(long records) {
+		Require.positive(records, "records");
+		return with((settings) -> settings.limit = records);
+	}
+
+	/**
+	 * Has a stream keep trying if its brokers or its database do not answer when it
+	 * starts, as it does when they go away later. Without this such a stream fails. The
+	 * streams that Spring starts have it.
+	 * @return the changed network
+	 */
+	public final Network waitForBrokers() {
+		return with((settings) -> settings.waitsForBrokers = true);
+	}
+
+	/**
 	 * Insists on a guarantee. A run that could not give it fails before it reads, and
 	 * says what stands in the way.
 	 * @param delivery the weakest delivery that will do
@@ -213,15 +238,106 @@ public class Network {
 	}
 
 	/**
-	 * Executes this network on the source's dead letters that have not been replayed,
-	 * with their original keys and headers. Under {@link ErrorPolicy#deadLetter()} those
-	 * that fail again are left for the next replay.
+	 * Reads what {@link #execute()} would read and runs the steps on it, but opens no
+	 * destination, and creates and commits nothing. It does not join the source's group.
+	 * @return what a real run would have done, if its destinations took every row
+	 * @throws SluiceException if it failed or was cancelled
+	 */
+	public final RunResult dryRun() {
+		return start(Plan.Mode.DRY_RUN).await();
+	}
+
+	/**
+	 * Does what {@link #dryRun()} does, and shows the rows.
+	 * @param destination takes the rows of all links in place of their own destinations,
+	 * and so must suit their types
+	 * @return what a real run would have done
+	 * @throws SluiceException if it failed or was cancelled
+	 */
+	public final RunResult dryRun(Destination<?> destination) {
+		destination.checkCaller();
+		return with((settings) -> settings.preview = destination).dryRun();
+	}
+
+	/**
+	 * Executes this network on every record of a period, wherever it is in the source. It
+	 * neither joins the source's group nor reads or moves its position, so it can run
+	 * beside a stream. The source's own limit, {@code from} and {@code until} do not
+	 * apply.
+	 * @param from the earliest time to read
+	 * @param until the first time not to read
+	 * @return what the run did
+	 * @throws SluiceException if it failed or was cancelled
+	 */
+	public final RunResult backfill(Instant from, Instant until) {
+		Require.before(from, until);
+		return execute(Plan.Mode.BACKFILL, (source) -> source.between(from, until));
+	}
+
+	/**
+	 * Moves the source's position to its first record of a time or later, wherever that
+	 * position is kept. No record is read.
+	 * @param time where the next run starts
+	 * @return a result whose {@link RunResult#remaining()} says how much is now to read
+	 * @throws SluiceException if the source's group is at work
+	 */
+	public final RunResult rewind(Instant time) {
+		Objects.requireNonNull(time, "time");
+		return execute(Plan.Mode.REWIND, (source) -> source.rewoundTo(time));
+	}
+
+	/**
+	 * Lists the source's dead letters that have not been replayed, and changes nothing. A
+	 * long list holds only some of its letters in memory, and fetches the others as you
+	 * iterate.
+	 * @return the letters, in the order in which a replay takes them
+	 * @throws SluiceException if they cannot be read
+	 */
+	public final List<DeadLetter> deadLetters() {
+		return deadLetters(Integer.MAX_VALUE);
+	}
+
+	/**
+	 * Lists the first of the {@link #deadLetters() pending letters}.
+	 * @param limit how many at most
+	 * @return the letters
+	 */
+	public final List<DeadLetter> deadLetters(int limit) {
+		Require.positive(limit, "limit");
+		String topic = settings().deadLetterTopic(this.source);
+		return Engine.installed()
+			.pendingLetters(
+					settings().toPlan(this.source, this.source.deadLetters(topic), this.links, Plan.Mode.DRY_RUN),
+					limit);
+	}
+
+	/**
+	 * Executes this network on the source's pending dead letters, with their original
+	 * keys and headers, up to the limit. Under {@link ErrorPolicy#deadLetter()} those
+	 * that fail again are left for the next replay. A letter from a compacted topic is
+	 * not applied if its key has a later record.
 	 * @return what the run did
 	 * @throws SluiceException if it failed or was cancelled
 	 */
 	public final RunResult replay() {
+		return execute(Plan.Mode.REPLAY, (source) -> source.deadLetters(settings().deadLetterTopic(source)));
+	}
+
+	/**
+	 * Does what {@link #replay()} does for some letters. The others stay pending, with
+	 * the reason that they had.
+	 * @param chosen is asked about each pending letter, on the run's thread
+	 * @return what the run did
+	 * @throws SluiceException if it failed or was cancelled
+	 */
+	public final RunResult replay(Predicate<? super DeadLetter> chosen) {
+		Objects.requireNonNull(chosen, "chosen");
+		return execute(Plan.Mode.REPLAY, (source) -> source.deadLetters(settings().deadLetterTopic(source), chosen));
+	}
+
+	private RunResult execute(Plan.Mode mode, Function<Source<?>, Source<?>> read) {
 		checkCaller();
-		return start(Plan.Mode.REPLAY).await();
+		return start(settings().toPlan(this.source, read.apply(this.source), this.links, mode)).await();
 	}
 
 	private void checkCaller() {
@@ -230,12 +346,15 @@ public class Network {
 	}
 
 	private Run start(Plan.Mode mode) {
-		Plan plan = plan(mode);
+		return start(plan(mode));
+	}
+
+	private static Run start(Plan plan) {
 		return Engine.installed().start(plan, plan.runtime()::add);
 	}
 
 	final Plan plan(Plan.Mode mode) {
-		return settings().toPlan(this.source, this.links, mode);
+		return settings().toPlan(this.source, this.source, this.links, mode);
 	}
 
 	private NetworkSettings settings() {

@@ -2,6 +2,7 @@ package dev.sluice.flow;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Function;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param links where rows go
  * @param mode when the run ends
  * @param name see {@link Network#named}
+ * @param limit see {@link Network#limit}
+ * @param preview see {@link Network#dryRun(Destination)}
  * @param workers see {@link Network#workers}
  * @param ordering see {@link Network#ordering}
  * @param policy see {@link Network#onError}
@@ -30,17 +33,22 @@ import org.jspecify.annotations.Nullable;
  * @param commitInterval see {@link Network#commitInterval}
  * @param shutdownTimeout see {@link Network#shutdownTimeout}
  * @param outageTimeout see {@link Network#outageTimeout}
+ * @param waitsForBrokers see {@link Network#waitForBrokers}
  * @param required see {@link Network#require}
  * @param runtime who owns the run
  */
 public record Plan(Source<?> source, Supplier<@Nullable Destination<? super DeadLetter>> deadLetters, List<Link> links,
-		Mode mode, String name, int workers, Ordering ordering, ErrorPolicy policy, List<RunListener> listeners,
-		@Nullable ThreadFactory threadFactory, int readAhead, int bufferRecords, long bufferBytes,
-		Duration commitInterval, Duration shutdownTimeout, Duration outageTimeout, Delivery required,
-		SluiceRuntime runtime) {
+		Mode mode, String name, long limit, @Nullable Destination<?> preview, int workers, Ordering ordering,
+		ErrorPolicy policy, List<RunListener> listeners, @Nullable ThreadFactory threadFactory, int readAhead,
+		int bufferRecords, long bufferBytes, Duration commitInterval, Duration shutdownTimeout, Duration outageTimeout,
+		boolean waitsForBrokers, Delivery required, SluiceRuntime runtime) {
 
 	public boolean bounded() {
 		return this.mode != Mode.STREAM;
+	}
+
+	public boolean isDryRun() {
+		return this.mode == Mode.DRY_RUN;
 	}
 
 	public boolean toleratesBadRecords() {
@@ -54,7 +62,14 @@ public record Plan(Source<?> source, Supplier<@Nullable Destination<? super Dead
 	/** The kinds of run. */
 	public enum Mode {
 
-		RUN, STREAM, REPLAY
+		RUN, STREAM, REPLAY, DRY_RUN, BACKFILL, REWIND;
+
+		/**
+		 * Keeps repairs apart from the network's own runs in logs, metrics and health.
+		 */
+		String nameSuffix() {
+			return (this == RUN || this == STREAM) ? "" : "-" + name().toLowerCase(Locale.ROOT).replace('_', '-');
+		}
 
 	}
 

@@ -12,12 +12,14 @@ import java.time.Duration;
  * @param filtered the rows that a step dropped or that were discarded
  * @param deadLettered the bad records that were written as dead letters
  * @param missed the offsets that were deleted unread, where the source skips gaps
+ * @param superseded the dead letters among those read that a replay did not apply,
+ * because their key has a later record
  * @param remaining the offsets that the group has still to read; transaction markers and
  * compacted records among them count too. Zero for a source without a group.
  * @param delivery what a crash of this run could have caused
  * @param duration how long it took
  */
 public record RunResult(long read, long written, long skipped, long filtered, long deadLettered, long missed,
-		long remaining, Delivery delivery, Duration duration) {
+		long superseded, long remaining, Delivery delivery, Duration duration) {
 
 }

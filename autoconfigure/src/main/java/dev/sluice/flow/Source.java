@@ -1,7 +1,9 @@
 package dev.sluice.flow;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.Predicate;
 
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +66,41 @@ public abstract class Source<T> extends Flow<T> {
 	 */
 	public Source<T> deadLetters(@Nullable String topic) {
 		throw new SluiceException("Source " + name() + " has no dead-letter topic to replay.");
+	}
+
+	/**
+	 * Gives some of this source's dead letters, and leaves the others pending.
+	 * @param topic the topic that the policy names, if any
+	 * @param chosen which letters
+	 * @return the source that {@link Network#replay(Predicate)} reads
+	 */
+	public Source<T> deadLetters(@Nullable String topic, Predicate<? super DeadLetter> chosen) {
+		throw new SluiceException("Source " + name() + " has no dead-letter topic to choose from.");
+	}
+
+	/**
+	 * Gives this source's records of a period, as a source that keeps no position.
+	 * @param from the earliest time
+	 * @param until the first time after the period
+	 * @return the source that {@link Network#backfill} reads
+	 */
+	public Source<T> between(Instant from, Instant until) {
+		throw hasNoTimes("backfill");
+	}
+
+	/**
+	 * Gives a source that reads no record, and polls only the positions of a time.
+	 * @param time the time
+	 * @return the source that {@link Network#rewind} runs
+	 */
+	public Source<T> rewoundTo(Instant time) {
+		throw hasNoTimes("rewind");
+	}
+
+	private SluiceException hasNoTimes(String action) {
+		return new SluiceException("Cannot " + action + " source " + name() + ", because its records have no time, as "
+				+ "those of a topic do. To read a query or files again, use a source without a group id or with a new "
+				+ "one, and narrow its query or its glob.");
 	}
 
 }

@@ -1,6 +1,7 @@
 package dev.sluice.internal;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.regex.Pattern;
 
 import org.jspecify.annotations.Nullable;
@@ -57,6 +58,12 @@ public final class Require {
 			throw new IllegalArgumentException(name + " must be set, and not be blank");
 		}
 		return value;
+	}
+
+	public static void before(Instant from, Instant until) {
+		if (!from.isBefore(until)) {
+			throw new IllegalArgumentException("from (" + from + ") must be before until (" + until + ")");
+		}
 	}
 
 }

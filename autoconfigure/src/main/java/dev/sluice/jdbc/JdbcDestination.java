@@ -15,6 +15,8 @@ import org.springframework.transaction.PlatformTransactionManager;
 import dev.sluice.flow.BatchSink;
 import dev.sluice.flow.Message;
 import dev.sluice.flow.spi.DestinationConnector;
+import dev.sluice.flow.spi.Reader;
+import dev.sluice.flow.spi.StoredPositions;
 import dev.sluice.flow.spi.WriteContext;
 import dev.sluice.flow.spi.Writer;
 import dev.sluice.internal.Require;
@@ -57,6 +59,12 @@ public final class JdbcDestination<T> implements DestinationConnector<T> {
 	public Writer<T> open(WriteContext context) {
 		RowWriter<T, ?> rows = this.settings.rowWriter().apply(context.mapping());
 		return new JdbcWriter<>(rows, JdbcTransaction.joinOrOpen(this.settings, context));
+	}
+
+	@Override
+	public StoredPositions storedPositions(Reader<?, ?> source) {
+		return new StoredPositions(JdbcTransaction.RANK,
+				(partitions) -> StateTable.of(this.settings, source).peek(source, partitions));
 	}
 
 	@Override

@@ -1,6 +1,5 @@
 package dev.sluice.jdbc;
 
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -15,7 +14,6 @@ import dev.sluice.flow.spi.PositionStore;
 import dev.sluice.flow.spi.Reader;
 import dev.sluice.flow.spi.Transaction;
 import dev.sluice.flow.spi.WriteContext;
-import dev.sluice.internal.TopicOffset;
 
 /**
  * Commits a session's rows and positions in one database. All destinations on one data
@@ -24,7 +22,7 @@ import dev.sluice.internal.TopicOffset;
 final class JdbcTransaction implements Transaction, PositionStore {
 
 	/** A database wins over a topic, because its positions never expire. */
-	private static final int RANK = 100;
+	static final int RANK = 100;
 
 	private final @Nullable Reader<?, ?> reader;
 
@@ -51,9 +49,7 @@ final class JdbcTransaction implements Transaction, PositionStore {
 	private JdbcTransaction(JdbcSettings<?> settings, WriteContext context) {
 		this.reader = context.reader();
 		this.group = context.groupId();
-		this.table = (this.reader != null && TopicOffset.KIND.equals(this.reader.positionKind()))
-				? new OffsetsTable(settings.dataSource(), settings.offsetsTable())
-				: new PositionsTable(settings.dataSource(), settings.offsetsTable());
+		this.table = StateTable.of(settings, this.reader);
 		if (this.group != null) {
 			this.table.ensure(settings.initializeSchema());
 		}
@@ -111,10 +107,8 @@ final class JdbcTransaction implements Transaction, PositionStore {
 			// the claim.
 			return positions.claim(groupId, partitions);
 		}
-		Map<Partition, Position> beginnings = new HashMap<>();
-		partitions.forEach(
-				(partition) -> beginnings.put(partition, Objects.requireNonNull(this.reader).beginningOf(partition)));
-		return this.thread.call("read the stored offsets", () -> ((OffsetsTable) this.table).load(groupId, beginnings));
+		return this.thread.call("read the stored offsets",
+				() -> this.table.read(groupId, Objects.requireNonNull(this.reader), partitions));
 	}
 
 	@Override

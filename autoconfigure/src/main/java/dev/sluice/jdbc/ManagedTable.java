@@ -5,7 +5,6 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 
 import javax.sql.DataSource;
@@ -67,6 +66,10 @@ class ManagedTable {
 					+ "sluice.jdbc.initialize-schema=always, call initializeSchema(ALWAYS), or create it:\n" + ddl,
 					RedactedException.of(first.getValue(), ddl));
 		}
+	}
+
+	final boolean exists() {
+		return probe() == null;
 	}
 
 	private @Nullable DataAccessException findOrCreate(InitializeSchema mode) {

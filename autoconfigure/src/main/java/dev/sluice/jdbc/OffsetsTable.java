@@ -3,6 +3,7 @@ package dev.sluice.jdbc;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 import javax.sql.DataSource;
 
@@ -13,6 +14,7 @@ import org.springframework.jdbc.core.RowCallbackHandler;
 import dev.sluice.flow.ConnectionLostException;
 import dev.sluice.flow.spi.Partition;
 import dev.sluice.flow.spi.Position;
+import dev.sluice.flow.spi.Reader;
 import dev.sluice.internal.TopicOffset;
 
 /**
@@ -50,6 +52,13 @@ final class OffsetsTable extends StateTable {
 					"The offsets table must be named like sluice_offsets or billing.offsets, but is \"" + name + "\"");
 		}
 		return name;
+	}
+
+	@Override
+	Map<Partition, Position> read(String group, Reader<?, ?> source, Set<Partition> partitions) {
+		Map<Partition, Position> beginnings = new HashMap<>();
+		partitions.forEach((partition) -> beginnings.put(partition, source.beginningOf(partition)));
+		return load(group, beginnings);
 	}
 
 	/**

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 import dev.sluice.flow.DeadLetter;
 import dev.sluice.flow.Destination;
+import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.spi.ReadContext;
 import dev.sluice.flow.spi.Reader;
 import dev.sluice.flow.spi.SourceConnector;
@@ -41,6 +42,11 @@ final class OutboxSource extends SourceConnector<byte[]> {
 
 	@Override
 	public Reader<?, byte[]> open(ReadContext context) {
+		if (context.isDryRun()) {
+			throw new SluiceException("The outbox's relay has no dry run, because it cannot read without taking over "
+					+ "from the relay that is at work. The rows that it has still to publish are in table "
+					+ this.table.name + ".");
+		}
 		return new OutboxReader(this.table, this.timing, this.commits, context);
 	}
 

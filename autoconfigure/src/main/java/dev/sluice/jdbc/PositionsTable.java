@@ -17,6 +17,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 import dev.sluice.flow.spi.Partition;
 import dev.sluice.flow.spi.Position;
+import dev.sluice.flow.spi.Reader;
 
 /**
  * The table of positions for sources that are not Kafka. Its columns are a stored format:
@@ -100,6 +101,17 @@ final class PositionsTable extends StateTable {
 					rowGroup, partition.name(), partition.number(), this.owner, VERSION);
 			return;
 		}
+		readOne(group, rowGroup, partition, positions);
+	}
+
+	@Override
+	Map<Partition, Position> read(String group, Reader<?, ?> source, Set<Partition> partitions) {
+		Map<Partition, Position> positions = new HashMap<>();
+		partitions.forEach((partition) -> readOne(group, storedGroup(group, partition), partition, positions));
+		return positions;
+	}
+
+	private void readOne(String group, String rowGroup, Partition partition, Map<Partition, Position> positions) {
 		this.jdbc.query("select format_version, next_position from " + this.name + KEY, (RowCallbackHandler) (row) -> {
 			if (row.getInt(1) > VERSION) {
 				throw unreadable(group, partition,

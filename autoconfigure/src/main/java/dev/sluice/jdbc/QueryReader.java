@@ -109,7 +109,13 @@ final class QueryReader<T> implements Reader<byte[], T> {
 	private RowOffsets restore() {
 		Position stored = this.context.restore(Set.of(this.partition)).get(this.partition);
 		String group = this.settings.groupId();
-		if (group != null && !this.context.storesPositions()) {
+		boolean keepsItsOwn = group != null && !this.context.storesPositions();
+		if (keepsItsOwn && this.context.isDryRun()) {
+			stored = new PositionsTable(this.settings.dataSource(), this.settings.offsetsTable())
+				.peek(this, Set.of(this.partition))
+				.get(this.partition);
+		}
+		else if (group != null && keepsItsOwn) {
 			this.ownPositions = new SourcePositionTable(this.settings, group, this.partition);
 			stored = this.ownPositions.claim();
 		}

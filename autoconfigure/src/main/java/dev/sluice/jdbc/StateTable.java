@@ -4,13 +4,18 @@ import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 
 import javax.sql.DataSource;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.sluice.flow.spi.Partition;
 import dev.sluice.flow.spi.Position;
+import dev.sluice.flow.spi.Reader;
+import dev.sluice.internal.TopicOffset;
 
 /**
  * A table in which Sluice keeps positions.
@@ -24,6 +29,26 @@ abstract class StateTable extends ManagedTable {
 		super(dataSource, name, ddl, probedColumns);
 		this.nameColumn = nameColumn;
 	}
+
+	/** Gives the table in which a destination keeps the positions of a source. */
+	static StateTable of(JdbcSettings<?> settings, @Nullable Reader<?, ?> source) {
+		return (source != null && TopicOffset.KIND.equals(source.positionKind()))
+				? new OffsetsTable(settings.dataSource(), settings.offsetsTable())
+				: new PositionsTable(settings.dataSource(), settings.offsetsTable());
+	}
+
+	/** Reads positions for a dry run, which neither creates the table nor claims rows. */
+	final Map<Partition, Position> peek(Reader<?, ?> source, Set<Partition> partitions) {
+		String group = Objects.requireNonNull(source.groupId());
+		try {
+			return exists() ? read(group, source, partitions) : Map.of();
+		}
+		catch (RuntimeException ex) {
+			throw SqlErrors.failure("read the positions of group " + group + " in table " + this.name, ex);
+		}
+	}
+
+	abstract Map<Partition, Position> read(String group, Reader<?, ?> source, Set<Partition> partitions);
 
 	/** Stores positions in the open transaction, and throws if this run is stale. */
 	abstract void store(String group, Map<Partition, Position> positions);

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -19,6 +20,7 @@ import dev.sluice.internal.Require;
 import dev.sluice.kafka.internal.ConnectionSettings;
 import dev.sluice.kafka.internal.PlainKeyDeserializer;
 import dev.sluice.kafka.internal.SourceSettings;
+import dev.sluice.kafka.internal.Subscription;
 import dev.sluice.serde.Format;
 
 /**
@@ -44,7 +46,24 @@ public abstract class AbstractSourceBuilder<T> extends EndpointBuilder<KafkaSour
 	}
 
 	public KafkaSource.Builder<T> topics(Collection<String> topics) {
-		return set(this.settings.withTopics(topics.stream().map(EndpointBuilder::topicName).distinct().toList()));
+		return set(this.settings
+			.withTopics(Subscription.of(topics.stream().map(EndpointBuilder::topicName).distinct().toList())));
+	}
+
+	/**
+	 * Reads every topic whose whole name matches, in place of named ones. A stream finds
+	 * new topics within seconds, and reads them from their beginning. The network's own
+	 * output and dead letters never match, and neither do Kafka's and Sluice's own
+	 * topics.
+	 * @param regex a regular expression, such as {@code orders-.*}
+	 * @return this builder
+	 */
+	public KafkaSource.Builder<T> topicPattern(String regex) {
+		return topicPattern(Pattern.compile(Require.text(regex, "topicPattern")));
+	}
+
+	public KafkaSource.Builder<T> topicPattern(Pattern pattern) {
+		return set(this.settings.withTopics(Subscription.of(pattern)));
 	}
 
 	/**
@@ -173,7 +192,7 @@ public abstract class AbstractSourceBuilder<T> extends EndpointBuilder<KafkaSour
 	 */
 	public KafkaSource<T> build() {
 		if (this.settings.topics().isEmpty()) {
-			throw new IllegalArgumentException("A KafkaSource needs a topic");
+			throw new IllegalArgumentException("A KafkaSource needs a topic or a topicPattern");
 		}
 		this.settings.range().validate();
 		return new KafkaSource<>(this.settings);

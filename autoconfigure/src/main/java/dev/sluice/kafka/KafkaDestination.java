@@ -15,6 +15,8 @@ import dev.sluice.flow.DeadLetter;
 import dev.sluice.flow.Destination;
 import dev.sluice.flow.SluiceRuntime;
 import dev.sluice.flow.spi.DestinationConnector;
+import dev.sluice.flow.spi.Reader;
+import dev.sluice.flow.spi.StoredPositions;
 import dev.sluice.flow.spi.WriteContext;
 import dev.sluice.flow.spi.Writer;
 import dev.sluice.internal.Require;
@@ -109,6 +111,16 @@ public final class KafkaDestination<T> implements DestinationConnector<T> {
 	@Override
 	public Writer<T> open(WriteContext context) {
 		return KafkaWriter.open(this.settings, this.knownLimits, context);
+	}
+
+	@Override
+	public Object resource() {
+		return this.settings;
+	}
+
+	@Override
+	public @Nullable StoredPositions storedPositions(Reader<?, ?> source) {
+		return KafkaWriter.storedPositions(this.settings, source);
 	}
 
 	@Override
@@ -212,6 +224,17 @@ public final class KafkaDestination<T> implements DestinationConnector<T> {
 		 */
 		public Builder<T> keepTimestamps(boolean keep) {
 			return set(this.settings.withKeepTimestamps(keep));
+		}
+
+		/**
+		 * Makes a copy: each row goes to the partition that has the number of its
+		 * record's, and keeps that record's time as well as its key and headers. A run
+		 * fails before it reads if this topic has fewer partitions than its source.
+		 * @param keep by default false: the key chooses the partition
+		 * @return this builder
+		 */
+		public Builder<T> keepPartitions(boolean keep) {
+			return set(this.settings.withKeepPartitions(keep));
 		}
 
 		/**

@@ -1,10 +1,12 @@
 package dev.sluice.kafka;
 
 import java.lang.reflect.Type;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
@@ -19,9 +21,12 @@ import dev.sluice.flow.spi.DestinationConnector;
 import dev.sluice.flow.spi.ReadContext;
 import dev.sluice.flow.spi.Reader;
 import dev.sluice.flow.spi.SourceConnector;
+import dev.sluice.flow.spi.WriteContext;
+import dev.sluice.flow.spi.Writer;
 import dev.sluice.kafka.internal.DeadLetterTopics;
 import dev.sluice.kafka.internal.DeadLetterWriter;
 import dev.sluice.kafka.internal.KafkaReader;
+import dev.sluice.kafka.internal.Repair;
 import dev.sluice.kafka.internal.SourceSettings;
 
 /**
@@ -83,8 +88,12 @@ public final class KafkaSource<T> extends SourceConnector<T> {
 		return this.settings;
 	}
 
+	/**
+	 * Gives the topics that were named.
+	 * @return the topics, or none for a source with a pattern
+	 */
 	public List<String> topics() {
-		return this.settings.topics();
+		return this.settings.topics().names();
 	}
 
 	public String groupId() {
@@ -93,7 +102,7 @@ public final class KafkaSource<T> extends SourceConnector<T> {
 
 	@Override
 	public String name() {
-		return Objects.requireNonNullElse(this.settings.name(), String.join("+", topics()));
+		return Objects.requireNonNullElse(this.settings.name(), this.settings.topics().toName());
 	}
 
 	@Override
@@ -117,22 +126,34 @@ public final class KafkaSource<T> extends SourceConnector<T> {
 
 	@Override
 	public Destination<DeadLetter> deadLetterDestination(@Nullable String topic) {
-		DeadLetterTopics topics = deadLetterTopics(topic);
-		DestinationConnector<DeadLetter> letters = (context) -> new DeadLetterWriter(topics,
-				this.settings.deadLetterCustomizer(), context);
-		return letters;
+		return new LetterDestination(deadLetterTopics(topic), this.settings);
 	}
 
 	@Override
 	public Source<T> deadLetters(@Nullable String topic) {
-		return new KafkaSource<>(this.settings.replaying(deadLetterTopics(topic)));
+		return new KafkaSource<>(this.settings.replaying(new Repair.Replay(deadLetterTopics(topic), null)));
+	}
+
+	@Override
+	public Source<T> deadLetters(@Nullable String topic, Predicate<? super DeadLetter> chosen) {
+		return new KafkaSource<>(this.settings.replaying(new Repair.Replay(deadLetterTopics(topic), chosen)));
+	}
+
+	@Override
+	public Source<T> between(Instant from, Instant until) {
+		return new KafkaSource<>(this.settings.backfilling(from, until));
+	}
+
+	@Override
+	public Source<T> rewoundTo(Instant time) {
+		return new KafkaSource<>(this.settings.rewinding(time));
 	}
 
 	private DeadLetterTopics deadLetterTopics(@Nullable String named) {
 		if (named != null && topics().contains(EndpointBuilder.topicName(named))) {
 			throw new SluiceException("Topic " + named + " cannot take its own dead letters: name another one.");
 		}
-		return new DeadLetterTopics(topics(), groupId(), named);
+		return new DeadLetterTopics(this.settings.topics(), groupId(), named);
 	}
 
 	@Override
@@ -142,7 +163,17 @@ public final class KafkaSource<T> extends SourceConnector<T> {
 
 	@Override
 	public String toString() {
-		return "KafkaSource[topics=" + topics() + ", groupId=" + groupId() + "]";
+		return "KafkaSource[topics=" + this.settings.topics() + ", groupId=" + groupId() + "]";
+	}
+
+	private record LetterDestination(DeadLetterTopics resource,
+			SourceSettings<?> settings) implements DestinationConnector<DeadLetter> {
+
+		@Override
+		public Writer<DeadLetter> open(WriteContext context) {
+			return new DeadLetterWriter(this.resource, this.settings.deadLetterCustomizer(), context);
+		}
+
 	}
 
 	/**

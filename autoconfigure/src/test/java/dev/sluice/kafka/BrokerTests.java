@@ -1,15 +1,21 @@
 package dev.sluice.kafka;
 
+import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-import dev.sluice.flow.MemoryDestination;
-import dev.sluice.testing.Row;
-import dev.sluice.testing.TestCluster;
+import org.apache.kafka.clients.admin.ConsumerGroupDescription;
+import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+
+import dev.sluice.flow.MemoryDestination;
+import dev.sluice.testing.Row;
+import dev.sluice.testing.TestCluster;
+
+import static dev.sluice.testing.Waits.eventually;
 
 /**
  * Gives each test a group of its own on the shared broker.
@@ -39,6 +45,19 @@ abstract class BrokerTests {
 
 	long committed(String topic) {
 		return this.kafka.committed(this.group).getOrDefault(new TopicPartition(topic, 0), 0L);
+	}
+
+	List<String> groups() {
+		return TestCluster.get(this.kafka.admin().listGroups().all()).stream().map(GroupListing::groupId).toList();
+	}
+
+	ConsumerGroupDescription describe(String groupId) {
+		return TestCluster.get(this.kafka.admin().describeConsumerGroups(List.of(groupId)).all()).get(groupId);
+	}
+
+	void deleteGroup(String groupId) {
+		eventually().ignoreExceptions()
+			.untilAsserted(() -> TestCluster.get(this.kafka.admin().deleteConsumerGroups(List.of(groupId)).all()));
 	}
 
 	static ProducerRecord<byte[], byte[]> record(String topic, String key, String value) {

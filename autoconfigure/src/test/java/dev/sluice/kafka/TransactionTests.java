@@ -130,7 +130,8 @@ class TransactionTests extends BrokerTests {
 	void aRunThatIsFencedByItsConfiguredIdSaysSo() {
 		KafkaDestination<Row> destination = transactional("transactional.id", this.group).build();
 		Network fenced = MemorySource.of(Row.range(0, 2)).map((row) -> {
-			if (row.n() == 1) {
+			// After a write, the outer run could fail and interrupt the inner one.
+			if (row.n() == 0) {
 				MemorySource.of(Row.range(7, 8)).linkTo(destination).execute();
 			}
 			return row;

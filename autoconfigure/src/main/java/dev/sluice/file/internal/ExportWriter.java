@@ -1,5 +1,6 @@
 package dev.sluice.file.internal;
 
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -16,6 +17,7 @@ import dev.sluice.flow.spi.Ack;
 import dev.sluice.flow.spi.Output;
 import dev.sluice.flow.spi.Reader;
 import dev.sluice.flow.spi.RowRefusedException;
+import dev.sluice.flow.spi.StoredPositions;
 import dev.sluice.flow.spi.Transaction;
 import dev.sluice.flow.spi.WriteContext;
 import dev.sluice.flow.spi.Writer;
@@ -48,6 +50,18 @@ public final class ExportWriter<T> implements Writer<T> {
 		Reader<?, ?> reader = context.reader();
 		this.transaction = new ExportTransaction(settings, context.groupId(),
 				reader != null && "kafka".equals(reader.positionKind()));
+	}
+
+	/** Gives a view of the positions that a group has committed in the folder. */
+	public static StoredPositions storedPositions(ExportSettings settings, @Nullable String group) {
+		return new StoredPositions(0, (partitions) -> {
+			try {
+				return new ExportFolder(settings.directory(), group).state.read().positionsOf(partitions);
+			}
+			catch (IOException ex) {
+				throw FileErrors.unreadable(settings.directory(), ex);
+			}
+		});
 	}
 
 	private static CsvEncoder csvEncoder(ExportSettings settings, JsonMapping mapping) {

@@ -44,7 +44,7 @@ final class InputPositions {
 		Set<Partition> partitions = files.stream().map(InputFile::partition).collect(Collectors.toSet());
 		Map<Partition, Position> found = new HashMap<>();
 		if (this.own != null) {
-			this.saves = !this.context.storesPositions();
+			this.saves = !this.context.storesPositions() && !this.context.isDryRun();
 			try {
 				// Writing now shows that the folder can be written before a row is read.
 				FolderState state = this.saves ? this.own.update(UnaryOperator.identity()) : this.own.read();

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 
 import org.jspecify.annotations.Nullable;
 
@@ -219,12 +220,22 @@ public final class InputReader<T> implements Reader<FileRecord, T> {
 	@Override
 	public void commit(Checkpoint checkpoint) {
 		this.positions.save(checkpoint.positions());
+		forgetFinished(checkpoint, (file) -> InputRemover.remove(file, this.input));
+	}
+
+	@Override
+	public void dryCommit(Checkpoint checkpoint) {
+		forgetFinished(checkpoint, (file) -> {
+		});
+	}
+
+	private void forgetFinished(Checkpoint checkpoint, Consumer<InputFile> afterwards) {
 		checkpoint.positions().forEach((partition, position) -> {
 			OpenInput file = this.uncommitted.get(partition);
 			if (file != null && file.isCommittedBy(FilePosition.of(position))) {
 				this.uncommitted.remove(partition);
 				this.toRelease.add(partition);
-				InputRemover.remove(file.file, this.input);
+				afterwards.accept(file.file);
 			}
 		});
 	}

@@ -16,6 +16,7 @@ import dev.sluice.flow.spi.Partition;
 import dev.sluice.flow.spi.Position;
 import dev.sluice.flow.spi.PositionStore;
 import dev.sluice.flow.spi.Reader;
+import dev.sluice.flow.spi.StoredPositions;
 import dev.sluice.flow.spi.Transaction;
 
 /**
@@ -40,6 +41,9 @@ final class Checkpointer {
 
 	private final @Nullable PositionStore store;
 
+	/** In a dry run, where a real run would have kept the positions. */
+	private final @Nullable StoredPositions storeOfRealRun;
+
 	/** What the store has been given since the partitions were last restored. */
 	private final Map<Partition, Position> stored = new HashMap<>();
 
@@ -62,11 +66,20 @@ final class Checkpointer {
 			.sorted(Comparator.comparingLong(this::rankOf))
 			.toList();
 		this.store = this.transactions.isEmpty() ? null : storeOf(this.transactions.get(this.transactions.size() - 1));
+		this.storeOfRealRun = run.plan.isDryRun() ? PlanDestinations.storedPositions(run.plan, reader) : null;
 		this.schedule = new CheckpointSchedule(run, inFlight, this.transactions);
 	}
 
 	private @Nullable PositionStore storeOf(Transaction transaction) {
-		return (this.reader.groupId() != null) ? transaction.positions() : null;
+		return keepsPositions() ? transaction.positions() : null;
+	}
+
+	private boolean keepsPositions() {
+		return this.reader.groupId() != null && !this.run.plan.isDryRun();
+	}
+
+	boolean storesPositions() {
+		return this.store != null || this.storeOfRealRun != null;
 	}
 
 	private long rankOf(Transaction transaction) {
@@ -93,7 +106,9 @@ final class Checkpointer {
 		if (this.store != null) {
 			return this.store.load(partitions);
 		}
-		Map<Partition, Position> own = new HashMap<>(this.run.committed);
+		Map<Partition, Position> own = new HashMap<>(
+				(this.storeOfRealRun != null) ? this.storeOfRealRun.read(partitions) : Map.of());
+		own.putAll(this.run.committed);
 		own.keySet().retainAll(partitions);
 		return own;
 	}
@@ -167,11 +182,16 @@ final class Checkpointer {
 		}
 		this.committed = counts;
 		this.schedule.restart();
-		if (this.reader.groupId() == null) {
+		if (!keepsPositions()) {
 			this.run.committed.putAll(checkpoint.positions());
 		}
 		this.participants.committed(checkpoint);
-		this.reader.commit(checkpoint);
+		if (this.run.plan.isDryRun()) {
+			this.reader.dryCommit(checkpoint);
+		}
+		else {
+			this.reader.commit(checkpoint);
+		}
 		return true;
 	}
 

@@ -1,7 +1,9 @@
 package dev.sluice.flow.internal;
 
+import java.util.List;
 import java.util.function.Consumer;
 
+import dev.sluice.flow.DeadLetter;
 import dev.sluice.flow.Engine;
 import dev.sluice.flow.Plan;
 import dev.sluice.flow.Run;
@@ -27,6 +29,11 @@ public final class DefaultEngine extends Engine {
 		owner.accept(run);
 		run.start();
 		return run;
+	}
+
+	@Override
+	protected List<DeadLetter> pendingLetters(Plan plan, int limit) {
+		return new ListingContext(plan).pendingLetters(limit);
 	}
 
 }

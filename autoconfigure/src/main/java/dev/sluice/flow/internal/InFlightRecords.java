@@ -105,8 +105,9 @@ final class InFlightRecords {
 		return true;
 	}
 
-	void miss(long missed) {
-		this.finished = this.finished.plus(RecordCounts.ofMissed(missed));
+	/** Counts what the reader has passed without handing it over. */
+	void passed(RecordCounts counts) {
+		this.finished = this.finished.plus(counts);
 	}
 
 	/** Takes in the slices that have settled, which makes room. */

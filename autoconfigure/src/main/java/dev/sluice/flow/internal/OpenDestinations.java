@@ -12,8 +12,10 @@ import org.jspecify.annotations.Nullable;
 
 import dev.sluice.flow.Destination;
 import dev.sluice.flow.Plan;
+import dev.sluice.flow.spi.Ack;
 import dev.sluice.flow.spi.Connectors;
 import dev.sluice.flow.spi.DestinationConnector;
+import dev.sluice.flow.spi.WriteContext;
 import dev.sluice.flow.spi.Writer;
 
 /**
@@ -21,6 +23,8 @@ import dev.sluice.flow.spi.Writer;
  * opened, and each is opened once however many links end at it.
  */
 final class OpenDestinations {
+
+	private static final Writer<Object> DROP = (message) -> Ack::written;
 
 	private final Plan plan;
 
@@ -33,6 +37,8 @@ final class OpenDestinations {
 	private final IdentityHashMap<Destination<?>, Writer<Object>> writers = new IdentityHashMap<>();
 
 	private final @Nullable Destination<?> deadLetters;
+
+	private @Nullable Writer<Object> preview;
 
 	OpenDestinations(Plan plan, SessionContext context) {
 		this.plan = plan;
@@ -49,12 +55,26 @@ final class OpenDestinations {
 	}
 
 	private boolean group(Destination<?> destination) {
-		DestinationConnector<?> connector = Connectors.of(destination);
-		boolean isNew = this.connectors.putIfAbsent(destination, connector) == null;
-		if (isNew) {
-			this.context.group(connector);
+		if (this.connectors.containsKey(destination)) {
+			return false;
 		}
-		return isNew;
+		DestinationConnector<?> connector = this.plan.isDryRun() ? (DestinationConnector<Object>) this::openPreview
+				: Connectors.of(destination);
+		this.connectors.put(destination, connector);
+		this.context.group(connector);
+		return true;
+	}
+
+	/** Gives the one writer that takes all rows of a dry run. */
+	@SuppressWarnings("unchecked") // The caller of the dry run vouches for the type.
+	private Writer<Object> openPreview(WriteContext writeContext) {
+		Destination<?> shown = this.plan.preview();
+		if (this.preview == null && shown != null) {
+			DestinationConnector<?> connector = Connectors.of(shown);
+			this.context.group(connector);
+			this.preview = (Writer<Object>) connector.open(writeContext);
+		}
+		return Objects.requireNonNullElse(this.preview, DROP);
 	}
 
 	/**
@@ -64,7 +84,10 @@ final class OpenDestinations {
 	 */
 	@Nullable Writer<Object> open(Participants participants) {
 		this.destinations.forEach((destination) -> this.writers.put(destination, open(destination, participants)));
-		return (this.deadLetters != null) ? open(this.deadLetters, participants) : null;
+		if (this.deadLetters == null) {
+			return null;
+		}
+		return this.plan.isDryRun() ? DROP : open(this.deadLetters, participants);
 	}
 
 	private Writer<Object> open(Destination<?> destination, Participants participants) {

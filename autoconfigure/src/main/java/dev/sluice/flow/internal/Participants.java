@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
+import dev.sluice.flow.Plan;
 import dev.sluice.flow.spi.Checkpoint;
 import dev.sluice.flow.spi.Failures;
 import dev.sluice.flow.spi.HoldingStep;
@@ -26,6 +27,8 @@ final class Participants {
 
 	private final String runName;
 
+	private final boolean dryRun;
+
 	private final List<Participant> readers = new ArrayList<>(1);
 
 	private final List<Participant> steps = new ArrayList<>();
@@ -37,8 +40,9 @@ final class Participants {
 	/** The engine's own parts, which only need closing. */
 	private final List<Participant> machinery = new ArrayList<>();
 
-	Participants(String runName) {
-		this.runName = runName;
+	Participants(Plan plan) {
+		this.runName = plan.name();
+		this.dryRun = plan.isDryRun();
 	}
 
 	<R extends Participant> R addReader(R reader) {
@@ -53,9 +57,13 @@ final class Participants {
 		}
 	}
 
-	@SuppressWarnings("unchecked") // Flow.linkTo has checked the type of the rows.
+	// Flow.linkTo has checked the type of the rows. In a dry run all links end at one
+	// writer.
+	@SuppressWarnings({ "unchecked", "ReferenceEquality" })
 	Writer<Object> addWriter(Writer<?> writer) {
-		this.writers.add((Writer<Object>) writer);
+		if (this.writers.stream().noneMatch((known) -> known == writer)) {
+			this.writers.add((Writer<Object>) writer);
+		}
 		Transaction transaction = writer.transaction();
 		if (transaction != null && !this.transactions.contains(transaction)) {
 			this.transactions.add(transaction);
@@ -93,13 +101,18 @@ final class Participants {
 	}
 
 	void prepare(Checkpoint checkpoint) {
-		all().forEach((participant) -> participant.prepare(checkpoint));
+		all().filter(this::commits).forEach((participant) -> participant.prepare(checkpoint));
+	}
+
+	/** In a dry run only the destination that shows the rows commits. */
+	private boolean commits(Participant participant) {
+		return !this.dryRun || !(this.steps.contains(participant) || this.readers.contains(participant));
 	}
 
 	/** Tells all but the reader that the transactions have committed. */
 	void committed(Checkpoint checkpoint) {
 		Stream.concat(this.writers.stream(), this.steps.stream())
-			.filter((participant) -> !this.transactions.contains(participant))
+			.filter((participant) -> commits(participant) && !this.transactions.contains(participant))
 			.forEach((participant) -> participant.commit(checkpoint));
 	}
 

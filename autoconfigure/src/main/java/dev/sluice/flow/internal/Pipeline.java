@@ -69,7 +69,8 @@ final class Pipeline {
 		this.reader = participants.addReader((Reader<Object, Object>) run.source.open(context));
 		context.opened(this.reader);
 		Writer<Object> letters = destinations.open(participants);
-		this.poller = new SourcePoller(this.reader);
+		this.poller = new SourcePoller(this.reader, (plan.limit() == Long.MAX_VALUE) ? () -> Long.MAX_VALUE
+				: () -> Math.max(0, plan.limit() - context.taken()));
 		this.inFlight = new InFlightRecords(this.poller, plan.bufferRecords(), plan.bufferBytes(), stop::wake);
 		this.memory = new MemoryBudget(plan.bufferBytes(), stop);
 		this.checkpointer = new Checkpointer(run, this.reader, participants, this.inFlight, stop);

@@ -65,7 +65,7 @@ public final class PullSession<T> extends StandaloneContext implements ReadConte
 	public PullSession(Source<T> source) {
 		super(source.runtime(), List.of());
 		this.reader = (Reader<Object, Object>) Connectors.of(source).open(this);
-		this.poller = new SourcePoller(this.reader);
+		this.poller = new SourcePoller(this.reader, () -> Long.MAX_VALUE);
 		this.inFlight = new InFlightRecords(this.poller, Long.MAX_VALUE, Long.MAX_VALUE, () -> {
 		});
 		this.positions = new Positions(this.reader);

@@ -37,7 +37,7 @@ final class Session {
 	Session(RunScope run) {
 		this.run = run;
 		this.stop = new StopSignal(run.clock);
-		this.participants = new Participants(run.plan.name());
+		this.participants = new Participants(run.plan);
 		this.threads = new SessionThreads(run.plan.name(), this.stop::fail);
 	}
 
@@ -106,7 +106,7 @@ final class Session {
 		if (pipeline.poller.waiting() > 0 || !pipeline.evidence.isWatching()) {
 			return Supply.MORE;
 		}
-		if (pipeline.reader.state() != Reader.State.READING) {
+		if (pipeline.poller.state() != Reader.State.READING) {
 			return Supply.NONE;
 		}
 		OptionalLong unread = pipeline.reader.unread();
@@ -117,7 +117,7 @@ final class Session {
 	}
 
 	private State read(Pipeline pipeline) {
-		if (pipeline.reader.state() != Reader.State.READING) {
+		if (pipeline.poller.state() != Reader.State.READING) {
 			return State.FINISHING;
 		}
 		boolean room = (pipeline.inFlight.hasRoom() && pipeline.outages.admitsRecords())
@@ -153,7 +153,7 @@ final class Session {
 	}
 
 	private State finish(Pipeline pipeline) {
-		Reader.State state = pipeline.reader.state();
+		Reader.State state = pipeline.poller.state();
 		if (state == Reader.State.READING) {
 			return State.READING;
 		}

@@ -125,7 +125,7 @@ final class SessionContext implements ReadContext, WriteContext {
 
 	@Override
 	public boolean storesPositions() {
-		return pipeline().checkpointer.holder() != null;
+		return pipeline().checkpointer.storesPositions();
 	}
 
 	@Override
@@ -155,7 +155,32 @@ final class SessionContext implements ReadContext, WriteContext {
 
 	@Override
 	public void missed(long records) {
-		pipeline().inFlight.miss(records);
+		pipeline().inFlight.passed(RecordCounts.ofMissed(records));
+	}
+
+	@Override
+	public void superseded(long letters) {
+		pipeline().inFlight.passed(RecordCounts.ofSuperseded(letters));
+	}
+
+	@Override
+	public long limit() {
+		return this.run.plan.limit();
+	}
+
+	@Override
+	public Set<Object> destinationResources() {
+		return PlanDestinations.byResource(this.run.plan).keySet();
+	}
+
+	@Override
+	public boolean isDryRun() {
+		return this.run.plan.isDryRun();
+	}
+
+	@Override
+	public @Nullable String groupId() {
+		return isDryRun() ? null : WriteContext.super.groupId();
 	}
 
 	@Override

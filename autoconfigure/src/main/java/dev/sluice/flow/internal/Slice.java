@@ -102,7 +102,7 @@ final class Slice implements OffsetTracker.Work {
 				bad += record.bad ? 1 : 0;
 			}
 		}
-		return new RecordCounts(read, written, skipped, filtered, deadLettered, 0, bad);
+		return new RecordCounts(read, written, skipped, filtered, deadLettered, 0, 0, bad);
 	}
 
 }

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.LongSupplier;
 
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,8 @@ final class SourcePoller {
 
 	private final Reader<Object, Object> reader;
 
+	private final LongSupplier left;
+
 	private final Deque<Batch<Object>> polled = new ArrayDeque<>();
 
 	/** How many records of the first batch have been taken. */
@@ -38,17 +41,31 @@ final class SourcePoller {
 
 	private volatile long lastRead = System.nanoTime();
 
-	SourcePoller(Reader<Object, Object> reader) {
+	/**
+	 * Starts with nothing polled.
+	 * @param left gives what is left of the network's limit
+	 */
+	SourcePoller(Reader<Object, Object> reader, LongSupplier left) {
 		this.reader = reader;
+		this.left = left;
 	}
 
 	void poll() {
 		List<Batch<Object>> batches = this.reader.poll();
+		long room = this.left.getAsLong();
 		long size = 0;
 		for (Batch<Object> batch : batches) {
-			size += batch.records().size();
+			List<Message<Object>> records = batch.records();
+			if (size + records.size() > room) {
+				int fitting = (int) (room - size);
+				this.polled.add(new Batch<>(batch.partition(), records.subList(0, fitting),
+						records.get(fitting).origin().offset()));
+				size = room;
+				break;
+			}
+			this.polled.add(batch);
+			size += records.size();
 		}
-		this.polled.addAll(batches);
 		this.waiting += size;
 		this.lastPollSize = size;
 		this.lastCall = System.nanoTime();
@@ -60,6 +77,10 @@ final class SourcePoller {
 	/** Gives the {@link System#nanoTime()} by which all records so far were read. */
 	long lastRead() {
 		return this.lastRead;
+	}
+
+	Reader.State state() {
+		return (this.left.getAsLong() == 0) ? Reader.State.ENDED : this.reader.state();
 	}
 
 	void keepAliveIfDue() {

@@ -1,5 +1,7 @@
 package dev.sluice.flow.spi;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.sluice.flow.Destination;
 
 /**
@@ -28,6 +30,16 @@ public interface DestinationConnector<T> extends Destination<T> {
 	 */
 	default Object resource() {
 		return this;
+	}
+
+	/**
+	 * Lets a dry run start where a real run would. A destination with a
+	 * {@link PositionStore} should implement this.
+	 * @param source the source whose positions are wanted
+	 * @return a view of them, or {@code null} if this destination would not keep them
+	 */
+	default @Nullable StoredPositions storedPositions(Reader<?, ?> source) {
+		return null;
 	}
 
 }

@@ -27,6 +27,24 @@ public interface ReadContext extends RunContext {
 	long taken();
 
 	/**
+	 * Gives the network's limit, for a reader that shares it among its partitions. The
+	 * engine holds any other reader to it.
+	 * @return the most records that the run takes
+	 */
+	default long limit() {
+		return Long.MAX_VALUE;
+	}
+
+	/**
+	 * Says what the network writes to, so that a source can leave out its own output.
+	 * @return the {@link DestinationConnector#resource() resources} of its destinations,
+	 * that of the dead letters included
+	 */
+	default Set<Object> destinationResources() {
+		return Set.of();
+	}
+
+	/**
 	 * Announces partitions that the reader is about to read, and asks where to start.
 	 * @param partitions the partitions
 	 * @return the positions that a destination stores. For a reader without a group id
@@ -81,5 +99,13 @@ public interface ReadContext extends RunContext {
 	 * @param records how many records were deleted unread
 	 */
 	void missed(long records);
+
+	/**
+	 * Reports dead letters that a replay has passed, because their key has a later
+	 * record.
+	 * @param letters how many
+	 */
+	default void superseded(long letters) {
+	}
 
 }

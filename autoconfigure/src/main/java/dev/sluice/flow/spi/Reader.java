@@ -5,8 +5,10 @@ import java.util.OptionalLong;
 
 import org.jspecify.annotations.Nullable;
 
+import dev.sluice.flow.DeadLetter;
 import dev.sluice.flow.Message;
 import dev.sluice.flow.Origin;
+import dev.sluice.flow.SluiceException;
 
 /**
  * A source, opened for one session. The run's own thread calls it, except for
@@ -140,6 +142,24 @@ public interface Reader<R, T> extends Participant {
 	 */
 	default long remaining() {
 		return 0;
+	}
+
+	/**
+	 * Takes the place of {@link #commit} in a dry run. A reader may forget what it keeps
+	 * for these records, and must store nothing.
+	 * @param checkpoint what a real run would have committed
+	 */
+	default void dryCommit(Checkpoint checkpoint) {
+	}
+
+	/**
+	 * Lists the letters that this reader would replay. The engine calls this in place of
+	 * {@link #poll()}, in a dry run of a source's dead letters.
+	 * @param limit how many at most
+	 * @return the letters, which stay usable after the reader is closed
+	 */
+	default List<DeadLetter> pendingLetters(int limit) {
+		throw new SluiceException("This kind of source cannot list its dead letters.");
 	}
 
 	/**

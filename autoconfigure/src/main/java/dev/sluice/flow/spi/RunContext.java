@@ -20,6 +20,15 @@ public interface RunContext {
 	boolean bounded();
 
 	/**
+	 * Tells a dry run from a real one. In a dry run a reader must not write, create or
+	 * take over anything, and neither it nor a step is asked to prepare or commit.
+	 * @return whether the run must leave no trace
+	 */
+	default boolean isDryRun() {
+		return false;
+	}
+
+	/**
 	 * Gives the application's mapper.
 	 * @return the mapper for typed rows, unless the user has chosen another
 	 */

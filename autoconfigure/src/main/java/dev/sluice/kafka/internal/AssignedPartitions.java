@@ -2,7 +2,6 @@ package dev.sluice.kafka.internal;
 
 import java.time.Duration;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -32,8 +31,7 @@ final class AssignedPartitions implements ConsumerRebalanceListener {
 
 	private final Duration revocationTimeout;
 
-	private final Map<TopicPartition, PartitionCursor> cursors = new TreeMap<>(
-			Comparator.comparing(TopicPartition::topic).thenComparingInt(TopicPartition::partition));
+	private final Map<TopicPartition, PartitionCursor> cursors = new TreeMap<>(PartitionCursor.ORDER);
 
 	private final Set<TopicPartition> unpositioned = new HashSet<>();
 

@@ -12,13 +12,14 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-import dev.sluice.client.ClientBuilder;
-import dev.sluice.client.KafkaConsumerBuilder;
-import dev.sluice.client.KafkaProducerBuilder;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.jspecify.annotations.Nullable;
+
+import dev.sluice.client.ClientBuilder;
+import dev.sluice.client.KafkaConsumerBuilder;
+import dev.sluice.client.KafkaProducerBuilder;
 
 /**
  * Sluice's defaults for its clients, and the settings that its guarantees fix.
@@ -80,6 +81,10 @@ final class ClientSettings {
 			// Under the classic protocol, a consumer finds new partitions this often.
 			settings.put(ConsumerConfig.METADATA_MAX_AGE_CONFIG, 30_000);
 		}
+		if (source.repair() instanceof Repair.Replay) {
+			// A replay reads its letters, and perhaps their topic, between two polls.
+			settings.put(ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG, millis(Duration.ofHours(1)));
+		}
 		settings.putAll(source.connection().config());
 		settings.put(ConsumerConfig.GROUP_ID_CONFIG, source.groupId());
 		KafkaConsumerBuilder<String, T> builder = new KafkaConsumerBuilder<>(settings);
@@ -91,9 +96,19 @@ final class ClientSettings {
 		if (timeout != null) {
 			builder.withProperty(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, millis(timeout));
 		}
-		if (source.replayed() != null) {
+		if (source.repair() instanceof Repair.Replay) {
 			builder.withoutProperty(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG);
 		}
+		return builder;
+	}
+
+	/** Makes a consumer that cannot join, commit for or disturb the source's group. */
+	static <B extends KafkaConsumerBuilder<?, ?>> B withoutGroup(B builder) {
+		Stream
+			.of(ConsumerConfig.GROUP_ID_CONFIG, ConsumerConfig.GROUP_INSTANCE_ID_CONFIG,
+					ConsumerConfig.GROUP_REMOTE_ASSIGNOR_CONFIG)
+			.forEach(builder::withoutProperty);
+		builder.withProperty(ConsumerConfig.GROUP_PROTOCOL_CONFIG, "classic");
 		return builder;
 	}
 

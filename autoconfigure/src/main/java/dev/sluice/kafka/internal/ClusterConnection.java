@@ -115,6 +115,12 @@ final class ClusterConnection {
 		}
 	}
 
+	/** Does what {@link #identify} does, for a client that has no topic to ask about. */
+	void identifyByAdmin() {
+		String id = ask("ask for the cluster's id", (admin) -> admin.describeCluster().clusterId());
+		identify(() -> CompletableFuture.completedFuture(id));
+	}
+
 	/** Notes that the consumer has joined, so that a missing group means an eviction. */
 	void joined() {
 		this.joined = true;

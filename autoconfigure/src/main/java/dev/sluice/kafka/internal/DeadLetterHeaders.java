@@ -3,6 +3,7 @@ package dev.sluice.kafka.internal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -50,12 +51,28 @@ final class DeadLetterHeaders {
 
 	/** Says where a letter's record was read, and what was thrown. */
 	static List<Header> describe(DeadLetter letter, String groupId) {
-		Origin origin = letter.origin();
+		List<Header> headers = new ArrayList<>(origin(letter.origin(), letter.timestamp()));
+		headers.add(Header.of(GROUP, groupId));
+		headers.add(Header.of(EXCEPTION, letter.exception()));
+		return headers;
+	}
+
+	private static List<Header> origin(Origin origin, long timestamp) {
 		return List.of(Header.of(TOPIC, origin.topic()),
 				new Header(PARTITION, ByteBuffer.allocate(Integer.BYTES).putInt(origin.partition()).array()),
 				new Header(OFFSET, ByteBuffer.allocate(Long.BYTES).putLong(origin.offset()).array()),
-				new Header(TIMESTAMP, ByteBuffer.allocate(Long.BYTES).putLong(letter.timestamp()).array()),
-				Header.of(GROUP, groupId), Header.of(EXCEPTION, letter.exception()));
+				new Header(TIMESTAMP, ByteBuffer.allocate(Long.BYTES).putLong(timestamp).array()));
+	}
+
+	/**
+	 * Gives the headers that a copy of somebody else's letter needs, to stand for the
+	 * same record as the letter does.
+	 */
+	static List<Header> missingOrigin(Message<byte[]> letter) {
+		Message<byte[]> record = restore(letter);
+		return origin(record.origin(), record.timestamp()).stream()
+			.filter((header) -> letter.header(header.name()) == null)
+			.toList();
 	}
 
 	/**

@@ -2,7 +2,6 @@ package dev.sluice.kafka.internal;
 
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -71,7 +70,7 @@ public final class DeadLetterWriter implements Writer<DeadLetter> {
 
 	public DeadLetterWriter(DeadLetterTopics names, Consumer<KafkaProducerBuilder<String, byte[]>> customizer,
 			WriteContext context) {
-		this(names, customizer, context, Objects.requireNonNull(GroupMember.of(context)).cluster());
+		this(names, customizer, context, ((KafkaReader<?>) Objects.requireNonNull(context.reader())).group().cluster());
 	}
 
 	private DeadLetterWriter(DeadLetterTopics names, Consumer<KafkaProducerBuilder<String, byte[]>> customizer,
@@ -90,8 +89,8 @@ public final class DeadLetterWriter implements Writer<DeadLetter> {
 			.orElseThrow(() -> new SluiceException("Dead-letter topic " + topic
 					+ " needs a destination with transactional(true) in the same network."));
 		String group = Objects.requireNonNullElse(context.groupId(), context.sourceName());
-		return new DeadLetterWriter(new DeadLetterTopics(List.of(), group, topic), ClientSettings.noCustomizer(),
-				context, transaction.cluster);
+		return new DeadLetterWriter(new DeadLetterTopics(Subscription.NONE, group, topic),
+				ClientSettings.noCustomizer(), context, transaction.cluster);
 	}
 
 	@Override
@@ -166,11 +165,16 @@ public final class DeadLetterWriter implements Writer<DeadLetter> {
 	}
 
 	private KafkaProducerBuilder<String, byte[]> builder(boolean compress) {
-		Map<String, Object> settings = ClientSettings.connectionOf(this.source.settings());
+		return producerBuilder(this.source, this.customizer, compress);
+	}
+
+	static KafkaProducerBuilder<String, byte[]> producerBuilder(ClusterConnection source,
+			Consumer<KafkaProducerBuilder<String, byte[]>> customizer, boolean compress) {
+		Map<String, Object> settings = ClientSettings.connectionOf(source.settings());
 		settings.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, LARGEST_LETTER);
 		settings.put(ProducerConfig.BUFFER_MEMORY_CONFIG, (long) LARGEST_LETTER);
-		KafkaProducerBuilder<String, byte[]> builder = ClientSettings.producer(settings,
-				this.source.connection().timeout(), this.customizer);
+		KafkaProducerBuilder<String, byte[]> builder = ClientSettings.producer(settings, source.connection().timeout(),
+				customizer);
 		if (compress) {
 			builder.withProperty(ProducerConfig.COMPRESSION_TYPE_CONFIG, "zstd");
 		}

@@ -5,10 +5,11 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.sluice.client.KafkaProducerBuilder;
 import dev.sluice.flow.spi.RunContext;
 import dev.sluice.serde.JsonFormat;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The settings of a destination. Immutable: each {@code with} method returns a copy.
@@ -29,6 +30,8 @@ public final class DestinationSettings<T> implements Cloneable {
 	private @Nullable Function<? super T, ? extends @Nullable Object> key;
 
 	private boolean keepTimestamps;
+
+	private boolean keepPartitions;
 
 	private boolean transactional;
 
@@ -76,11 +79,19 @@ public final class DestinationSettings<T> implements Cloneable {
 	}
 
 	public boolean keepTimestamps() {
-		return this.keepTimestamps;
+		return this.keepTimestamps || this.keepPartitions;
 	}
 
 	public DestinationSettings<T> withKeepTimestamps(boolean keepTimestamps) {
 		return with((copy) -> copy.keepTimestamps = keepTimestamps);
+	}
+
+	public boolean keepPartitions() {
+		return this.keepPartitions;
+	}
+
+	public DestinationSettings<T> withKeepPartitions(boolean keepPartitions) {
+		return with((copy) -> copy.keepPartitions = keepPartitions);
 	}
 
 	public boolean transactional() {

@@ -21,10 +21,13 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.GroupType;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.jspecify.annotations.Nullable;
 
+import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.spi.Checkpoint;
 import dev.sluice.flow.spi.CommitDeferredException;
+import dev.sluice.flow.spi.Failures;
 import dev.sluice.flow.spi.WriteContext;
 
 /**
@@ -66,9 +69,9 @@ final class GroupMember {
 		this.offsets = new GroupOffsets(consumer, cluster, id, topicIds, onCommit);
 	}
 
-	/** Returns the member that reads for a run, if the run's source is Kafka. */
+	/** Returns the member that reads for a run, if the run reads Kafka in a group. */
 	static @Nullable GroupMember of(WriteContext context) {
-		return (context.reader() instanceof KafkaReader<?> reader) ? reader.group() : null;
+		return (context.reader() instanceof KafkaReader<?> reader && !reader.isDetached()) ? reader.group() : null;
 	}
 
 	String id() {
@@ -121,6 +124,28 @@ final class GroupMember {
 
 	Set<String> memberIds() {
 		return describe().members().stream().map(MemberDescription::consumerId).collect(Collectors.toSet());
+	}
+
+	/** Refuses a rewind while the group has members other than this one. */
+	void requireNoOtherMembers() {
+		List<String> others;
+		try {
+			others = describe().members()
+				.stream()
+				.filter((member) -> !member.consumerId().equals(metadata().memberId()))
+				.map((member) -> member.clientId() + " on " + member.host())
+				.toList();
+		}
+		catch (SluiceException ex) {
+			if (Failures.isCausedBy(ex, GroupIdNotFoundException.class)) {
+				return;
+			}
+			throw ex;
+		}
+		if (!others.isEmpty()) {
+			throw new SluiceException("Cannot rewind group " + this.id + " while it is at work. Its members are "
+					+ others + ". Stop them first. One that was killed stays a member until its session times out.");
+		}
 	}
 
 	/** Returns the partitions that other members hold. */

@@ -11,6 +11,7 @@ import java.util.function.Consumer;
 
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
@@ -44,6 +45,9 @@ final class GroupOffsets {
 
 	private final Consumer<Map<TopicPartition, OffsetAndMetadata>> onCommit;
 
+	/** Whether the consumer is outside the group, and only looks at its offsets. */
+	private final boolean readOnly;
+
 	/** The latest offset of each assigned partition that is safe to commit. */
 	private final Map<TopicPartition, Long> latest = new HashMap<>();
 
@@ -64,11 +68,13 @@ final class GroupOffsets {
 		this.groupId = groupId;
 		this.topicIds = topicIds;
 		this.onCommit = onCommit;
+		this.readOnly = !cluster.settings().containsKey(ConsumerConfig.GROUP_ID_CONFIG);
 	}
 
 	/** Fetches the group's offsets. A partition that has none is left out. */
 	Map<TopicPartition, OffsetAndMetadata> fetch(Set<TopicPartition> partitions, Duration timeout) {
-		return withoutNulls(this.consumer.committed(partitions, timeout));
+		return this.readOnly ? fetchIgnoringTransactions(partitions)
+				: withoutNulls(this.consumer.committed(partitions, timeout));
 	}
 
 	/**
@@ -117,6 +123,11 @@ final class GroupOffsets {
 				&& this.topicIds.isOutdated(partition.topic(), offset.metadata().substring(prefix.length()));
 	}
 
+	/** Says whether a run has committed an offset, and no tool. */
+	static boolean isFromSluice(OffsetAndMetadata offset) {
+		return offset.metadata().startsWith("sluice/");
+	}
+
 	// The cluster's id is part of it because mirroring tools copy offsets with their
 	// metadata, and a mirrored topic has another id.
 	private String metadataPrefix() {
@@ -161,6 +172,9 @@ final class GroupOffsets {
 	 * Commits offsets whether or not they have moved, and whoever holds their partitions.
 	 */
 	boolean commitSync(Map<TopicPartition, Long> offsets) {
+		if (this.readOnly) {
+			return true;
+		}
 		this.topicIds.verifyBeforeCommit();
 		try {
 			this.consumer.commitSync(withMetadata(offsets));

@@ -2,10 +2,12 @@ package dev.sluice.kafka.internal;
 
 import java.util.List;
 
-import dev.sluice.flow.Header;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
+
+import dev.sluice.flow.Header;
+import dev.sluice.flow.Message;
 
 /**
  * Turns Kafka's headers into Sluice's, and back.
@@ -43,6 +45,17 @@ final class HeaderLists {
 	/** Estimates the heap that a header takes. */
 	static int sizeOf(String name, byte @Nullable [] value) {
 		return 64 + name.length() + ((value != null) ? value.length : 0);
+	}
+
+	/** Returns the bytes of a record's key, value and headers. */
+	static long sizeOf(Message<byte[]> record) {
+		byte[] key = record.keyBytes();
+		int size = (record.isTombstone() ? 0 : record.value().length) + ((key != null) ? key.length : 0);
+		for (int i = 0; i < record.headers().size(); i++) {
+			Header header = record.headers().get(i);
+			size += sizeOf(header.name(), header.value());
+		}
+		return size;
 	}
 
 }

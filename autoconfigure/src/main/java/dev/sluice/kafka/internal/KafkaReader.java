@@ -3,12 +3,15 @@ package dev.sluice.kafka.internal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.TopicPartition;
@@ -19,9 +22,7 @@ import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.jspecify.annotations.Nullable;
 
 import dev.sluice.client.KafkaConsumerBuilder;
-import dev.sluice.client.internal.ByteClients;
-import dev.sluice.client.internal.ByteConsumer;
-import dev.sluice.flow.Header;
+import dev.sluice.flow.DeadLetter;
 import dev.sluice.flow.Message;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.spi.Batch;
@@ -43,11 +44,13 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 
 	private final SourceSettings<T> settings;
 
-	private final ByteConsumer<String, T> client;
+	private final SourceClient<T> client;
 
 	private final ClusterConnection cluster;
 
 	private final RecordDecoder<T> decoder;
+
+	private final @Nullable MatchingTopics matching;
 
 	private final GroupMember group;
 
@@ -55,31 +58,49 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 
 	private final boolean empty;
 
+	private final boolean detached;
+
+	private final boolean findsNewTopics;
+
 	private final String action;
 
-	private KafkaReader(SourceSettings<T> settings, ReadContext context, ByteConsumer<String, T> client,
-			ClusterConnection cluster, RawDeserializer deserializer, String reset) {
+	private KafkaReader(SourceSettings<T> settings, ReadContext context, SourceClient<T> client, String groupId,
+			String reset) {
 		this.settings = settings;
 		this.client = client;
-		this.cluster = cluster;
-		this.decoder = new RecordDecoder<>(settings.format(context), client);
+		this.cluster = client.cluster();
+		this.detached = isDetached(settings, context);
+		this.decoder = new RecordDecoder<>(settings.format(context), client.consumer());
 		this.action = "read " + settings.topics();
-		List<TopicPartition> partitions = cluster.call(this.action, this::findPartitions);
-		String groupId = String.valueOf(cluster.settings().get(ConsumerConfig.GROUP_ID_CONFIG));
-		OffsetResolver resolver = new OffsetResolver(client.client(), cluster, groupId, settings.range(), reset,
-				context::missed);
+		this.matching = (settings.topics().pattern() != null) ? new MatchingTopics(settings, this.cluster, context)
+				: null;
+		this.findsNewTopics = this.matching != null && !context.bounded();
+		List<TopicPartition> partitions = this.cluster.call(this.action, this::findPartitions);
+		KafkaConsumer<byte[], byte[]> consumer = client.consumer().client();
+		// Letters that have expired do not keep the others from being listed.
+		ReadRange range = (isReplay() && this.detached) ? settings.range().withSkipGaps(true) : settings.range();
+		OffsetResolver resolver = new OffsetResolver(consumer, this.cluster, groupId, range, reset, context::missed);
 		SourceRunState run = context.runState(settings, SourceRunState::new);
-		TopicIdCheck topicIds = new TopicIdCheck(cluster,
-				partitions.stream().map(TopicPartition::topic).distinct().toList(), deserializer, run,
-				settings.range().skipGaps());
-		this.group = new GroupMember(client.client(), cluster, groupId, partitions, resolver, topicIds,
+		TopicIdCheck topicIds = new TopicIdCheck(this.cluster, partitions.stream().map(TopicPartition::topic).toList(),
+				this.matching != null, client.deserializer(), run, range.skipGaps());
+		this.group = new GroupMember(consumer, this.cluster, groupId, partitions, resolver, topicIds,
 				this.decoder::committed);
-		this.fetcher = new RecordFetcher(client.client(), settings, context, deserializer, this.group, resolver, run);
+		this.fetcher = new RecordFetcher(consumer, settings, context, client.deserializer(), this.group, resolver, run);
 		this.empty = partitions.isEmpty();
-		if (!this.empty) {
-			cluster.call(this.action, this.fetcher::join);
-			cluster.joined();
+		if (this.empty) {
+			return;
 		}
+		if (context.isDryRun() && context.destinationResources()
+			.stream()
+			.anyMatch((resource) -> resource instanceof DestinationSettings<?> output && output.transactional())) {
+			this.group.useBackup(new OffsetBackup(this.group));
+		}
+		this.cluster.call(this.action, this.detached ? this.fetcher::assignAll : this.fetcher::join);
+		this.cluster.joined();
+	}
+
+	private static boolean isDetached(SourceSettings<?> settings, ReadContext context) {
+		return context.isDryRun() || settings.repair() instanceof Repair.Backfill;
 	}
 
 	public static <T> KafkaReader<T> open(SourceSettings<T> settings, AtomicBoolean needsClassic, ReadContext context) {
@@ -107,23 +128,21 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 			ReadContext context) {
 		KafkaConsumerBuilder<String, T> builder = ClientSettings.consumer(settings, context.bounded());
 		String reset = OffsetResolver.resetOf(builder.properties());
+		String groupId = String.valueOf(builder.properties().get(ConsumerConfig.GROUP_ID_CONFIG));
+		if (isDetached(settings, context)) {
+			ClientSettings.withoutGroup(builder);
+		}
 		boolean tryingNewProtocol = ClientSettings.fix(builder, needsClassic.get());
-		ClusterConnection cluster = new ClusterConnection(settings.connection(), ByteClients.settingsWithLogin(builder),
-				ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG);
-		RawDeserializer deserializer = new RawDeserializer();
-		ByteConsumer<String, T> client = null;
+		SourceClient<T> client = SourceClient.open(settings, builder);
 		try {
-			client = ByteClients.consumer(builder, deserializer);
 			// The topics' ids need an admin client, which connects while the consumer
 			// does.
-			cluster.connectAdmin(context.threads("admin"));
-			return new KafkaReader<>(settings, context, client, cluster, deserializer, reset);
+			client.cluster().connectAdmin(context.threads("admin"));
+			return new KafkaReader<>(settings, context, client, groupId, reset);
 		}
 		catch (RuntimeException ex) {
-			SluiceException failure = cluster.explain("read " + settings.topics(), ex);
-			if (client != null) {
-				closeAfter(failure, client, cluster);
-			}
+			SluiceException failure = client.cluster().explain("read " + settings.topics(), ex);
+			closeAfter(failure, client);
 			if (tryingNewProtocol && Stream
 				.of(UnsupportedVersionException.class, GroupIdNotFoundException.class,
 						InconsistentGroupProtocolException.class)
@@ -135,9 +154,9 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 		}
 	}
 
-	private static void closeAfter(SluiceException failure, ByteConsumer<?, ?> client, ClusterConnection cluster) {
+	private static void closeAfter(SluiceException failure, SourceClient<?> client) {
 		try {
-			cluster.closeWith(() -> client.close(cluster.closeTimeout()));
+			client.close();
 		}
 		catch (KafkaException ex) {
 			failure.addSuppressed(ex);
@@ -146,11 +165,11 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 
 	private List<TopicPartition> findPartitions() {
 		List<TopicPartition> partitions = new ArrayList<>();
-		for (String topic : this.settings.topics()) {
-			List<PartitionInfo> found = this.client.client().partitionsFor(topic);
-			this.cluster.identify(this.client.clusterId());
+		for (String topic : (this.matching != null) ? this.matching.list() : this.settings.topics().names()) {
+			List<PartitionInfo> found = this.client.consumer().client().partitionsFor(topic);
+			this.cluster.identify(this.client.consumer().clusterId());
 			// A dead-letter topic exists only once there is a dead letter.
-			if (found.isEmpty() && this.settings.replayed() == null) {
+			if (found.isEmpty() && !isReplay()) {
 				throw this.cluster.missing(topic, null);
 			}
 			found.forEach((partition) -> partitions.add(new TopicPartition(topic, partition.partition())));
@@ -160,6 +179,9 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 
 	@Override
 	public List<Batch<byte[]>> poll() {
+		if (this.findsNewTopics && this.group.topicIds().add(Objects.requireNonNull(this.matching).poll())) {
+			this.fetcher.subscribe();
+		}
 		return this.cluster.call(this.action, this.fetcher::poll);
 	}
 
@@ -175,13 +197,7 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 
 	@Override
 	public long sizeOf(Message<byte[]> record) {
-		byte[] key = record.keyBytes();
-		int size = (record.isTombstone() ? 0 : record.value().length) + ((key != null) ? key.length : 0);
-		for (int i = 0; i < record.headers().size(); i++) {
-			Header header = record.headers().get(i);
-			size += HeaderLists.sizeOf(header.name(), header.value());
-		}
-		return size;
+		return HeaderLists.sizeOf(record);
 	}
 
 	@Override
@@ -201,16 +217,41 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 
 	@Override
 	public Message<byte[]> original(Message<byte[]> record) {
-		return (this.settings.replayed() != null) ? DeadLetterHeaders.restore(record) : record;
+		return isReplay() ? DeadLetterHeaders.restore(record) : record;
 	}
 
 	GroupMember group() {
 		return this.group;
 	}
 
+	/** Says whether this reader is no member of its group, and commits nothing for it. */
+	boolean isDetached() {
+		return this.detached;
+	}
+
+	boolean isReplay() {
+		return this.settings.repair() instanceof Repair.Replay;
+	}
+
+	/** Says whether the source's pattern would pick up a topic. */
+	boolean matches(String clusterId, String topic) {
+		return this.matching != null && clusterId.equals(this.cluster.clusterId()) && this.matching.includes(topic);
+	}
+
 	@Override
-	public String groupId() {
-		return this.group.id();
+	public List<DeadLetter> pendingLetters(int limit) {
+		if (this.empty || !(this.settings.repair() instanceof Repair.Replay replay)) {
+			return List.of();
+		}
+		Map<TopicPartition, Long> starts = this.cluster.call(this.action, this.fetcher::starts);
+		SourceSettings<T> source = this.settings;
+		return this.client.scan((scan) -> new LetterList(new PendingLetters(scan, replay.letters(), starts), scan,
+				limit, (work) -> SourceClient.scan(source, work)));
+	}
+
+	@Override
+	public @Nullable String groupId() {
+		return (this.settings.repair() instanceof Repair.Backfill) ? null : this.group.id();
 	}
 
 	@Override
@@ -230,12 +271,14 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 
 	@Override
 	public void commit(Checkpoint checkpoint) {
-		this.group.commit(checkpoint);
+		if (!this.detached) {
+			this.group.commit(checkpoint);
+		}
 	}
 
 	@Override
 	public long remaining() {
-		return this.group.remaining();
+		return (groupId() != null) ? this.group.remaining() : 0;
 	}
 
 	@Override
@@ -246,7 +289,7 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 	@Override
 	public void close() {
 		this.fetcher.leave();
-		this.cluster.closeWith(() -> this.client.close(this.cluster.closeTimeout()));
+		this.client.close();
 	}
 
 }

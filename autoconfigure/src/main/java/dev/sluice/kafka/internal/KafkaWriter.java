@@ -4,13 +4,13 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +19,11 @@ import dev.sluice.client.KafkaProducerBuilder;
 import dev.sluice.client.internal.ByteClients;
 import dev.sluice.client.internal.ByteProducer;
 import dev.sluice.flow.Message;
+import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.spi.Failures;
 import dev.sluice.flow.spi.Output;
+import dev.sluice.flow.spi.Reader;
+import dev.sluice.flow.spi.StoredPositions;
 import dev.sluice.flow.spi.Transaction;
 import dev.sluice.flow.spi.WriteContext;
 import dev.sluice.flow.spi.Writer;
@@ -46,6 +49,8 @@ public final class KafkaWriter<T> implements Writer<T> {
 	/** Gives a topic's limits, or null for a topic that an interceptor has chosen. */
 	private final Function<String, @Nullable TopicLimitCheck> limits;
 
+	private final @Nullable PartitionCheck partitions;
+
 	private final RecordSender sender;
 
 	private final CompressedSizeProbe probe;
@@ -65,7 +70,8 @@ public final class KafkaWriter<T> implements Writer<T> {
 		this.lookups = lookups;
 		this.probe = new CompressedSizeProbe(cluster);
 		if (settings.connection().pinnedClusterId() != null || settings.topicHeader() != null) {
-			identifyWithoutTopic();
+			// Asking the producer about a topic could create it on the wrong cluster.
+			cluster.identifyByAdmin();
 		}
 		if (settings.topicHeader() != null) {
 			this.limits = new RoutedTopics(cluster, context, lookups, this::countPartitions)::limitsOf;
@@ -76,6 +82,7 @@ public final class KafkaWriter<T> implements Writer<T> {
 			this.limits = (topic) -> topic.equals(settings.topic()) ? check : null;
 			connect(client);
 		}
+		this.partitions = settings.keepPartitions() ? new PartitionCheck(cluster, settings.topic(), context) : null;
 		this.encoder = new RecordEncoder<>(settings, context, client, cluster.clusterId());
 		if (settings.transactional()) {
 			Optional<KafkaTransaction> shared = KafkaTransaction.find(context, this::isSameLogin);
@@ -111,8 +118,13 @@ public final class KafkaWriter<T> implements Writer<T> {
 			ids = new TransactionalIds(settings.transactionalIdPrefix(), context);
 			builder.withProperty(ProducerConfig.TRANSACTIONAL_ID_CONFIG, ids.id());
 		}
-		ClusterConnection cluster = new ClusterConnection(settings.connection(), ByteClients.settingsWithLogin(builder),
-				ProducerConfig.MAX_BLOCK_MS_CONFIG);
+		else if (settings.transactional() && context.reader() instanceof KafkaReader<?> reader
+				&& (reader.isDetached() || reader.isReplay())) {
+			// The id that the user has set belongs to the stream, which this would fence.
+			builder.withProperty(ProducerConfig.TRANSACTIONAL_ID_CONFIG,
+					builder.properties().get(ProducerConfig.TRANSACTIONAL_ID_CONFIG) + "-repair");
+		}
+		ClusterConnection cluster = clusterOf(settings, builder);
 		if (settings.transactional()) {
 			// Dead letters and other destinations may join. Each row is checked against
 			// its own limit.
@@ -139,6 +151,46 @@ public final class KafkaWriter<T> implements Writer<T> {
 		}
 	}
 
+	private static ClusterConnection clusterOf(DestinationSettings<?> settings, KafkaProducerBuilder<?, ?> builder) {
+		return new ClusterConnection(settings.connection(), ByteClients.settingsWithLogin(builder),
+				ProducerConfig.MAX_BLOCK_MS_CONFIG);
+	}
+
+	/** Connects with a destination's settings to ask its cluster, and writes nothing. */
+	static <T, R> R inspect(DestinationSettings<T> settings, Function<ClusterConnection, R> question) {
+		KafkaProducerBuilder<String, T> builder = builder(settings.withTransactional(false));
+		ClusterConnection cluster = clusterOf(settings, builder);
+		try {
+			// The producer owns the plug-ins through which the other clients log in.
+			ByteProducer<String, T> client = ByteClients.producer(builder);
+			try {
+				cluster.identifyByAdmin();
+				return question.apply(cluster);
+			}
+			finally {
+				cluster.closeWith(() -> client.close(Duration.ZERO));
+			}
+		}
+		catch (KafkaException ex) {
+			throw cluster.explain("ask the cluster of topic " + settings.topic(), ex);
+		}
+	}
+
+	/**
+	 * Gives a view of the positions that transactions keep for a source that is no topic.
+	 */
+	public static @Nullable StoredPositions storedPositions(DestinationSettings<?> settings, Reader<?, ?> source) {
+		String group = source.groupId();
+		if (!settings.transactional() || group == null || source instanceof KafkaReader) {
+			return null;
+		}
+		return new StoredPositions(0,
+				(partitions) -> inspect(settings,
+						(cluster) -> PositionsTopic.find(cluster)
+							.map((topic) -> TopicPositionStore.read(topic, group, partitions))
+							.orElse(Map.of())));
+	}
+
 	private static <T> KafkaProducerBuilder<String, T> builder(DestinationSettings<T> settings) {
 		KafkaProducerBuilder<String, T> builder = ClientSettings.producer(settings.connection().config(),
 				settings.connection().timeout(), settings.producerCustomizer());
@@ -149,12 +201,6 @@ public final class KafkaWriter<T> implements Writer<T> {
 		ByteProducer<String, T> client = PlainSender.buildReplacement(builder(this.settings));
 		this.encoder = new RecordEncoder<>(this.settings, this.context, client, this.cluster.clusterId());
 		return client.client();
-	}
-
-	// Asking the producer about a topic could create it on the wrong cluster.
-	private void identifyWithoutTopic() {
-		String id = this.cluster.ask("ask for the cluster's id", (admin) -> admin.describeCluster().clusterId());
-		this.cluster.identify(() -> CompletableFuture.completedFuture(id));
 	}
 
 	private int countPartitions(String topic) {
@@ -212,6 +258,15 @@ public final class KafkaWriter<T> implements Writer<T> {
 		}
 		long size = TopicLimits.sizeOf(record);
 		TopicLimitCheck check = this.limits.apply(record.topic());
+		if (this.partitions != null && record.partition() != null) {
+			try {
+				this.partitions.check(record.topic(), message.origin().topic(), record.partition());
+			}
+			catch (SluiceException ex) {
+				// The other partitions' rows pass, which must not make this a bad record.
+				return (ack) -> ack.failed(ex);
+			}
+		}
 		TopicLimits passed = (check != null) ? check.check(record, size) : null;
 		if (this.settings.transactional() && passed != null && passed.mayRefuseCompressed(size)) {
 			this.probe.check(record);

@@ -24,6 +24,7 @@ import org.slf4j.LoggerFactory;
 import dev.sluice.flow.ConnectionLostException;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.spi.SessionClosingException;
+import dev.sluice.kafka.AccessDeniedException;
 
 /**
  * Keeps a copy of a group's offsets in the positions topic, as {@code offset@topicId},
@@ -49,6 +50,22 @@ final class OffsetBackup {
 		this.cluster = cluster;
 		this.group = group;
 		this.topic = background.submit(() -> open(cluster, group.id(), producer));
+	}
+
+	/** Opens the copies for a dry run, which only reads them. */
+	OffsetBackup(GroupMember group) {
+		this.cluster = group.cluster();
+		this.group = group;
+		this.topic = CompletableFuture.completedFuture(find(this.cluster));
+	}
+
+	private static Optional<PositionsTopic> find(ClusterConnection cluster) {
+		try {
+			return PositionsTopic.find(cluster);
+		}
+		catch (AccessDeniedException ex) {
+			return Optional.empty();
+		}
 	}
 
 	private static Optional<PositionsTopic> open(ClusterConnection cluster, String groupId, Producer<?, ?> producer) {

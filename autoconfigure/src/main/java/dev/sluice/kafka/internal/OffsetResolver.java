@@ -6,11 +6,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 
-import dev.sluice.flow.SluiceException;
-import dev.sluice.kafka.OffsetGapException;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -19,6 +18,9 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+
+import dev.sluice.flow.SluiceException;
+import dev.sluice.kafka.OffsetGapException;
 
 /**
  * Works out where a run starts and ends in each partition, and finds gaps.
@@ -65,7 +67,7 @@ final class OffsetResolver {
 	 */
 	Map<TopicPartition, Long> ends(Collection<TopicPartition> partitions) {
 		Map<TopicPartition, Long> ends = new HashMap<>(this.consumer.endOffsets(partitions));
-		offsetsAt(this.range.until(), partitions)
+		offsetsAt(this.consumer, this.range.until(), partitions)
 			.forEach((partition, offset) -> ends.merge(partition, offset, Math::min));
 		return ends;
 	}
@@ -83,7 +85,7 @@ final class OffsetResolver {
 			.allMatch((partition) -> committed.getOrDefault(partition, 0L) <= knownEnds.getOrDefault(partition, -1L));
 		// The ends come first, so that a record written meanwhile is not passed over.
 		Map<TopicPartition, Long> ends = known ? knownEnds : this.consumer.endOffsets(partitions);
-		Map<TopicPartition, Long> fromOffsets = offsetsAt(from, partitions);
+		Map<TopicPartition, Long> fromOffsets = offsetsAt(this.consumer, from, partitions);
 		Map<TopicPartition, Long> starts = new HashMap<>();
 		for (TopicPartition partition : partitions) {
 			long first = firsts.getOrDefault(partition, 0L);
@@ -177,16 +179,38 @@ final class OffsetResolver {
 	/** Returns the offset of each partition's first record that a run may read. */
 	Map<TopicPartition, Long> earliest(Collection<TopicPartition> partitions) {
 		Map<TopicPartition, Long> earliest = new HashMap<>(this.consumer.beginningOffsets(partitions));
-		earliest.putAll(offsetsAt(this.range.from(), partitions));
+		earliest.putAll(offsetsAt(this.consumer, this.range.from(), partitions));
 		return earliest;
 	}
 
-	private Map<TopicPartition, Long> offsetsAt(@Nullable Instant time, Collection<TopicPartition> partitions) {
+	/** Returns the offset of each partition's first record of a time, or else its end. */
+	Map<TopicPartition, Long> at(Instant time, Collection<TopicPartition> partitions) {
+		Map<TopicPartition, Long> offsets = new HashMap<>(this.consumer.endOffsets(partitions));
+		offsetsAt(this.consumer, time, partitions)
+			.forEach((partition, offset) -> offsets.merge(partition, offset, Math::min));
+		return offsets;
+	}
+
+	/** Warns where records that a repair asks for may be gone already. */
+	void warnOfDeletedRecords(Map<TopicPartition, Long> starts) {
+		Map<TopicPartition, Long> cut = new TreeMap<>(PartitionCursor.ORDER);
+		this.consumer.beginningOffsets(starts.keySet()).forEach((partition, first) -> {
+			if (first > 0 && first.equals(starts.get(partition))) {
+				cut.put(partition, first);
+			}
+		});
+		if (!cut.isEmpty()) {
+			logger.warn("Records of the time that was asked for may have been deleted. The logs now begin at {}", cut);
+		}
+	}
+
+	/** Leaves out the partitions that have no record of that time or later. */
+	static Map<TopicPartition, Long> offsetsAt(KafkaConsumer<?, ?> consumer, @Nullable Instant time,
+			Collection<TopicPartition> partitions) {
 		Map<TopicPartition, Long> offsets = new HashMap<>();
 		if (time != null) {
 			long timestamp = ReadRange.timestampOf(time);
-			this.consumer
-				.offsetsForTimes(partitions.stream().collect(Collectors.toMap((each) -> each, (each) -> timestamp)))
+			consumer.offsetsForTimes(partitions.stream().collect(Collectors.toMap((each) -> each, (each) -> timestamp)))
 				.forEach((partition, found) -> {
 					if (found != null) {
 						offsets.put(partition, found.offset());

@@ -1,6 +1,7 @@
 package dev.sluice.kafka.internal;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -16,6 +17,9 @@ import dev.sluice.flow.spi.Partition;
  * How far one partition has been polled.
  */
 final class PartitionCursor {
+
+	static final Comparator<TopicPartition> ORDER = Comparator.comparing(TopicPartition::topic)
+		.thenComparingInt(TopicPartition::partition);
 
 	final TopicPartition topicPartition;
 

@@ -1,12 +1,12 @@
 package dev.sluice.kafka.internal;
 
 import java.nio.ByteBuffer;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -14,11 +14,6 @@ import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.clients.consumer.CloseOptions;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
@@ -31,13 +26,11 @@ import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 
-import dev.sluice.client.KafkaConsumerBuilder;
 import dev.sluice.flow.ConnectionLostException;
+import dev.sluice.flow.Message;
 import dev.sluice.flow.SluiceException;
-import dev.sluice.internal.Interrupts;
 import dev.sluice.kafka.AccessDeniedException;
 
 /**
@@ -81,6 +74,11 @@ final class PositionsTopic {
 			throw new AccessDeniedException("The login needs Read and Write on topic " + NAME + ".", null);
 		}
 		return new PositionsTopic(cluster);
+	}
+
+	/** Finds the topic for reading, and does not create it. */
+	static Optional<PositionsTopic> find(ClusterConnection cluster) {
+		return new TopicAdmin(cluster).describe(NAME).map((found) -> new PositionsTopic(cluster));
 	}
 
 	ProducerRecord<byte[], byte[]> record(PositionFormat.Key key, String position) {
@@ -128,13 +126,13 @@ final class PositionsTopic {
 		// finds out how far the second must read, which for a new group is not at all.
 		long end = scan(IsolationLevel.READ_UNCOMMITTED, null, wanted).values()
 			.stream()
-			.mapToLong((record) -> record.offset() + 1)
+			.mapToLong((record) -> record.origin().offset() + 1)
 			.max()
 			.orElse(0);
 		Map<PositionFormat.Key, Position> positions = new HashMap<>();
 		if (end > 0) {
 			scan(IsolationLevel.READ_COMMITTED, end, wanted).forEach((key, record) -> {
-				if (record.value() != null) {
+				if (!record.isTombstone()) {
 					positions.put(key, new Position(PositionFormat.position(key, record.value()),
 							Instant.ofEpochMilli(record.timestamp())));
 				}
@@ -143,49 +141,24 @@ final class PositionsTopic {
 		return positions;
 	}
 
-	private Map<PositionFormat.Key, ConsumerRecord<byte[], byte[]>> scan(IsolationLevel isolation, @Nullable Long upTo,
+	private Map<PositionFormat.Key, Message<byte[]>> scan(IsolationLevel isolation, @Nullable Long upTo,
 			Map<ByteBuffer, PositionFormat.Key> wanted) {
-		Map<PositionFormat.Key, ConsumerRecord<byte[], byte[]>> latest = new HashMap<>();
-		KafkaConsumer<byte[], byte[]> consumer = consumer(isolation);
-		try {
-			consumer.assign(List.of(PARTITION));
-			long end = (upTo != null) ? upTo : consumer.endOffsets(List.of(PARTITION)).getOrDefault(PARTITION, 0L);
-			long lastProgress = System.nanoTime();
-			while (consumer.position(PARTITION) < end) {
-				ConsumerRecords<byte[], byte[]> records = consumer.poll(Duration.ofMillis(20));
-				for (ConsumerRecord<byte[], byte[]> record : records) {
-					PositionFormat.Key key = (record.key() != null) ? wanted.get(ByteBuffer.wrap(record.key())) : null;
+		return this.cluster.call("read topic " + NAME, () -> {
+			Map<PositionFormat.Key, Message<byte[]>> latest = new HashMap<>();
+			try (TopicScan scan = new TopicScan(this.cluster, isolation, () -> false)) {
+				long end = (upTo != null) ? upTo
+						: scan.consumer().endOffsets(List.of(PARTITION)).getOrDefault(PARTITION, 0L);
+				scan.read(PARTITION, 0, end, (record) -> {
+					byte[] bytes = record.keyBytes();
+					PositionFormat.Key key = (bytes != null) ? wanted.get(ByteBuffer.wrap(bytes)) : null;
 					if (key != null) {
 						latest.put(key, record);
 					}
-				}
-				if (!records.isEmpty()) {
-					lastProgress = System.nanoTime();
-				}
-				else if (System.nanoTime() - lastProgress > this.cluster.timeout().toNanos()) {
-					throw new ConnectionLostException("Cannot read topic " + NAME
-							+ ": an open transaction holds it up, or its leader does not answer. "
-							+ "Wait for the transaction to time out, or find and abort it with kafka-transactions.sh.",
-							null);
-				}
+					return true;
+				});
 			}
 			return latest;
-		}
-		finally {
-			Interrupts.despiteInterrupt(() -> consumer.close(CloseOptions.timeout(Duration.ZERO)));
-		}
-	}
-
-	private KafkaConsumer<byte[], byte[]> consumer(IsolationLevel isolation) {
-		return new KafkaConsumerBuilder<byte[], byte[]>(ClientSettings.connectionOf(this.cluster.settings()))
-			.withProperty(ConsumerConfig.ISOLATION_LEVEL_CONFIG, isolation.toString())
-			.withProperty(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest")
-			.withProperty(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false)
-			.withProperty(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 5)
-			.withProperty(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, ClientSettings.millis(this.cluster.timeout()))
-			.withKeyDeserializer(new ByteArrayDeserializer())
-			.withValueDeserializer(new ByteArrayDeserializer())
-			.build();
+		});
 	}
 
 	/**

@@ -4,6 +4,8 @@ import java.time.Instant;
 
 import org.jspecify.annotations.Nullable;
 
+import dev.sluice.internal.Require;
+
 /**
  * Which records a run reads.
  *
@@ -33,13 +35,9 @@ public record ReadRange(long limit, @Nullable Instant from, @Nullable Instant un
 	}
 
 	public void validate() {
-		if (this.from != null && this.until != null && !this.from.isBefore(this.until)) {
-			throw new IllegalArgumentException("from (" + this.from + ") must be before until (" + this.until + ")");
+		if (this.from != null && this.until != null) {
+			Require.before(this.from, this.until);
 		}
-	}
-
-	boolean isLimited() {
-		return this.limit != Long.MAX_VALUE;
 	}
 
 	/** Converts a time to a Kafka timestamp, rounding up. */

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 import dev.sluice.client.internal.ByteProducer;
 import dev.sluice.flow.Header;
 import dev.sluice.flow.Message;
+import dev.sluice.flow.Origin;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.spi.RowRefusedException;
 import dev.sluice.flow.spi.RunContext;
@@ -91,6 +92,7 @@ final class RecordEncoder<T> {
 		T row = message.isTombstone() ? null : message.value();
 		Object key = (keyOf != null) ? keyOf.apply(message.value()) : message.keyBytes();
 		Long timestamp = (this.settings.keepTimestamps() && message.timestamp() >= 0) ? message.timestamp() : null;
+		Integer partition = this.settings.keepPartitions() ? partitionOf(message, read) : null;
 		byte[] keyBytes = keyBytes(key);
 		List<Header> headers = currentHeaders(message, read, keyBytes);
 		String topic = this.settings.topic();
@@ -104,12 +106,18 @@ final class RecordEncoder<T> {
 					: headers.stream().filter((header) -> !header.name().equals(topicHeader)).toList();
 		}
 		if (!this.plain) {
-			return throughPlugIns(topic, keyOf != null && !(key instanceof byte[]), keyBytes, row, timestamp, headers);
+			return throughPlugIns(topic, partition, keyOf != null && !(key instanceof byte[]), keyBytes, row, timestamp,
+					headers);
 		}
-		ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(topic, null, timestamp, keyBytes,
+		ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(topic, partition, timestamp, keyBytes,
 				(row != null) ? this.format.write(row) : null);
 		HeaderLists.addTo(record.headers(), headers);
 		return record;
+	}
+
+	/** A message that a step has made anew does not know where its record was read. */
+	private static int partitionOf(Message<?> message, Message<?> read) {
+		return ((message.origin().unit() == Origin.Unit.OFFSET) ? message : read).origin().partition();
 	}
 
 	private byte @Nullable [] keyBytes(@Nullable Object key) {
@@ -142,10 +150,10 @@ final class RecordEncoder<T> {
 				&& read.value() instanceof byte[] old && Arrays.equals(bytes, old);
 	}
 
-	private ProducerRecord<byte[], byte[]> throughPlugIns(String topic, boolean ownKey, byte @Nullable [] plainKey,
-			@Nullable T row, @Nullable Long timestamp, List<Header> headers) {
+	private ProducerRecord<byte[], byte[]> throughPlugIns(String topic, @Nullable Integer keptPartition, boolean ownKey,
+			byte @Nullable [] plainKey, @Nullable T row, @Nullable Long timestamp, List<Header> headers) {
 		String key = (plainKey != null) ? new String(plainKey, StandardCharsets.UTF_8) : null;
-		ProducerRecord<String, T> typed = new ProducerRecord<>(topic, null, timestamp, key, row);
+		ProducerRecord<String, T> typed = new ProducerRecord<>(topic, keptPartition, timestamp, key, row);
 		HeaderLists.addTo(typed.headers(), headers);
 		if (this.keyFormat != null && plainKey != null && key != null) {
 			PlainKeySerializer.requirePlain(plainKey, key, typed.headers());

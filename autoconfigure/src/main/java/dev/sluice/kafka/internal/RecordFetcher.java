@@ -10,20 +10,19 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.Predicate;
 
-import dev.sluice.flow.Message;
-import dev.sluice.flow.RunCancelledException;
-import dev.sluice.flow.spi.Batch;
-import dev.sluice.flow.spi.ReadContext;
-import dev.sluice.flow.spi.Reader;
-import dev.sluice.kafka.GroupTimeoutException;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.LogTruncationException;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
+
+import dev.sluice.flow.RunCancelledException;
+import dev.sluice.flow.spi.Batch;
+import dev.sluice.flow.spi.ReadContext;
+import dev.sluice.flow.spi.Reader;
+import dev.sluice.kafka.GroupTimeoutException;
 
 /**
  * Polls exactly the records that belong to a run.
@@ -58,9 +57,11 @@ final class RecordFetcher {
 
 	private final long until;
 
-	private final Predicate<Message<byte[]>> filter;
+	private final RecordSelection selection;
 
 	private final SourceRunState run;
+
+	private long limit;
 
 	RecordFetcher(KafkaConsumer<byte[], byte[]> consumer, SourceSettings<?> settings, ReadContext context,
 			RawDeserializer deserializer, GroupMember group, OffsetResolver resolver, SourceRunState run) {
@@ -71,11 +72,12 @@ final class RecordFetcher {
 		this.group = group;
 		this.resolver = resolver;
 		this.run = run;
-		this.starts = new StartOffsets(context, group, resolver, run);
+		this.starts = new StartOffsets(context, group, resolver, run, settings.repair());
 		this.assignment = new AssignedPartitions(consumer, context, group);
 		this.others = new OtherMembers(group, resolver, settings.groupTimeout());
 		this.liveness = new BrokerLivenessCheck(consumer, group.cluster(), group.partitions());
-		this.filter = (settings.replayed() != null) ? new ReplayFilter(settings.replayed()) : (record) -> true;
+		this.selection = RecordSelection.of(settings, group.cluster(), context);
+		this.limit = Math.min(settings.range().limit(), context.limit());
 		Instant until = settings.range().until();
 		this.until = (until != null) ? ReadRange.timestampOf(until) : Long.MAX_VALUE;
 	}
@@ -85,16 +87,20 @@ final class RecordFetcher {
 	 * assignment.
 	 */
 	RecordFetcher join() {
-		this.consumer.subscribe(this.group.partitions().stream().map(TopicPartition::topic).distinct().toList(),
-				this.assignment);
+		boolean rewinding = this.settings.repair() instanceof Repair.Rewind;
+		if (rewinding) {
+			this.group.requireNoOtherMembers();
+		}
+		subscribe();
 		// Only a poll starts the join, which then goes on in the background.
 		this.consumer.poll(Duration.ZERO);
-		this.group.topicIds().verify();
-		if (this.context.bounded() && this.run.ends == null) {
-			this.run.ends = this.resolver.ends(this.group.partitions());
-		}
+		fixEnds();
 		long start = System.nanoTime();
-		while (!this.assignment.hasJoined()) {
+		while (!this.assignment.hasJoined()
+				|| (rewinding && !this.assignment.unpositioned().containsAll(this.group.partitions()))) {
+			if (rewinding && this.assignment.hasJoined()) {
+				this.group.requireNoOtherMembers();
+			}
 			long waited = System.nanoTime() - start;
 			if (this.context.stopping()) {
 				throw stoppedWhileJoining();
@@ -109,6 +115,31 @@ final class RecordFetcher {
 			idle(groupPoll());
 		}
 		return this;
+	}
+
+	/** Takes all partitions without a group, in place of {@link #join()}. */
+	RecordFetcher assignAll() {
+		this.consumer.assign(this.group.partitions());
+		this.assignment.onPartitionsAssigned(this.group.partitions());
+		fixEnds();
+		return this;
+	}
+
+	private void fixEnds() {
+		this.group.topicIds().verify();
+		if (this.context.bounded() && this.run.ends == null) {
+			this.run.ends = this.resolver.ends(this.group.partitions());
+		}
+	}
+
+	/** Asks the group for the topics that the source has by now. */
+	void subscribe() {
+		this.consumer.subscribe(this.group.topicIds().topics(), this.assignment);
+	}
+
+	/** Returns where each partition starts, for a reader without a group. */
+	Map<TopicPartition, Long> starts() {
+		return this.starts.find(this.assignment.unpositioned()).orElseThrow();
 	}
 
 	static RunCancelledException stoppedWhileJoining() {
@@ -159,7 +190,7 @@ final class RecordFetcher {
 			if (cursor != null) {
 				long next = polled.getValue().offset();
 				Batch<byte[]> batch = cursor.take(records.records(polled.getKey()), next, left, this.until,
-						this.filter);
+						this.selection);
 				if (cursor.position < next && !cursor.hasEnded()) {
 					this.consumer.seek(cursor.topicPartition, cursor.position);
 				}
@@ -239,15 +270,21 @@ final class RecordFetcher {
 			Instant from = this.settings.range().from();
 			long notBefore = (from != null && from.isAfter(Instant.now())) ? ReadRange.timestampOf(from)
 					: Long.MIN_VALUE;
+			List<PartitionCursor> earlier = List.copyOf(cursors());
+			List<PartitionCursor> added = new ArrayList<>();
 			found.forEach((partition, start) -> {
 				PartitionCursor cursor = new PartitionCursor(partition, start,
 						(this.run.ends != null) ? fixed.getOrDefault(partition, 0L) : Long.MAX_VALUE);
-				this.assignment.position(cursor);
+				added.add(cursor);
 				cursor.notBefore = notBefore;
 				// The engine commits this even if it has not moved, which keeps it from
 				// expiring.
 				batches.add(new Batch<>(cursor.partition, List.of(), start));
 			});
+			this.selection.prepare(added, earlier, left());
+			added.forEach(this.assignment::position);
+			// A rewind is done with that.
+			this.limit = (this.settings.repair() instanceof Repair.Rewind) ? 0 : this.limit;
 		}
 		this.assignment.acceptChange();
 		this.others.reset(fixed.keySet(), this.assignment.cursors().keySet());
@@ -276,7 +313,7 @@ final class RecordFetcher {
 	}
 
 	private void shareLimit() {
-		if (this.run.ends != null && this.settings.range().isLimited()) {
+		if (this.run.ends != null && this.limit != Long.MAX_VALUE) {
 			List<PartitionCursor> all = List.copyOf(cursors());
 			long[] shares = LimitShares.share(left(), all.stream().mapToLong(PartitionCursor::unread).toArray(),
 					all.stream().mapToLong((cursor) -> cursor.position).sum());
@@ -301,8 +338,7 @@ final class RecordFetcher {
 	}
 
 	private long left() {
-		ReadRange range = this.settings.range();
-		return range.isLimited() ? Math.max(0, range.limit() - this.context.taken()) : Long.MAX_VALUE;
+		return (this.limit != Long.MAX_VALUE) ? Math.max(0, this.limit - this.context.taken()) : Long.MAX_VALUE;
 	}
 
 	Reader.State state() {

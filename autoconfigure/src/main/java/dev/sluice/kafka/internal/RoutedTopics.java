@@ -13,7 +13,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 import dev.sluice.flow.spi.RowRefusedException;
-import dev.sluice.flow.spi.RunContext;
+import dev.sluice.flow.spi.WriteContext;
 import dev.sluice.internal.Require;
 
 /**
@@ -29,7 +29,7 @@ final class RoutedTopics {
 
 	private final ClusterConnection cluster;
 
-	private final RunContext context;
+	private final WriteContext context;
 
 	private final BackgroundThread lookups;
 
@@ -44,7 +44,7 @@ final class RoutedTopics {
 	 * Starts with no topic.
 	 * @param partitionCount asks the producer, for which brokers may create the topic
 	 */
-	RoutedTopics(ClusterConnection cluster, RunContext context, BackgroundThread lookups,
+	RoutedTopics(ClusterConnection cluster, WriteContext context, BackgroundThread lookups,
 			ToIntFunction<String> partitionCount) {
 		this.cluster = cluster;
 		this.context = context;
@@ -64,6 +64,10 @@ final class RoutedTopics {
 	private synchronized TopicLimitCheck add(String topic) {
 		if (!Require.isTopic(topic)) {
 			throw new RowRefusedException("The row's topic has a name that Kafka does not allow");
+		}
+		if (this.context.reader() instanceof KafkaReader<?> reader && reader.matches(this.cluster.clusterId(), topic)) {
+			throw new RowRefusedException(
+					"Topic " + topic + " matches the source's pattern, so the row would be read again without end");
 		}
 		TopicAdmin admin = new TopicAdmin(this.cluster);
 		if (!this.known.containsKey(topic) && admin.describe(topic).isEmpty() && !isCreatedOnDemand(admin, topic)) {

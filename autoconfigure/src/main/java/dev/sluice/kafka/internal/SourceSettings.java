@@ -2,6 +2,7 @@ package dev.sluice.kafka.internal;
 
 import java.lang.reflect.Type;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import dev.sluice.client.KafkaConsumerBuilder;
 import dev.sluice.client.KafkaProducerBuilder;
 import dev.sluice.flow.RunListener;
+import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.spi.RunContext;
 import dev.sluice.serde.JsonFormat;
 
@@ -28,7 +30,7 @@ public final class SourceSettings<T> implements Cloneable {
 
 	private ConnectionSettings connection = ConnectionSettings.DEFAULTS;
 
-	private List<String> topics = List.of();
+	private Subscription topics = Subscription.NONE;
 
 	/** The group that was named on the builder, which wins over {@code group.id}. */
 	private @Nullable String explicitGroupId;
@@ -47,8 +49,7 @@ public final class SourceSettings<T> implements Cloneable {
 
 	private Consumer<KafkaProducerBuilder<String, byte[]>> deadLetterCustomizer = ClientSettings.noCustomizer();
 
-	/** In a replay, the dead letters that the topics hold. */
-	private @Nullable DeadLetterTopics replayed;
+	private @Nullable Repair repair;
 
 	public SourceSettings(Type rowType) {
 		this.rowType = rowType;
@@ -66,11 +67,11 @@ public final class SourceSettings<T> implements Cloneable {
 		return with((copy) -> copy.connection = connection);
 	}
 
-	public List<String> topics() {
+	public Subscription topics() {
 		return this.topics;
 	}
 
-	public SourceSettings<T> withTopics(List<String> topics) {
+	public SourceSettings<T> withTopics(Subscription topics) {
 		return with((copy) -> copy.topics = topics);
 	}
 
@@ -139,12 +140,12 @@ public final class SourceSettings<T> implements Cloneable {
 		return with((copy) -> copy.deadLetterCustomizer = deadLetterCustomizer);
 	}
 
-	public @Nullable DeadLetterTopics replayed() {
-		return this.replayed;
+	@Nullable Repair repair() {
+		return this.repair;
 	}
 
-	public SourceSettings<T> withReplayed(@Nullable DeadLetterTopics replayed) {
-		return with((copy) -> copy.replayed = replayed);
+	private SourceSettings<T> withRepair(Repair repair) {
+		return with((copy) -> copy.repair = repair);
 	}
 
 	public JsonFormat<T> format(RunContext context) {
@@ -166,10 +167,27 @@ public final class SourceSettings<T> implements Cloneable {
 	}
 
 	/** Returns the settings of a source that reads this source's dead letters. */
-	public SourceSettings<T> replaying(DeadLetterTopics letters) {
-		return withReplayed(letters).withTopics(letters.all())
+	public SourceSettings<T> replaying(Repair.Replay replay) {
+		return withRepair(replay).withTopics(replay.letters().all())
 			.withExplicitGroupId(groupId() + "-replay")
-			.withRange(ReadRange.ALL.withSkipGaps(this.range.skipGaps()));
+			.withRange(ReadRange.ALL.withLimit(this.range.limit()).withSkipGaps(this.range.skipGaps()));
+	}
+
+	/**
+	 * The range has no {@code until}, because a later record may have an earlier time.
+	 */
+	public SourceSettings<T> backfilling(Instant from, Instant until) {
+		return withRepair(new Repair.Backfill(ReadRange.timestampOf(from), ReadRange.timestampOf(until)))
+			.withRange(ReadRange.ALL.withFrom(from).withSkipGaps(this.range.skipGaps()));
+	}
+
+	public SourceSettings<T> rewinding(Instant time) {
+		Instant from = this.range.from();
+		if (from != null && time.isBefore(from)) {
+			throw new SluiceException("Cannot rewind group " + groupId() + " to " + time + ", because its source skips "
+					+ "all records before its 'from', " + from + ". Change that, or use a backfill.");
+		}
+		return withRepair(new Repair.Rewind(time)).withRange(ReadRange.ALL);
 	}
 
 	@SuppressWarnings("unchecked") // A clone has the type of its original.

@@ -46,7 +46,7 @@ final class TableCodec<T> {
 
 	TableCodec(SourceSettings<T> source, JsonMapping mapping, ByteConsumer<String, T> client) {
 		Deserializer<?> given = client.keyDeserializer();
-		this.topic = source.topics().get(0);
+		this.topic = source.topics().names().get(0);
 		this.decoder = new RecordDecoder<>(JsonFormat.of(source.rowType(), mapping), client);
 		this.keys = (given == null || given.getClass() == StringDeserializer.class
 				|| given.getClass() == ByteArrayDeserializer.class) ? null : given;

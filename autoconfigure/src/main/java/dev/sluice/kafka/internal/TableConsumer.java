@@ -62,7 +62,7 @@ final class TableConsumer<T> {
 
 	TableConsumer(SourceSettings<T> source, SluiceRuntime runtime) {
 		KafkaConsumerBuilder<String, T> builder = builder(source);
-		this.topics = source.topics();
+		this.topics = source.topics().names();
 		this.cluster = new ClusterConnection(source.connection(), ByteClients.settingsWithLogin(builder),
 				ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG);
 		JsonMapping mapping = Objects.requireNonNullElseGet(source.connection().explicitMapping(), runtime::mapping);

@@ -45,7 +45,7 @@ public final class TableView<T> {
 	private volatile boolean closed;
 
 	public TableView(SourceSettings<T> source, String name, long maxBytes) {
-		if (source.topics().isEmpty() || !source.range().withSkipGaps(false).equals(ReadRange.ALL)) {
+		if (source.topics().names().isEmpty() || !source.range().withSkipGaps(false).equals(ReadRange.ALL)) {
 			throw new IllegalArgumentException("Lookup table " + name
 					+ " reads all of a topic, so its source must name one, and have no limit, from or until");
 		}

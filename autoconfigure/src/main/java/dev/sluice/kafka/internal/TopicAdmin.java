@@ -1,6 +1,7 @@
 package dev.sluice.kafka.internal;
 
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -51,6 +52,17 @@ final class TopicAdmin {
 		}
 		catch (MissingTopicException ex) {
 			return Optional.empty();
+		}
+	}
+
+	/** Describes topics in one request, or returns none if one of them does not exist. */
+	Map<String, TopicDescription> describeAll(Collection<String> topics) {
+		try {
+			return this.cluster.ask("describe topic " + String.join(", ", topics),
+					(admin) -> admin.describeTopics(topics).allTopicNames());
+		}
+		catch (MissingTopicException ex) {
+			return Map.of();
 		}
 	}
 

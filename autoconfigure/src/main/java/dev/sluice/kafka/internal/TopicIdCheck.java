@@ -1,19 +1,24 @@
 package dev.sluice.kafka.internal;
 
 import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
-import dev.sluice.flow.ConnectionLostException;
-import dev.sluice.flow.SluiceException;
-import dev.sluice.kafka.MissingTopicException;
-import dev.sluice.kafka.OffsetGapException;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+
+import dev.sluice.flow.ConnectionLostException;
+import dev.sluice.flow.SluiceException;
+import dev.sluice.kafka.MissingTopicException;
+import dev.sluice.kafka.OffsetGapException;
 
 /**
  * Notices that a source's topic was deleted or recreated. A consumer would otherwise go
@@ -28,7 +33,9 @@ final class TopicIdCheck {
 
 	private final ClusterConnection cluster;
 
-	private final List<String> topics;
+	private final Set<String> topics;
+
+	private final boolean byPattern;
 
 	private final RawDeserializer deserializer;
 
@@ -40,13 +47,30 @@ final class TopicIdCheck {
 
 	private long lastCheck = System.nanoTime() - RECENT;
 
-	TopicIdCheck(ClusterConnection cluster, List<String> topics, RawDeserializer deserializer, SourceRunState run,
-			boolean skipGaps) {
+	TopicIdCheck(ClusterConnection cluster, List<String> topics, boolean byPattern, RawDeserializer deserializer,
+			SourceRunState run, boolean skipGaps) {
 		this.cluster = cluster;
-		this.topics = topics;
+		this.topics = new LinkedHashSet<>(topics);
+		this.byPattern = byPattern;
 		this.deserializer = deserializer;
 		this.run = run;
 		this.skipGaps = skipGaps;
+	}
+
+	Set<String> topics() {
+		return Collections.unmodifiableSet(this.topics);
+	}
+
+	/**
+	 * Watches further topics too.
+	 * @return whether any of them is new
+	 */
+	boolean add(List<String> more) {
+		boolean added = this.topics.addAll(more);
+		if (added) {
+			verify();
+		}
+		return added;
 	}
 
 	/** Returns a topic's id, which is zero if the broker gives none. */
@@ -87,9 +111,11 @@ final class TopicIdCheck {
 	void verify() {
 		this.deserializer.takeMetadataUpdate();
 		this.lastCheck = System.nanoTime();
+		Map<String, TopicDescription> described = (this.failure == null)
+				? new TopicAdmin(this.cluster).describeAll(this.topics) : Map.of();
 		for (String topic : this.topics) {
 			if (this.failure == null) {
-				this.failure = check(topic);
+				this.failure = check(topic, described.get(topic));
 			}
 		}
 		if (this.failure != null) {
@@ -97,9 +123,14 @@ final class TopicIdCheck {
 		}
 	}
 
-	private @Nullable SluiceException check(String topic) {
-		TopicDescription found = new TopicAdmin(this.cluster).awaitDescription(topic, new DescribeTopicsOptions())
-			.orElse(null);
+	private @Nullable SluiceException check(String topic, @Nullable TopicDescription described) {
+		TopicDescription found = (described != null) ? described
+				: new TopicAdmin(this.cluster).awaitDescription(topic, new DescribeTopicsOptions()).orElse(null);
+		if (found == null && this.byPattern && this.run.ends == null) {
+			this.run.topicIds.remove(topic);
+			return new ConnectionLostException("Topic " + topic + " was deleted, and no longer matches the pattern.",
+					null);
+		}
 		if (found == null) {
 			return new MissingTopicException(
 					"Topic " + topic + " was deleted during the run, and does not exist on the cluster at "

@@ -47,12 +47,14 @@ final class TopicPositionStore implements TransactionPositions {
 
 	@Override
 	public Map<Partition, Position> load(Set<Partition> partitions) {
+		return read(topic(), this.group, partitions);
+	}
+
+	static Map<Partition, Position> read(PositionsTopic topic, String group, Set<Partition> partitions) {
 		Map<PositionFormat.Key, Partition> keys = partitions.stream()
-			.collect(Collectors.toMap(this::keyOf, Function.identity()));
-		PositionsTopic opened = topic();
+			.collect(Collectors.toMap((partition) -> keyOf(group, partition), Function.identity()));
 		Map<Partition, Position> positions = new HashMap<>();
-		this.cluster.call("read topic " + PositionsTopic.NAME, () -> opened.read(keys.keySet()))
-			.forEach((key, stored) -> positions.put(keys.get(key), parse(key, stored.text())));
+		topic.read(keys.keySet()).forEach((key, stored) -> positions.put(keys.get(key), parse(key, stored.text())));
 		return positions;
 	}
 
@@ -100,16 +102,16 @@ final class TopicPositionStore implements TransactionPositions {
 	public void send(Runnable begin) {
 		if (!this.moved.isEmpty()) {
 			List<ProducerRecord<byte[], byte[]>> records = new ArrayList<>();
-			this.moved
-				.forEach((partition, position) -> records.add(topic().record(keyOf(partition), position.toJson())));
+			this.moved.forEach((partition, position) -> records
+				.add(topic().record(keyOf(this.group, partition), position.toJson())));
 			this.moved = Map.of();
 			begin.run();
 			PositionsTopic.write(this.producer, records);
 		}
 	}
 
-	private PositionFormat.Key keyOf(Partition partition) {
-		return new PositionFormat.Key(this.group, partition.name(), String.valueOf(partition.number()));
+	private static PositionFormat.Key keyOf(String group, Partition partition) {
+		return new PositionFormat.Key(group, partition.name(), String.valueOf(partition.number()));
 	}
 
 }

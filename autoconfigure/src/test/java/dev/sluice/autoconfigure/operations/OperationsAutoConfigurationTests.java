@@ -11,6 +11,13 @@ import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.test.context.FilteredClassLoader;
+import org.springframework.context.ApplicationListener;
+
 import dev.sluice.flow.Delivery;
 import dev.sluice.flow.MemoryDestination;
 import dev.sluice.flow.Network;
@@ -18,13 +25,6 @@ import dev.sluice.flow.Run;
 import dev.sluice.flow.RunListener;
 import dev.sluice.flow.RunResult;
 import dev.sluice.flow.RunStatus;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.slf4j.LoggerFactory;
-
-import org.springframework.boot.test.context.FilteredClassLoader;
-import org.springframework.context.ApplicationListener;
 
 import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -100,7 +100,7 @@ class OperationsAutoConfigurationTests {
 
 	@Test
 	void progressIsWordedWithItsRateAndTheTimeLeft() {
-		RunResult result = new RunResult(1_200_000, 1_199_000, 3, 990, 7, 0, 3_600_000, Delivery.AT_LEAST_ONCE,
+		RunResult result = new RunResult(1_200_000, 1_199_000, 3, 990, 7, 0, 0, 3_600_000, Delivery.AT_LEAST_ONCE,
 				Duration.ofSeconds(30));
 		RunStatus status = new RunStatus(RunStatus.State.CANCELLED, result, OptionalLong.of(4_800_000), 0, null,
 				Instant.EPOCH, null);
