@@ -2,6 +2,7 @@ package dev.sluice.file;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -81,6 +82,8 @@ class JsonFileTests {
 			a.json | [{"n":0} {"secret":1}]    | line 1, column 10: a comma is missing
 			a.json | {"secret":[{"n":0}]}      | top-level array
 			a.csv  | PK\3\4secret              | zip archive
+			a.csv  | <!DOCTYPE html>secret     | HTML or XML
+			a.csv  | [{"secret":1}]            | holds JSON
 			a.txt  | secret                    | tells no format
 			""")
 	void aFileThatCannotBeReadIsRefusedWithTheCause(String name, String content, String cause) throws IOException {
@@ -108,6 +111,33 @@ class JsonFileTests {
 		write(file, Arrays.copyOf(joined.toByteArray(), joined.size() - 12));
 		assertThatExceptionOfType(SluiceException.class).isThrownBy(() -> read(source))
 			.withMessageContaining("cut off");
+	}
+
+	@Test
+	void joinedGzipFilesNeverEndInSilenceWhereverTheyAreCutOrDamaged() throws IOException {
+		byte[] first = gzip("{\"n\":0}\n");
+		byte[] second = gzip("{\"n\":1}\n");
+		byte[] joined = ByteBuffer.allocate(first.length + second.length + 100).put(first).put(second).array();
+		Path file = write(this.folder.resolve("a.jsonl.gz"), joined);
+		FileSource.Builder<Row> source = FileSource.builder(Row.class).path(file);
+		assertThat(read(source)).as("with zeros at the end").isEqualTo(Row.range(0, 2));
+		for (int kept = 1; kept < second.length; kept++) {
+			write(file, Arrays.copyOf(joined, first.length + kept));
+			assertThatExceptionOfType(SluiceException.class).isThrownBy(() -> read(source))
+				.withMessageContaining("cut off or damaged");
+		}
+		joined[first.length] = 0;
+		write(file, joined);
+		assertThatExceptionOfType(SluiceException.class).isThrownBy(() -> read(source))
+			.withMessageContaining("cut off or damaged");
+	}
+
+	@Test
+	void aTarArchiveIsRefusedAsSuch() throws IOException {
+		Path file = write(this.folder.resolve("a.jsonl.gz"), gzip("a.jsonl" + "\0".repeat(250) + "ustar\0"));
+		assertThatExceptionOfType(SluiceException.class)
+			.isThrownBy(() -> read(FileSource.builder(Row.class).path(file)))
+			.withMessageContaining("a tar archive");
 	}
 
 	@Test

@@ -3,10 +3,8 @@ package dev.sluice.file.internal;
 import java.io.BufferedInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.util.zip.GZIPInputStream;
 
 import dev.sluice.flow.Origin;
 import dev.sluice.flow.SluiceException;
@@ -19,9 +17,7 @@ final class FileContent {
 	/** The most bytes of a record, or characters of a CSV record. */
 	static final int MAX_RECORD = 16 << 20;
 
-	private static final long FREE_EXPANSION = 64L << 20;
-
-	private static final int HEAD = 256;
+	private static final int HEAD = 512;
 
 	private FileContent() {
 	}
@@ -34,7 +30,7 @@ final class FileContent {
 			if (!isGzip(head(input))) {
 				return input;
 			}
-			return new BufferedInputStream(new ExpandedBytes(input, listed, maxGzipRatio), HEAD);
+			return new BufferedInputStream(ExpandedBytes.of(input, file, maxGzipRatio), HEAD);
 		}
 		catch (IOException | RuntimeException ex) {
 			listed.close();
@@ -106,38 +102,10 @@ final class FileContent {
 			return read;
 		}
 
-		// GZIPInputStream asks this to learn whether another member follows.
+		// The file's own stream would seek, which fails on a pipe.
 		@Override
 		public int available() {
-			return this.file.isPipe() ? 0 : (int) Math.max(0, Math.min(this.file.size() - this.count, 1 << 30));
-		}
-
-	}
-
-	private static final class ExpandedBytes extends GZIPInputStream {
-
-		private final ListedBytes compressed;
-
-		private final int maxRatio;
-
-		private long count;
-
-		ExpandedBytes(InputStream input, ListedBytes compressed, int maxRatio) throws IOException {
-			super(input, 1 << 14);
-			this.compressed = compressed;
-			this.maxRatio = maxRatio;
-		}
-
-		@Override
-		public int read(byte[] bytes, int offset, int length) throws IOException {
-			int read = super.read(bytes, offset, length);
-			this.count += Math.max(read, 0);
-			if (this.count > FREE_EXPANSION && this.count / this.maxRatio > this.compressed.count) {
-				throw new SluiceException(
-						"File " + FileErrors.printable(this.compressed.file.path()) + " expands to more than "
-								+ this.maxRatio + " times its size. If you trust it, raise maxGzipRatio.");
-			}
-			return read;
+			return 0;
 		}
 
 	}

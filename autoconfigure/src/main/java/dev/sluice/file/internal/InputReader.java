@@ -2,6 +2,7 @@ package dev.sluice.file.internal;
 
 import java.io.IOException;
 import java.lang.reflect.Type;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -168,9 +169,14 @@ public final class InputReader<T> implements Reader<FileRecord, T> {
 		if (!file.isUnchanged()) {
 			return null;
 		}
-		FilePosition start = (stored != null) ? stored.resumeIn(file)
-				: FilePosition.beginningOf(file, file.checksum(file.size()));
-		return file.isUnchanged() ? start : null;
+		try {
+			FilePosition start = (stored != null) ? stored.resumeIn(file)
+					: FilePosition.beginningOf(file, file.checksum(file.size()));
+			return file.isUnchanged() ? start : null;
+		}
+		catch (NoSuchFileException ex) {
+			return null;
+		}
 	}
 
 	/**

@@ -24,6 +24,15 @@ final class RecordParsers {
 
 	private static final Pattern ARRAY_OF_OBJECTS = Pattern.compile("\\s*\\[\\s*\\{");
 
+	private static final Pattern JSON_OBJECT = Pattern.compile("(" + BYTE_ORDER_MARK + ")?\\s*(\\[\\s*)?\\{\\s*\"");
+
+	/** What a failed download leaves, and what some programs export for Excel. */
+	private static final Pattern MARKUP = Pattern
+		.compile("(?i)(" + BYTE_ORDER_MARK + ")?\\s*<(!doctype\\s|html[\\s>]|\\?xml\\s)");
+
+	/** Where a tar archive has its signature. */
+	private static final int TAR_MAGIC = 257;
+
 	private static final Map<String, String> SIGNATURES = Map.of("PK\3\4", "a zip archive, or a workbook such as .xlsx",
 			"\u00D0\u00CF\u0011\u00E0", "an .xls workbook", "(\u00B5/\u00FD", "compressed with zstd", "\u00FD7zXZ",
 			"compressed with xz", "BZh91AY", "compressed with bzip2", "PAR1\u0015", "Parquet", "%PDF-", "a PDF",
@@ -43,21 +52,29 @@ final class RecordParsers {
 	RecordParser open(InputFile file, BufferedInputStream input) throws IOException {
 		String name = FileErrors.printable(file.path());
 		String head = FileContent.head(input);
-		SIGNATURES.forEach((signature, what) -> {
-			if (head.startsWith(signature)) {
-				throw new SluiceException("File " + name + " is " + what
-						+ ". Save or unpack it as CSV, JSON or JSON Lines. Only gzip is unpacked for you.");
-			}
-		});
+		SIGNATURES.forEach((signature, what) -> refuseIf(head.startsWith(signature), name, what));
+		refuseIf(head.startsWith("ustar", TAR_MAGIC) && head.indexOf('\0') >= 0, name, "a tar archive");
 		FileFormat format = this.settings.formatOf(file.name());
 		if (format == null) {
 			throw new SluiceException("The name of file " + name + " tells no format. Set the format, or use a "
 					+ "name that ends in .csv, .tsv, .json, .jsonl or .ndjson, with or without .gz.");
 		}
-		return (format == FileFormat.CSV) ? openCsv(name, input) : openJson(name, input, head, format);
+		return (format == FileFormat.CSV) ? openCsv(name, input, head) : openJson(name, input, head, format);
 	}
 
-	private RecordParser openCsv(String name, InputStream input) throws IOException {
+	private static void refuseIf(boolean found, String name, String what) {
+		if (found) {
+			throw new SluiceException("File " + name + " is " + what
+					+ ". Save or unpack it as CSV, JSON or JSON Lines. Only gzip is unpacked for you.");
+		}
+	}
+
+	private RecordParser openCsv(String name, InputStream input, String head) throws IOException {
+		// For dynamic rows, the first line of either would pass for a header.
+		refuseIf(MARKUP.matcher(head).lookingAt(), name, "HTML or XML");
+		if (JSON_OBJECT.matcher(head).lookingAt()) {
+			throw new SluiceException("File " + name + " holds JSON, not CSV. Correct its name or the format.");
+		}
 		try {
 			return new CsvParser(name, input, this.settings.csv(), rowClass());
 		}
