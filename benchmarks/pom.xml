@@ -16,6 +16,7 @@
 	<properties>
 		<maven.install.skip>true</maven.install.skip>
 		<debezium.version>3.6.0.Final</debezium.version>
+		<debezium-kafka.version>4.3.0</debezium-kafka.version>
 		<parallel-consumer.version>0.5.3.3</parallel-consumer.version>
 		<spring-modulith.version>2.0.3</spring-modulith.version>
 	</properties>
@@ -130,10 +131,42 @@
 			<groupId>org.hibernate.orm</groupId>
 			<artifactId>hibernate-core</artifactId>
 		</dependency>
-		<!-- Debezium's POMs name further repositories. What its sink needs is listed here, so that Maven asks none of them. -->
+		<dependency>
+			<groupId>org.hibernate.orm</groupId>
+			<artifactId>hibernate-agroal</artifactId>
+			<version>7.4.10.Final</version>
+		</dependency>
+		<dependency>
+			<groupId>com.datadoghq</groupId>
+			<artifactId>sketches-java</artifactId>
+			<version>0.8.2</version>
+		</dependency>
+		<!-- Debezium's POMs name further repositories. What it needs is listed here, so that Maven asks none of them. -->
 		<dependency>
 			<groupId>io.debezium</groupId>
 			<artifactId>debezium-connector-jdbc</artifactId>
+			<version>${debezium.version}</version>
+			<exclusions>
+				<exclusion>
+					<groupId>*</groupId>
+					<artifactId>*</artifactId>
+				</exclusion>
+			</exclusions>
+		</dependency>
+		<dependency>
+			<groupId>io.debezium</groupId>
+			<artifactId>debezium-embedded</artifactId>
+			<version>${debezium.version}</version>
+			<exclusions>
+				<exclusion>
+					<groupId>*</groupId>
+					<artifactId>*</artifactId>
+				</exclusion>
+			</exclusions>
+		</dependency>
+		<dependency>
+			<groupId>io.debezium</groupId>
+			<artifactId>debezium-connector-postgres</artifactId>
 			<version>${debezium.version}</version>
 			<exclusions>
 				<exclusion>
@@ -303,15 +336,46 @@
 							<outputFile>${project.build.directory}/classpath</outputFile>
 						</configuration>
 					</execution>
-					<!-- parallel-consumer does not run on Kafka 4's client. -->
+					<!-- parallel-consumer does not run on Kafka 4's client, nor Debezium on Kafka 4.4. -->
 					<execution>
-						<id>older-client</id>
+						<id>older-kafka</id>
 						<phase>process-classes</phase>
 						<goals>
 							<goal>copy</goal>
 						</goals>
 						<configuration>
-							<artifact>org.apache.kafka:kafka-clients:3.9.1</artifact>
+							<artifactItems>
+								<artifactItem>
+									<groupId>org.apache.kafka</groupId>
+									<artifactId>kafka-clients</artifactId>
+									<version>3.9.1</version>
+								</artifactItem>
+								<artifactItem>
+									<groupId>org.apache.kafka</groupId>
+									<artifactId>kafka-clients</artifactId>
+									<version>${debezium-kafka.version}</version>
+								</artifactItem>
+								<artifactItem>
+									<groupId>org.apache.kafka</groupId>
+									<artifactId>connect-api</artifactId>
+									<version>${debezium-kafka.version}</version>
+								</artifactItem>
+								<artifactItem>
+									<groupId>org.apache.kafka</groupId>
+									<artifactId>connect-json</artifactId>
+									<version>${debezium-kafka.version}</version>
+								</artifactItem>
+								<artifactItem>
+									<groupId>org.apache.kafka</groupId>
+									<artifactId>connect-runtime</artifactId>
+									<version>${debezium-kafka.version}</version>
+								</artifactItem>
+								<artifactItem>
+									<groupId>org.apache.kafka</groupId>
+									<artifactId>connect-transforms</artifactId>
+									<version>${debezium-kafka.version}</version>
+								</artifactItem>
+							</artifactItems>
 							<outputDirectory>${project.build.directory}</outputDirectory>
 						</configuration>
 					</execution>

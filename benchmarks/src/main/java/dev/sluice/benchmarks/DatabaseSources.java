@@ -8,6 +8,7 @@ import javax.sql.DataSource;
 
 import com.zaxxer.hikari.HikariDataSource;
 
+import dev.sluice.benchmarks.harness.Contender;
 import dev.sluice.benchmarks.harness.Input;
 import dev.sluice.benchmarks.harness.Job;
 import dev.sluice.benchmarks.harness.Trial;
@@ -16,6 +17,8 @@ import dev.sluice.benchmarks.harness.Workload;
 import dev.sluice.benchmarks.orders.OrderRow;
 import dev.sluice.benchmarks.orders.OrderTable;
 import dev.sluice.benchmarks.orders.Orders;
+import dev.sluice.benchmarks.peers.DebeziumEmbedded;
+import dev.sluice.benchmarks.peers.DebeziumSink;
 import dev.sluice.benchmarks.peers.Modulith;
 import dev.sluice.benchmarks.peers.SpringBatch;
 import dev.sluice.benchmarks.peers.Tuning;
@@ -74,21 +77,27 @@ final class DatabaseSources {
 
 	static Workload outboxBacklog() {
 		Work work = work(50_000, Integer.MAX_VALUE, Orders::order);
-		return new Workload("outbox", "An outbox's backlog", 1, 3,
-				List.of(sluice("sluice", "Sluice, exactly once", work, OutboxTasks.backlog(SluiceOutbox::new)),
-						tuned("modulith", "Spring Modulith, tuned", work,
-								OutboxTasks.backlog(DatabaseSources::modulith))
-							.atMost(1)),
-				List.of(atLeast(3, "speed against Spring Modulith", time("modulith").over(time("sluice")))));
+		return new Workload("outbox", "An outbox's backlog", 1, 3, List.of(
+				sluice("sluice", "Sluice, exactly once", work, OutboxTasks.backlog(SluiceOutbox::new)),
+				tuned("modulith", "Spring Modulith, tuned", work, OutboxTasks.backlog(DatabaseSources::modulith))
+					.atMost(2),
+				debezium(work, OutboxTasks.backlog(DebeziumEmbedded::new))),
+				List.of(atLeast(3, "speed against Spring Modulith", time("modulith").over(time("sluice"))),
+						atLeast(1, "speed against Debezium's embedded engine", time("debezium").over(time("sluice")))));
 	}
 
 	static Workload outboxDelay() {
 		Work work = work(0, 1, Orders::order);
 		return new Workload("outbox-delay", "An outbox's delay at 1,000 transactions a second", 0, 0,
 				List.of(sluice("sluice", "Sluice, exactly once", work, OutboxTasks.delay(SluiceOutbox::new)),
-						tuned("modulith", "Spring Modulith, tuned", work,
-								OutboxTasks.delay(DatabaseSources::modulith))),
+						tuned("modulith", "Spring Modulith, tuned", work, OutboxTasks.delay(DatabaseSources::modulith)),
+						debezium(work, OutboxTasks.delay(DebeziumEmbedded::new))),
 				List.of(atMost(100, "99th percentile in ms", figure("sluice", Latency.P99))));
+	}
+
+	private static Contender debezium(Work work, Contender.Task task) {
+		return tuned("debezium", "Debezium's embedded engine, tuned, at least once", work, task)
+			.withKafka(DebeziumSink.KAFKA_VERSION);
 	}
 
 	// Only that contender's JVM has the classes, which a method reference would load.

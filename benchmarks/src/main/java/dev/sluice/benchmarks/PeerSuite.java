@@ -129,10 +129,10 @@ final class PeerSuite {
 				List.of(sluice("sluice", "Sluice, 64 workers", work, Networks.slowStep(workers)),
 						tuned("parallel-tuned", "parallel-consumer, tuned, 64 threads", work,
 								new ParallelConsumer(TUNED, workers).blocking())
-							.withOlderClient()
+							.withKafka("3.9.1")
 							.atMost(2),
 						onDefaults("parallel", "parallel-consumer", work, new ParallelConsumer(DEFAULTS, 16).blocking())
-							.withOlderClient()
+							.withKafka("3.9.1")
 							.atMost(0)),
 				List.of(atLeast(0.95, "share of the ceiling of 12,800 records/s",
 						records("sluice").times(SlowService.MILLIS / 1e3 / workers).over(time("sluice")))));
@@ -144,10 +144,10 @@ final class PeerSuite {
 				List.of(sluice("sluice", "Sluice, mapAsync", work, Networks::asyncStep),
 						tuned("parallel-threads", "parallel-consumer, tuned, 512 threads", work,
 								new ParallelConsumer(TUNED, 512).blocking())
-							.withOlderClient(),
+							.withKafka("3.9.1"),
 						tuned("parallel-reactor", "parallel-consumer, tuned, Reactor, 4,000 at once", work,
 								new ParallelConsumer(TUNED, 4000).reactive())
-							.withOlderClient()),
+							.withKafka("3.9.1")),
 				List.of(atLeast(2, "speed against parallel-consumer's best", bestTunedTime().over(time("sluice")))));
 	}
 

@@ -30,6 +30,7 @@ final class TableSyncWorkload {
 				List.of(sluice("sluice", "Sluice, exactly once", work, Networks::syncTable),
 						tuned("batch-tuned", "Spring Batch, tuned, reWriteBatchedInserts", work, SpringBatchSync::run),
 						tuned("debezium-tuned", "Debezium's JDBC sink on Kafka Connect, tuned", work, DebeziumSink::run)
+							.withKafka(DebeziumSink.KAFKA_VERSION)
 							.atMost(2)),
 				List.of(atLeast(2, "speed against tuned Spring Batch", time("batch-tuned").over(time("sluice"))),
 						atLeast(3, "speed against Debezium's JDBC sink", time("debezium-tuned").over(time("sluice")))));

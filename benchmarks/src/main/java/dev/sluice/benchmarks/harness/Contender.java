@@ -1,5 +1,7 @@
 package dev.sluice.benchmarks.harness;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * One row of a table: a program, and the work that it is given.
  *
@@ -9,39 +11,41 @@ package dev.sluice.benchmarks.harness;
  * @param work its input and expected output
  * @param task the program
  * @param maxRuns the most runs after the cold one, so that slow programs take few turns
- * @param olderClient whether its JVM gets kafka-clients 3.9.1
+ * @param kafkaVersion the older Kafka whose jars its JVM gets, where the build has copied
+ * them
  */
-public record Contender(String name, String label, Role role, Work work, Task task, int maxRuns, boolean olderClient) {
+public record Contender(String name, String label, Role role, Work work, Task task, int maxRuns,
+		@Nullable String kafkaVersion) {
 
 	public static Contender sluice(String name, String label, Work work, Task task) {
-		return new Contender(name, label, Role.SLUICE, work, task, Integer.MAX_VALUE, false);
+		return new Contender(name, label, Role.SLUICE, work, task, Integer.MAX_VALUE, null);
 	}
 
 	public static Contender reference(String name, String label, Work work, Task task) {
-		return new Contender(name, label, Role.REFERENCE, work, task, Integer.MAX_VALUE, false);
+		return new Contender(name, label, Role.REFERENCE, work, task, Integer.MAX_VALUE, null);
 	}
 
 	public static Contender tuned(String name, String label, Work work, Task task) {
-		return new Contender(name, label, Role.TUNED_PEER, work, task, Integer.MAX_VALUE, false);
+		return new Contender(name, label, Role.TUNED_PEER, work, task, Integer.MAX_VALUE, null);
 	}
 
 	public static Contender onDefaults(String name, String label, Work work, Task task) {
-		return new Contender(name, label + ", defaults", Role.PEER, work, task, 2, false);
+		return new Contender(name, label + ", defaults", Role.PEER, work, task, 2, null);
 	}
 
 	/** With no run after the cold one, that one stands for all. */
 	public Contender atMost(int runs) {
-		return new Contender(this.name, this.label, this.role, this.work, this.task, runs, this.olderClient);
+		return new Contender(this.name, this.label, this.role, this.work, this.task, runs, this.kafkaVersion);
 	}
 
-	public Contender withOlderClient() {
-		return new Contender(this.name, this.label, this.role, this.work, this.task, this.maxRuns, true);
+	public Contender withKafka(String version) {
+		return new Contender(this.name, this.label, this.role, this.work, this.task, this.maxRuns, version);
 	}
 
 	/** Gives the row for the same program on another build of Sluice. */
 	Contender asBaseline() {
 		return new Contender(this.name + "-baseline", this.label + ", baseline", Role.REFERENCE, this.work, this.task,
-				this.maxRuns, this.olderClient);
+				this.maxRuns, this.kafkaVersion);
 	}
 
 	public enum Role {

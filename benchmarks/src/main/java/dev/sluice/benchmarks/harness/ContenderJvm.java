@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -52,13 +53,18 @@ public final class ContenderJvm implements AutoCloseable {
 	}
 
 	private static String classPath(Contender contender, @Nullable String baseline) {
-		String older = Options.TARGET.resolve("kafka-clients-3.9.1.jar").toString();
 		return Arrays.stream(ChildJvm.ownClassPath().split(File.pathSeparator))
 			// Its auto-configuration would join every other Spring application.
 			.filter((entry) -> !entry.contains("spring-modulith") || contender.name().equals("modulith"))
-			.map((entry) -> (contender.olderClient() && entry.contains("kafka-clients-")) ? older : entry)
+			.map((entry) -> (contender.kafkaVersion() != null) ? inVersion(contender.kafkaVersion(), entry) : entry)
 			.map((entry) -> (baseline != null) ? inCheckout(baseline, entry) : entry)
 			.collect(Collectors.joining(File.pathSeparator));
+	}
+
+	private static String inVersion(String version, String entry) {
+		Path older = Options.TARGET
+			.resolve(Path.of(entry).getFileName().toString().replaceFirst("-[\\d.]+jar$", "") + "-" + version + ".jar");
+		return Files.exists(older) ? older.toString() : entry;
 	}
 
 	private static String inCheckout(String checkout, String entry) {

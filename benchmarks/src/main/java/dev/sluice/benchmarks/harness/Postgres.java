@@ -53,7 +53,8 @@ final class Postgres {
 		server.run("initdb", "-D", "data", "-U", "benchmarks", "-A", "scram-sha-256", "--pwfile=password", "-E", "UTF8",
 				"--no-locale");
 		server.run("pg_ctl", "start", "-w", "-D", "data", "-l", "server.log", "-o",
-				"-p " + port + " -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c autovacuum=off");
+				"-p " + port + " -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c autovacuum=off"
+						+ " -c wal_level=logical");
 		return "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=benchmarks&password=" + password;
 	}
 

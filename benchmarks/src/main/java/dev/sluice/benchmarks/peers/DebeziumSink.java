@@ -22,6 +22,9 @@ import dev.sluice.benchmarks.harness.Trial;
  */
 public final class DebeziumSink {
 
+	/** The Kafka that this release of Debezium was built for. */
+	public static final String KAFKA_VERSION = "4.3.0";
+
 	private static final String SCHEMA = """
 			{"type":"struct","optional":true,"fields":[{"field":"customer","type":"string"},
 			{"field":"id","type":"int64"},{"field":"placed_at","type":"string"},{"field":"status","type":"string"},
@@ -72,8 +75,10 @@ public final class DebeziumSink {
 		// The URL holds the real login, and the sink insists on these.
 		settings.put("connection.username", "unused");
 		settings.put("connection.password", "unused");
-		settings.put("connection.provider",
-				"org.hibernate.engine.jdbc.connections.internal.DriverManagerConnectionProvider");
+		// The sink takes only a struct as a key.
+		settings.put("transforms", "key");
+		settings.put("transforms.key.type", "org.apache.kafka.connect.transforms.HoistField$Key");
+		settings.put("transforms.key.field", "customer");
 		settings.put("insert.mode", "upsert");
 		settings.put("delete.enabled", "true");
 		settings.put("primary.key.mode", "record_key");

@@ -10,6 +10,7 @@ import javax.sql.DataSource;
 import com.zaxxer.hikari.HikariDataSource;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.springframework.jdbc.core.JdbcTemplate;
 
 import dev.sluice.benchmarks.harness.Contender.Task;
 import dev.sluice.benchmarks.harness.Job;
@@ -45,6 +46,9 @@ public final class OutboxTasks {
 						.mapToObj(OutboxTasks::order)
 						.toList());
 				}
+				// Autovacuum, which is off here, would have done this while the backlog
+				// grew.
+				new JdbcTemplate(pool).execute("analyze");
 				trial.startClockWhenQuiet();
 				outbox.publishBacklog();
 				trial.stopClock();
