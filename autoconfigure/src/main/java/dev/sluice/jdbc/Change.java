@@ -2,7 +2,6 @@ package dev.sluice.jdbc;
 
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 
@@ -11,16 +10,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one record does to a synced table.
  *
- * @param values a value for each of the table's columns, which is {@link Absent#VALUE}
- * where the record has none
+ * @param values a value for each column of the shape
  * @param key a Long or a String that is equal for any two changes of one row, or null if
  * only the database can tell which changes concern the same row
  * @param certain whether the columns are known to accept the values
  * @param size an estimate of the bytes that it holds
  * @param deleteFirst a delete that comes before this change, as when a row's key changes
  */
-@SuppressWarnings("ArrayRecordComponent") // Never compared.
-record Change(Shape shape, @Nullable Object[] values, @Nullable Object key, boolean certain, long size,
+record Change(Shape shape, ChangeValues values, @Nullable Object key, boolean certain, long size,
 		@Nullable Change deleteFirst) {
 
 	/** The order in which rows are locked, so that two instances do not deadlock. */
@@ -32,7 +29,7 @@ record Change(Shape shape, @Nullable Object[] values, @Nullable Object key, bool
 	}
 
 	/** Lists changes with each {@link #deleteFirst} as a change of its own. */
-	static List<Change> flatten(Collection<Change> changes) {
+	static List<Change> flatten(List<Change> changes) {
 		List<Change> all = new ArrayList<>(changes.size());
 		for (Change change : changes) {
 			if (change.deleteFirst != null) {
@@ -49,6 +46,12 @@ record Change(Shape shape, @Nullable Object[] values, @Nullable Object key, bool
 	 * @param columns the indexes of the columns that have a value; never changed
 	 */
 	record Shape(boolean delete, BitSet columns) {
+
+		static Shape deleteIn(SyncedTable table) {
+			BitSet key = new BitSet();
+			table.key.forEach((column) -> key.set(column.index()));
+			return new Shape(true, key);
+		}
 	}
 
 }

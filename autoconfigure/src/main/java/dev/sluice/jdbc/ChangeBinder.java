@@ -8,13 +8,9 @@ import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.Temporal;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.UUID;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
 
@@ -39,10 +35,10 @@ final class ChangeBinder {
 			throws SQLException {
 		int index = bound;
 		for (TableColumn column : statement.parameters()) {
-			Object value = change.values()[column.index()];
+			Object value = change.values().get(column.index());
 			switch (dialect) {
 				// The server reads a text of no stated type as the column's type.
-				case POSTGRESQL -> prepared.setObject(++index, postgresText(value), Types.OTHER);
+				case POSTGRESQL -> prepared.setObject(++index, value, Types.OTHER);
 				case MYSQL, MARIADB -> prepared.setObject(++index, forMySql(value));
 				case H2 -> prepared.setObject(++index, value);
 			}
@@ -54,7 +50,7 @@ final class ChangeBinder {
 		int index = 0;
 		for (TableColumn column : statement.parameters()) {
 			@Nullable String[] texts = new String[changes.size()];
-			Arrays.setAll(texts, (row) -> postgresText(changes.get(row).values()[column.index()]));
+			Arrays.setAll(texts, (row) -> (String) changes.get(row).values().get(column.index()));
 			prepared.setArray(++index, prepared.getConnection().createArrayOf("text", texts));
 		}
 	}
@@ -67,24 +63,6 @@ final class ChangeBinder {
 			return MYSQL_TIME.format((Temporal) value);
 		}
 		return (value instanceof Temporal || value instanceof UUID) ? value.toString() : value;
-	}
-
-	private static @Nullable String postgresText(@Nullable Object value) {
-		if (value instanceof byte[] bytes) {
-			return "\\x" + HexFormat.of().formatHex(bytes);
-		}
-		if (value instanceof Object[] elements) {
-			return Stream.of(elements).map(ChangeBinder::postgresElement).collect(Collectors.joining(",", "{", "}"));
-		}
-		return (value != null) ? value.toString() : null;
-	}
-
-	private static String postgresElement(@Nullable Object element) {
-		String text = postgresText(element);
-		if (text == null || element instanceof Object[]) {
-			return Objects.requireNonNullElse(text, "NULL");
-		}
-		return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
 	}
 
 }

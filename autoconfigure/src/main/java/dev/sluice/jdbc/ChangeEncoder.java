@@ -114,6 +114,10 @@ final class ChangeEncoder<T> {
 	}
 
 	private Change upsert(Message<T> message, Struct row) {
+		return this.changes.create(false, valuesOf(message, row));
+	}
+
+	private @Nullable Object[] valuesOf(Message<T> message, Struct row) {
 		if (!row.json().isObject()) {
 			throw new RowRefusedException(
 					"A table needs an object for each row, but this one is of type " + row.json().getNodeType());
@@ -142,7 +146,7 @@ final class ChangeEncoder<T> {
 		if (this.table.version != null && isMissing(values[this.table.version.index()])) {
 			throw new RowRefusedException("The row has no value for the version column " + this.table.version.name());
 		}
-		return this.changes.create(false, values);
+		return values;
 	}
 
 	private void leaveNumbersToTheDatabase(@Nullable Object[] values) {
@@ -157,13 +161,14 @@ final class ChangeEncoder<T> {
 	 * An update that changes the table's key also removes the row with the former key.
 	 */
 	private Change update(Message<T> message, Struct event) {
-		Change change = upsert(message, event.field("after"));
+		@Nullable Object[] values = valuesOf(message, event.field("after"));
+		Change change = this.changes.create(false, values);
 		@Nullable Object[] former = noValues();
 		read(event.field("before"), former, true);
 		boolean moved = !this.table.insertOnly
 				&& this.table.key.stream().noneMatch((column) -> isMissing(former[column.index()]))
 				&& !this.table.key.stream()
-					.allMatch((column) -> Objects.deepEquals(former[column.index()], change.values()[column.index()]));
+					.allMatch((column) -> Objects.deepEquals(former[column.index()], values[column.index()]));
 		return moved ? change.after(this.changes.create(true, former)) : change;
 	}
 
@@ -271,7 +276,8 @@ final class ChangeEncoder<T> {
 			boolean raw = first.type() == ColumnType.BINARY && json == null && !ColumnValues.isUuid(text);
 			if (!raw && (text.indexOf(0) >= 0 || !Arrays.equals(bytes, text.getBytes(StandardCharsets.UTF_8)))) {
 				throw new RowRefusedException(
-						"The record's key is not text. Decode it with column(\"" + first.name() + "\", ..)");
+						"The record's key is not text. Set the source's key-format, or decode it with column(\""
+								+ first.name() + "\", ..)");
 			}
 			values[first.index()] = raw ? bytes : convert(first, key.json());
 		}

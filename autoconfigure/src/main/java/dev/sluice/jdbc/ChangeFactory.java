@@ -33,11 +33,14 @@ final class ChangeFactory {
 
 	private final SyncedTable table;
 
+	private final Shape deleteShape;
+
 	/** Most rows have the shape of the one before, and then share its instance. */
 	private volatile Shape lastShape = new Shape(false, new BitSet());
 
 	ChangeFactory(SyncedTable table) {
 		this.table = table;
+		this.deleteShape = Shape.deleteIn(table);
 	}
 
 	Change create(boolean delete, @Nullable Object[] values) {
@@ -58,17 +61,16 @@ final class ChangeFactory {
 			indexed += column.is(Trait.INDEXED) ? length : 0;
 		}
 		Object key = this.table.insertOnly ? null : keyOf(values);
-		return new Change(shape(delete, present), values, key,
+		ChangeValues kept = (this.table.dialect == Dialect.POSTGRESQL) ? new PostgresTexts(values)
+				: (column) -> values[column];
+		return new Change(delete ? this.deleteShape : upsertShape(present), kept, key,
 				certain && key != null && indexed <= MAX_INDEXED_CHARACTERS, size, null);
 	}
 
-	private Shape shape(boolean delete, BitSet present) {
-		Shape last = this.lastShape;
-		if (last.delete() == delete && last.columns().equals(present)) {
-			return last;
-		}
-		Shape shape = new Shape(delete, present);
-		if (!delete) {
+	private Shape upsertShape(BitSet present) {
+		Shape shape = this.lastShape;
+		if (!shape.columns().equals(present)) {
+			shape = new Shape(false, present);
 			this.lastShape = shape;
 		}
 		return shape;

@@ -1,65 +1,132 @@
 package dev.sluice.jdbc;
 
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
+import java.util.BitSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
 import org.jspecify.annotations.Nullable;
 
+import dev.sluice.jdbc.Change.Shape;
+
 /**
- * Keeps one change for each key, with the effect of all the key's changes so far.
+ * Keeps the effect of all changes so far for each key of a PostgreSQL table. A key's
+ * state is overwritten in place, so that a change leaves nothing for the garbage
+ * collector to copy.
  */
 final class CollapsedChanges {
 
 	private static final long MAX_BYTES = Math.min(Runtime.getRuntime().maxMemory() / 5, 64 << 20);
 
-	private final ChangeFactory factory;
+	/** What a state takes apart from its texts, with the change that is made of it. */
+	private static final int STATE_BYTES = 240;
 
-	private Map<Object, Change> byKey = new HashMap<>();
+	private final int columns;
+
+	private final Shape delete;
+
+	private Map<Object, State> byKey = new HashMap<>();
 
 	private long bytes;
 
 	CollapsedChanges(SyncedTable table) {
-		this.factory = new ChangeFactory(table);
+		this.columns = table.columns.size();
+		this.delete = Shape.deleteIn(table);
 	}
 
 	/** Adds a change that is {@link Change#certain()}. */
 	void add(Change change) {
-		this.bytes += change.size();
-		this.byKey.merge(Objects.requireNonNull(change.key()), change, this::combine);
+		Object key = Objects.requireNonNull(change.key());
+		PostgresTexts texts = (PostgresTexts) change.values();
+		State state = this.byKey.get(key);
+		if (state == null) {
+			state = new State(texts.copy(), change.shape());
+			this.byKey.put(key, state);
+			this.bytes += STATE_BYTES + state.texts.size() + ((key instanceof String text) ? text.length() : 0);
+		}
+		if (change.shape().delete()) {
+			state.deletes = true;
+			state.upserts = false;
+		}
+		else {
+			this.bytes -= state.texts.size();
+			upsert(state, change.shape(), texts);
+			this.bytes += state.texts.size();
+		}
 	}
 
-	private Change combine(Change earlier, Change later) {
-		this.bytes -= earlier.size();
-		if (later.shape().delete() || later.shape().columns().cardinality() == later.values().length) {
-			return later;
+	private void upsert(State state, Shape shape, PostgresTexts texts) {
+		boolean complete = shape.columns().cardinality() == this.columns;
+		boolean sameShape = shape.equals(state.shape);
+		if (complete || sameShape || !state.upserts) {
+			state.texts.overwrite(texts);
+			if (!sameShape) {
+				state.shape = shape;
+			}
 		}
-		if (earlier.shape().delete()) {
-			// The columns that the row leaves out get their defaults again.
-			return later.after(earlier);
+		else {
+			merge(state, shape.columns(), texts);
 		}
-		if (earlier.shape().equals(later.shape())) {
-			return later.after(earlier.deleteFirst());
+		// After a delete, the columns that a row leaves out get their defaults again.
+		state.deletes &= !complete;
+		state.upserts = true;
+	}
+
+	private void merge(State state, BitSet given, PostgresTexts texts) {
+		@Nullable Object[] values = new Object[this.columns];
+		Arrays.setAll(values, (column) -> (given.get(column) ? texts : state.texts).get(column));
+		state.texts.overwrite(new PostgresTexts(values));
+		BitSet both = (BitSet) given.clone();
+		both.or(state.shape.columns());
+		if (!both.equals(state.shape.columns())) {
+			state.shape = new Shape(false, both);
 		}
-		@Nullable Object[] values = later.values().clone();
-		Arrays.setAll(values, (i) -> (values[i] instanceof Absent) ? earlier.values()[i] : values[i]);
-		Change both = this.factory.create(false, values);
-		this.bytes += both.size() - later.size();
-		return both.after(earlier.deleteFirst());
 	}
 
 	boolean isFull() {
 		return this.bytes >= MAX_BYTES;
 	}
 
-	/** Removes all changes and returns them. */
-	Collection<Change> drain() {
-		Collection<Change> changes = this.byKey.values();
+	/** Removes all states, and returns the changes that bring them about. */
+	List<Change> drain() {
+		List<Change> changes = new ArrayList<>(this.byKey.size());
+		this.byKey.forEach((key, state) -> {
+			if (state.deletes) {
+				changes.add(new Change(this.delete, state.texts, key, true, 0, null));
+			}
+			if (state.upserts) {
+				changes.add(new Change(state.shape, state.texts, key, true, 0, null));
+			}
+		});
+		clear();
+		return changes;
+	}
+
+	void clear() {
 		this.byKey = new HashMap<>();
 		this.bytes = 0;
-		return changes;
+	}
+
+	/** What must be done for one key: a delete, an upsert, or one after the other. */
+	private static final class State {
+
+		/** The key's columns always have their values. */
+		final PostgresTexts texts;
+
+		Shape shape;
+
+		boolean deletes;
+
+		boolean upserts;
+
+		State(PostgresTexts texts, Shape shape) {
+			this.texts = texts;
+			this.shape = shape;
+		}
+
 	}
 
 }

@@ -105,13 +105,13 @@ final class TableRowWriter<T> implements RowWriter<T, Change> {
 	@Override
 	public void writeHeld(Connection connection) throws SQLException {
 		this.holding = false;
-		this.sender.send(connection, Change.flatten(this.held.drain()), Shortcut.COLLAPSE);
+		this.sender.send(connection, this.held.drain(), Shortcut.COLLAPSE);
 	}
 
 	@Override
 	public void dropHeld() {
 		this.holding = false;
-		this.held.drain();
+		this.held.clear();
 	}
 
 }
