@@ -110,7 +110,7 @@ public final class JdbcSource<T> extends SourceConnector<T> {
 
 		private @Nullable String groupId;
 
-		private int pageSize = 10_000;
+		private int pageSize = 2500;
 
 		private Duration pollInterval = Duration.ofMillis(500);
 
@@ -182,7 +182,7 @@ public final class JdbcSource<T> extends SourceConnector<T> {
 
 		/**
 		 * Bounds the rows of one page. Wide rows make smaller pages by themselves.
-		 * @param rows by default 10,000
+		 * @param rows by default 2,500
 		 * @return this builder
 		 */
 		public Builder<T> pageSize(int rows) {
