@@ -13,7 +13,9 @@ import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
-import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.support.DefaultTransactionDefinition;
 
 import dev.sluice.flow.spi.Partition;
 import dev.sluice.flow.spi.Position;
@@ -44,19 +46,18 @@ final class PositionsTable extends StateTable {
 	/**
 	 * Bounds the wait for a row that a frozen run has locked in the middle of its commit.
 	 */
-	private static final int CLAIM_TIMEOUT_SECONDS = 30;
+	private static final int TIMEOUT_SECONDS = 30;
 
 	private final String owner = UUID.randomUUID().toString();
 
 	/** The group id in each claimed row, which may be an alias. */
 	private final Map<Partition, String> rowGroups = new ConcurrentHashMap<>();
 
-	private final TransactionTemplate ownTransaction;
+	private final DataSourceTransactionManager transactions;
 
 	PositionsTable(DataSource dataSource, String offsetsTable) {
 		super(dataSource, nameBeside(offsetsTable), DDL, "source_name", "owner_id, format_version, next_position");
-		this.ownTransaction = new TransactionTemplate(new DataSourceTransactionManager(dataSource));
-		this.ownTransaction.setTimeout(CLAIM_TIMEOUT_SECONDS);
+		this.transactions = new DataSourceTransactionManager(dataSource);
 	}
 
 	private static String nameBeside(String offsetsTable) {
@@ -65,8 +66,7 @@ final class PositionsTable extends StateTable {
 	}
 
 	/**
-	 * Takes partitions over and loads their positions. This commits at once, so call it
-	 * on a thread that has no transaction open.
+	 * Takes partitions over and loads their positions. This commits at once.
 	 */
 	Map<Partition, Position> claim(String group, Set<Partition> partitions) {
 		try {
@@ -85,9 +85,33 @@ final class PositionsTable extends StateTable {
 
 	private Map<Partition, Position> claimAll(String group, Set<Partition> partitions) {
 		Map<Partition, Position> positions = new HashMap<>();
-		this.ownTransaction.executeWithoutResult(
-				(status) -> inLockOrder(partitions).forEach((partition) -> claimOne(group, partition, positions)));
+		inOwnTransaction(() -> inLockOrder(partitions).forEach((partition) -> claimOne(group, partition, positions)));
 		return positions;
+	}
+
+	/**
+	 * Commits work apart from the caller's transaction, in which Spring Batch calls its
+	 * readers. A TransactionTemplate would log the driver's error when a lost connection
+	 * also fails the rollback.
+	 */
+	void inOwnTransaction(Runnable work) {
+		DefaultTransactionDefinition definition = new DefaultTransactionDefinition(
+				TransactionDefinition.PROPAGATION_REQUIRES_NEW);
+		definition.setTimeout(TIMEOUT_SECONDS);
+		TransactionStatus status = this.transactions.getTransaction(definition);
+		try {
+			work.run();
+		}
+		catch (RuntimeException | Error ex) {
+			try {
+				this.transactions.rollback(status);
+			}
+			catch (RuntimeException lost) {
+				ex.addSuppressed(lost);
+			}
+			throw ex;
+		}
+		this.transactions.commit(status);
 	}
 
 	private void claimOne(String group, Partition partition, Map<Partition, Position> positions) {

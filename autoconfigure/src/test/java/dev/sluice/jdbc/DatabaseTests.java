@@ -37,7 +37,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 /**
  * Gives each test an empty database. After each test it checks that {@link #SECRET} has
- * reached no log line of Sluice at any level, and that the runs' threads have ended.
+ * reached no log line of Sluice at any level and no warning of Spring, and that the runs'
+ * threads have ended.
  */
 @Execution(ExecutionMode.CONCURRENT)
 abstract class DatabaseTests {
@@ -149,7 +150,8 @@ abstract class DatabaseTests {
 		@Override
 		public FilterReply decide(Marker marker, Logger logger, Level level, String format, Object[] arguments,
 				Throwable thrown) {
-			if (logger.getName().startsWith("dev.sluice")) {
+			if (logger.getName().startsWith("dev.sluice")
+					|| (logger.getName().startsWith("org.springframework") && level.isGreaterOrEqual(Level.WARN))) {
 				Stream.concat(Stream.of(format, thrown), Stream.ofNullable(arguments).flatMap(Stream::of))
 					.map(DatabaseTests::textOf)
 					.filter((text) -> text.contains(SECRET))

@@ -10,9 +10,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.core.io.ClassPathResource;
+import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.datasource.init.ResourceDatabasePopulator;
 
+import dev.sluice.flow.ConnectionLostException;
 import dev.sluice.flow.Delivery;
 import dev.sluice.flow.Network;
 import dev.sluice.flow.Run;
@@ -114,6 +116,19 @@ class PositionsTableTests extends DatabaseTests {
 		assertThat(network.execute().deadLettered()).isEqualTo(3);
 		assertThat(network.execute().read()).isZero();
 		assertThat(stored()).hasSize(3 * 1999);
+	}
+
+	@Test
+	void aConnectionThatIsCutDuringTheClaimIsAnOutageThatSpringDoesNotLog() {
+		WatchedDataSource watched = new WatchedDataSource(this.dataSource);
+		watched.watcher = (sql) -> {
+			if (sql.contains("set owner_id")) {
+				DataSourceUtils.getConnection(watched).close();
+				throw new SQLException(SECRET, "08006");
+			}
+		};
+		failure(ConnectionLostException.class, network(this.source,
+				JdbcDestination.<Row>builder(watched).initializeSchema(InitializeSchema.ALWAYS))::execute);
 	}
 
 	@Test
