@@ -7,8 +7,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+
+import javax.sql.DataSource;
 
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -38,6 +41,7 @@ import static dev.sluice.jdbc.JdbcSourceTests.assertRefused;
 import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
 /** Going on from a position, without passing or repeating a row. */
 @Execution(ExecutionMode.CONCURRENT)
@@ -146,7 +150,9 @@ class JdbcSourcePositionTests {
 	void onPostgresOnlyTransactionsThatCouldHoldAnEarlierIdAreWaitedFor() throws SQLException {
 		TestDatabase database = TestDatabase.postgres();
 		database.jdbc().execute("create table numbers (id bigserial primary key, n int); create table other (n int)");
-		Network network = source(database).openTransactionTimeout(Duration.ofMillis(100)).build().linkTo(this.rows);
+		Network network = source(database.dataSource()).openTransactionTimeout(Duration.ofMillis(100))
+			.build()
+			.linkTo(this.rows);
 		try (Connection slow = database.dataSource().getConnection(); Statement statement = slow.createStatement()) {
 			slow.setAutoCommit(false);
 			statement.execute("insert into other select count(*) from numbers");
@@ -157,7 +163,50 @@ class JdbcSourcePositionTests {
 			assertThatExceptionOfType(OutageException.class).isThrownBy(network::execute).withMessageContaining("pid ");
 		}
 		database.jdbc().execute("alter sequence numbers_id_seq cache 20");
-		assertRefused(source(database), "CACHE 1");
+		assertRefused(source(database.dataSource()), "CACHE 1");
+	}
+
+	@Test
+	@EnabledIfEnvironmentVariable(named = "SLUICE_TEST_POSTGRES_URL", matches = ".+")
+	void aTransactionThatIsPreparedDuringTheWaitIsStillWaitedFor() throws SQLException {
+		TestDatabase database = TestDatabase.postgres();
+		assumeThat(database.jdbc().queryForObject("show max_prepared_transactions", Integer.class)).isPositive();
+		numbers(database);
+		WatchedDataSource watched = new WatchedDataSource(database.dataSource());
+		AtomicInteger looks = new AtomicInteger();
+		watched.watcher = (sql) -> looks.addAndGet(sql.contains("pg_locks") ? 1 : 0);
+		try (Connection slow = database.dataSource().getConnection(); Statement statement = slow.createStatement()) {
+			statement.execute("begin; insert into numbers (n) values (0)");
+			insert(database, Row.range(1, 2));
+			try (Run stream = source(watched).pollInterval(Duration.ofMillis(10)).build().linkTo(this.rows).start()) {
+				eventually().until(() -> looks.get() >= 2);
+				statement.execute("prepare transaction '" + database.name() + "'");
+				int before = looks.get();
+				eventually().until(() -> looks.get() >= before + 3 || !this.rows.rows().isEmpty());
+				statement.execute("commit prepared '" + database.name() + "'");
+				eventually().until(() -> stream.status().result().written() >= 1);
+			}
+		}
+		assertThat(this.rows.rows()).isEqualTo(Row.range(0, 2));
+	}
+
+	@Test
+	@EnabledIfEnvironmentVariable(named = "SLUICE_TEST_POSTGRES_REPLICA_URL", matches = ".+")
+	void aReplicaIsRefusedForAPositionAndStillExportsTheWholeQuery() {
+		TestDatabase primary = TestDatabase.postgres();
+		numbers(primary);
+		insert(primary, Row.range(0, 5));
+		TestDatabase replica = primary.replica();
+		eventually().ignoreExceptions()
+			.until(() -> replica.jdbc().queryForObject("select count(*) from numbers", Integer.class) == 5);
+		assertRefused(source(replica.dataSource()), "is a replica");
+		JdbcSource.builder(replica.dataSource(), Row.class)
+			.query("select * from numbers")
+			.orderBy("id")
+			.build()
+			.linkTo(this.rows)
+			.execute();
+		assertThat(this.rows.rows()).isEqualTo(Row.range(0, 5));
 	}
 
 	@ParameterizedTest
@@ -212,11 +261,11 @@ class JdbcSourcePositionTests {
 			.execute("create table numbers (id bigint "
 					+ (database.isMariaDb() ? "auto_increment" : "generated always as identity")
 					+ " primary key, n int)");
-		return source(database);
+		return source(database.dataSource());
 	}
 
-	private static JdbcSource.Builder<Row> source(TestDatabase database) {
-		return JdbcSource.builder(database.dataSource(), Row.class)
+	private static JdbcSource.Builder<Row> source(DataSource dataSource) {
+		return JdbcSource.builder(dataSource, Row.class)
 			.query("select * from numbers")
 			.orderBy("id")
 			.groupId("export")

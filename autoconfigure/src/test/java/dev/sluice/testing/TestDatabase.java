@@ -6,7 +6,6 @@ import java.util.stream.Stream;
 import javax.sql.DataSource;
 
 import org.h2.tools.Server;
-
 import org.springframework.jdbc.UncategorizedSQLException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
@@ -53,9 +52,17 @@ public record TestDatabase(String url, String name) {
 	public static TestDatabase postgres() {
 		String name = newName();
 		new JdbcTemplate(new DriverManagerDataSource(POSTGRES)).execute("create schema " + name);
+		return inSchema(POSTGRES, name);
+	}
+
+	/** This schema on the standby that {@code SLUICE_TEST_POSTGRES_REPLICA_URL} names. */
+	public TestDatabase replica() {
+		return inSchema(System.getenv("SLUICE_TEST_POSTGRES_REPLICA_URL"), this.name);
+	}
+
+	private static TestDatabase inSchema(String url, String name) {
 		return new TestDatabase(
-				POSTGRES + (POSTGRES.contains("?") ? "&" : "?") + "currentSchema=" + name + "&ApplicationName=" + name,
-				name);
+				url + (url.contains("?") ? "&" : "?") + "currentSchema=" + name + "&ApplicationName=" + name, name);
 	}
 
 	public static TestDatabase mariaDb() {
