@@ -26,11 +26,11 @@ import dev.sluice.serde.JsonMapping;
 final class ColumnValues {
 
 	/** Parsing a number takes quadratic time. */
-	private static final int MAX_NUMBER_LENGTH = 1000;
+	static final int MAX_NUMBER_LENGTH = 1000;
 
 	private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
-	private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
+	static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
 
 	private final TableColumn column;
 

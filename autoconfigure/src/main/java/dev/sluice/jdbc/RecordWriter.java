@@ -122,7 +122,9 @@ final class RecordWriter {
 			}
 		}
 		catch (Throwable ex) {
-			return new Result(0, recover(ex, open, savepoint));
+			WriteFailure failure = recover(ex, open, savepoint);
+			boolean refusedAlone = records.size() == 1 && !failure.endsTransaction() && canUndo();
+			return new Result(0, refusedAlone ? withColumns(failure, ex, failure.writer(), records.get(0)) : failure);
 		}
 		if (mode == Mode.UNDO) {
 			undo(open, savepoint);
@@ -189,6 +191,23 @@ final class RecordWriter {
 			rollBack();
 			return failure.asOutage();
 		}
+	}
+
+	/** Adds the column to an error about a value, if the database has not named it. */
+	@SuppressWarnings("unchecked") // Each row is kept with the writer that encoded it.
+	private <E> WriteFailure withColumns(WriteFailure failure, Throwable thrown, RowWriter<?, E> writer,
+			RecordRows record) throws SQLException {
+		SQLException error = SqlErrors.sqlCause(thrown);
+		if (error == null || !String.valueOf(error.getSQLState()).startsWith("22") || RefusedPart.of(error) != null) {
+			return failure;
+		}
+		SuspectColumns suspects = new SuspectColumns(error.getSQLState());
+		for (RecordRows row = record; row != null; row = row.next) {
+			if (row.writer.equals(writer)) {
+				writer.examine(this.transaction.connection(), (E) row.row, suspects);
+			}
+		}
+		return failure.inColumns(suspects.names());
 	}
 
 	private void undo(TransactionStatus open, @Nullable Object savepoint) throws Exception {

@@ -31,6 +31,10 @@ interface RowWriter<T, E> {
 	 */
 	int write(Connection connection, List<E> rows) throws Exception;
 
+	/** Shows each value of a refused row with its column, as far as those are known. */
+	default void examine(Connection connection, E row, SuspectColumns suspects) throws SQLException {
+	}
+
 	/** Whether it is worth calling {@link #hold}. */
 	default boolean mayHold() {
 		return false;

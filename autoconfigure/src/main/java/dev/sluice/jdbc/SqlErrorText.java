@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -31,16 +32,19 @@ final class SqlErrorText {
 
 	private static final String READ_ONLY = "the database is read-only";
 
+	private static final String MISFIT = "a value that does not fit its type";
+
+	private static final String BAD_CHARACTER = "a character that the database cannot store";
+
 	// States that start with 90, 42S or HY are H2's.
 	private static final Map<String, String> MEANINGS = Map.ofEntries(entry("23505", "a duplicate key"),
 			entry("23502", "a null where none is allowed"), entry("23503", "a missing foreign key"),
 			entry("23506", "a missing foreign key"), entry("23513", "a failed check"), entry("23514", "a failed check"),
 			entry("23P01", "a failed exclusion constraint"), entry("22001", "a value that is too long"),
 			entry("22003", "a number out of range"), entry("2200H", "an exhausted sequence"),
-			entry("90006", "an exhausted sequence"), entry("22021", "a character that the database cannot store"),
-			entry("22P02", "a value that does not fit its type"), entry("22018", "a value that does not fit its type"),
-			entry("22007", "a value that does not fit its type"),
-			entry("45000", "an error that a trigger or function raised"),
+			entry("90006", "an exhausted sequence"), entry("22021", BAD_CHARACTER), entry("22P02", MISFIT),
+			entry("22018", MISFIT), entry("22007", MISFIT), entry("22008", MISFIT), entry("22030", MISFIT),
+			entry("22P05", BAD_CHARACTER), entry("45000", "an error that a trigger or function raised"),
 			entry("P0001", "an error that a trigger or function raised"), entry("25006", READ_ONLY),
 			entry("90097", READ_ONLY), entry("25P02", "an earlier error in the transaction was caught and ignored"),
 			entry("40001", "a conflict with another transaction"), entry("40P01", "a deadlock"),
@@ -106,15 +110,9 @@ final class SqlErrorText {
 		ServerError server = PostgresDriver.serverError(error);
 		String meaning = (state.startsWith("42") || state.startsWith("3F")) ? statementError(error, server, sql)
 				: MEANINGS.get(MySqlErrors.stateOf(error));
-		StringBuilder text = new StringBuilder((meaning != null) ? meaning : "a database error");
-		text.append(" (SQL state ").append(state);
-		if (server != null && server.constraint() != null) {
-			text.append(", constraint \"").append(server.constraint()).append('"');
-		}
-		if (server != null && server.column() != null) {
-			text.append(", column \"").append(server.column()).append('"');
-		}
-		return text.append(')').toString();
+		String part = Optional.ofNullable(RefusedPart.of(error)).orElseGet(() -> RefusedPart.typeOf(error));
+		return ((meaning != null) ? meaning : "a database error") + " (SQL state " + state
+				+ ((part != null) ? ", " + part : "") + ")";
 	}
 
 	/**

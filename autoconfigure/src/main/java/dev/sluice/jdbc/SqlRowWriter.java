@@ -104,6 +104,11 @@ final class SqlRowWriter<T> implements RowWriter<T, SqlRow> {
 		return inserted.isPresent() ? rows.size() - inserted.getAsInt() : writeEach(connection, rows);
 	}
 
+	@Override
+	public void examine(Connection connection, SqlRow row, SuspectColumns suspects) throws SQLException {
+		suspects.examine(connection, sql(), row.values());
+	}
+
 	private int writeEach(Connection connection, List<SqlRow> rows) throws SQLException {
 		try (PreparedStatement prepared = connection.prepareStatement(sql())) {
 			for (SqlRow row : rows) {

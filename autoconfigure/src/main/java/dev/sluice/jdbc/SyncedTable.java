@@ -3,13 +3,11 @@ package dev.sluice.jdbc;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 import javax.sql.DataSource;
 
@@ -77,11 +75,7 @@ final class SyncedTable {
 	}
 
 	private static TableCatalog.Name find(TableCatalog catalog, String name) {
-		return Stream.of(name, name.toLowerCase(Locale.ROOT), name.toUpperCase(Locale.ROOT)).flatMap((spelling) -> {
-			int dot = spelling.indexOf('.');
-			return catalog.find((dot < 0) ? null : spelling.substring(0, dot), spelling.substring(dot + 1)).stream();
-		})
-			.findFirst()
+		return catalog.find(name)
 			.orElseThrow(() -> new SluiceException("Table " + name + " does not exist, or the database user may not "
 					+ "see it. Create it, or name it with its schema, as in billing.customers. Write no quotes."));
 	}

@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -111,6 +112,14 @@ final class TableCatalog {
 	TableCatalog(Connection connection, Dialect dialect) {
 		this.jdbc = new JdbcTemplate(new SingleConnectionDataSource(connection, true));
 		this.dialect = dialect;
+	}
+
+	/** Finds a table by a name without quotes: as written, in lower or in upper case. */
+	Optional<Name> find(String name) {
+		return Stream.of(name, name.toLowerCase(Locale.ROOT), name.toUpperCase(Locale.ROOT)).flatMap((spelling) -> {
+			int dot = spelling.indexOf('.');
+			return find((dot < 0) ? null : spelling.substring(0, dot), spelling.substring(dot + 1)).stream();
+		}).findFirst();
 	}
 
 	/**

@@ -71,6 +71,14 @@ final class TableRowWriter<T> implements RowWriter<T, Change> {
 		return this.sender.send(connection, Change.flatten(rows), shortcut);
 	}
 
+	@Override
+	public void examine(Connection connection, Change row, SuspectColumns suspects) {
+		row.shape()
+			.columns()
+			.stream()
+			.forEach((column) -> suspects.examine(this.table.columns.get(column), row.values().get(column)));
+	}
+
 	// A batch must have been written before, which shows that the statements work.
 	@Override
 	public boolean mayHold() {

@@ -100,6 +100,13 @@ record WriteFailure(Kind kind, RowWriter<?, ?> writer, String reason, Throwable 
 				this.stillRunning);
 	}
 
+	/** Returns this failure with the columns of which one holds the refused value. */
+	WriteFailure inColumns(List<String> columns) {
+		return columns.isEmpty() ? this
+				: new WriteFailure(this.kind, this.writer, this.reason + " in " + RefusedPart.ofColumns(columns),
+						this.cause, this.fingerprint, this.rowLevel, this.stillRunning);
+	}
+
 	/** Whether the whole transaction was rolled back, and not only the failed rows. */
 	boolean endsTransaction() {
 		return this.kind != Kind.REFUSAL && this.kind != Kind.UNCLEAR;
