@@ -12,7 +12,6 @@ import org.apache.kafka.common.config.SaslConfigs;
 import org.apache.kafka.common.config.SslConfigs;
 import org.apache.kafka.common.security.auth.SecurityProtocol;
 import org.jspecify.annotations.Nullable;
-
 import org.springframework.boot.kafka.autoconfigure.KafkaConnectionDetails;
 import org.springframework.boot.kafka.autoconfigure.KafkaProperties;
 import org.springframework.boot.kafka.autoconfigure.SslBundleSslEngineFactory;
@@ -20,6 +19,8 @@ import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.core.env.Environment;
 import org.springframework.util.StringUtils;
+
+import dev.sluice.autoconfigure.internal.KafkaSettingNames;
 
 /**
  * Provides the Kafka settings for each kind of client on a cluster. They contain only
@@ -45,6 +46,11 @@ final class ClusterSettings {
 		this.connection = connection;
 		this.sluice = sluice;
 		this.environment = environment;
+		KafkaSettingNames.warnOfMisspelt("sluice", sluice);
+		KafkaSettingNames.warnOfMisspelt("spring.kafka.properties", kafka.getProperties());
+		KafkaSettingNames.warnOfMisspelt("spring.kafka.consumer.properties", kafka.getConsumer().getProperties());
+		KafkaSettingNames.warnOfMisspelt("spring.kafka.producer.properties", kafka.getProducer().getProperties());
+		KafkaSettingNames.warnOfMisspelt("spring.kafka.admin.properties", kafka.getAdmin().getProperties());
 		sluice.clusters()
 			.forEach((name, cluster) -> this.named.put(name, settingsOf("sluice.clusters." + name, cluster, bundles)));
 	}

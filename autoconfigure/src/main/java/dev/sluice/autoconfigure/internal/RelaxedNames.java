@@ -6,7 +6,6 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /**
  * Compares property names under Boot's relaxed binding.
@@ -34,12 +33,15 @@ public final class RelaxedNames {
 	 */
 	public static <V> Map<String, V> withoutAliases(Map<String, V> entries) {
 		Map<String, V> distinct = new LinkedHashMap<>(entries);
-		entries.forEach((name, entry) -> {
-			if (!name.equals(bare(name))) {
-				distinct.remove(bare(name), entry);
-			}
-		});
+		distinct.keySet().removeIf((name) -> isAlias(entries, name));
 		return distinct;
+	}
+
+	static boolean isAlias(Map<?, ?> entries, String name) {
+		return entries.entrySet()
+			.stream()
+			.anyMatch((other) -> !other.getKey().equals(name) && bare(other.getKey().toString()).equals(name)
+					&& other.getValue().equals(entries.get(name)));
 	}
 
 	/** Finds an entry by its own name, or else by another spelling of it. */
@@ -59,18 +61,27 @@ public final class RelaxedNames {
 			.min(Comparator.comparingInt((each) -> edits(key, bare(each))));
 	}
 
-	/** Counts the letters to add, remove or change to get from one word to the other. */
+	/**
+	 * Counts the letters to add, remove, change or swap to get from one word to the
+	 * other.
+	 */
 	private static int edits(String from, String to) {
-		int[] row = IntStream.rangeClosed(0, to.length()).toArray();
-		for (int i = 0; i < from.length(); i++) {
-			int diagonal = row[0]++;
-			for (int j = 0; j < to.length(); j++) {
-				int changed = diagonal + ((from.charAt(i) == to.charAt(j)) ? 0 : 1);
-				diagonal = row[j + 1];
-				row[j + 1] = Math.min(changed, Math.min(row[j], row[j + 1]) + 1);
+		int[][] edits = new int[from.length() + 1][to.length() + 1];
+		for (int i = 0; i <= from.length(); i++) {
+			for (int j = 0; j <= to.length(); j++) {
+				if (i == 0 || j == 0) {
+					edits[i][j] = i + j;
+					continue;
+				}
+				int changed = edits[i - 1][j - 1] + ((from.charAt(i - 1) == to.charAt(j - 1)) ? 0 : 1);
+				edits[i][j] = Math.min(changed, Math.min(edits[i - 1][j], edits[i][j - 1]) + 1);
+				if (i > 1 && j > 1 && from.charAt(i - 1) == to.charAt(j - 2)
+						&& from.charAt(i - 2) == to.charAt(j - 1)) {
+					edits[i][j] = Math.min(edits[i][j], edits[i - 2][j - 2] + 1);
+				}
 			}
 		}
-		return row[to.length()];
+		return edits[from.length()][to.length()];
 	}
 
 }

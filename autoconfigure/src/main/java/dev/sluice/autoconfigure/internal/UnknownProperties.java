@@ -4,19 +4,11 @@ import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-
-import dev.sluice.autoconfigure.SchemaRegistryProperties;
-import dev.sluice.autoconfigure.SluiceConfigurationException;
-import dev.sluice.autoconfigure.SluiceProperties;
-import org.apache.kafka.clients.admin.AdminClientConfig;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.producer.ProducerConfig;
 
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
@@ -29,6 +21,10 @@ import org.springframework.boot.context.properties.source.UnboundElementsSourceF
 import org.springframework.core.ResolvableType;
 import org.springframework.core.env.Environment;
 
+import dev.sluice.autoconfigure.SchemaRegistryProperties;
+import dev.sluice.autoconfigure.SluiceConfigurationException;
+import dev.sluice.autoconfigure.SluiceProperties;
+
 /**
  * Refuses properties under {@code sluice} that nothing would read. The report names the
  * property and never its value, which may be a password.
@@ -37,7 +33,7 @@ public final class UnknownProperties {
 
 	/** Keys under {@code sluice} that other auto-configurations bind and check. */
 	private static final List<String> BOUND_ELSEWHERE = List.of("streams", "stream-defaults", "networks", "template",
-			"simulate", "schema-registry", "jdbc", "operations");
+			"simulate", "schema-registry", "jdbc", "operations", "repair");
 
 	private static final ConfigurationPropertyName ROOT = ConfigurationPropertyName.of("sluice");
 
@@ -133,19 +129,14 @@ public final class UnknownProperties {
 							: parent + " takes " + String.join(", ", new TreeSet<>(known)) + "."));
 	}
 
-	/** A plug-in may read any key, so only a near miss of a Kafka setting is refused. */
+	/** Refuses a Kafka setting in Boot's spelling. Other near misses get a warning. */
 	private static void checkKafkaSetting(ConfigurationPropertyName name, int index) {
 		String key = IntStream.range(index, name.getNumberOfElements())
 			.mapToObj((i) -> name.getElement(i, ConfigurationPropertyName.Form.ORIGINAL))
 			.collect(Collectors.joining("."));
-		Set<String> known = new TreeSet<>(ConsumerConfig.configNames());
-		known.addAll(ProducerConfig.configNames());
-		known.addAll(AdminClientConfig.configNames());
-		if (!known.contains(key)) {
-			RelaxedNames.closest(RelaxedNames.bare(key), known, 1).ifPresent((meant) -> {
-				throw unknown(name, "Did you mean Kafka's setting " + meant + "?");
-			});
-		}
+		KafkaSettingNames.sameLetters(key).ifPresent((meant) -> {
+			throw unknown(name, "Did you mean Kafka's setting " + meant + "?");
+		});
 	}
 
 	private static SluiceConfigurationException unknown(ConfigurationPropertyName name, String action) {
