@@ -1,10 +1,7 @@
 package dev.sluice.autoconfigure.operations;
 
-import dev.sluice.autoconfigure.streams.Streams;
-import dev.sluice.flow.RunListener;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
-
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -18,13 +15,24 @@ import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.ConfigurableEnvironment;
+
+import dev.sluice.autoconfigure.internal.CommandMode;
+import dev.sluice.autoconfigure.streams.Streams;
+import dev.sluice.flow.RunListener;
 
 /**
- * Listeners that report on runs, each for a library that the application has.
+ * Listeners that report on runs, each for a library that the application has, and the
+ * repair commands.
  */
 @AutoConfiguration
 @EnableConfigurationProperties(OperationsProperties.class)
 public final class OperationsAutoConfiguration {
+
+	@Bean
+	static CommandMode sluiceRepairMode(ConfigurableEnvironment environment) {
+		return new CommandMode(RepairRequest.isPresentIn(environment) ? RepairCommand::run : null);
+	}
 
 	@Bean
 	RunNames sluiceRunNames() {

@@ -6,15 +6,16 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 
-import dev.sluice.flow.Run;
-import dev.sluice.flow.RunListener;
-import dev.sluice.flow.RunResult;
-import dev.sluice.flow.RunStatus;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import org.jspecify.annotations.Nullable;
+
+import dev.sluice.flow.Run;
+import dev.sluice.flow.RunListener;
+import dev.sluice.flow.RunResult;
+import dev.sluice.flow.RunStatus;
 
 /**
  * Registers meters for each run name. The meters read the runs' counts when the registry
@@ -24,7 +25,7 @@ final class RunMeters implements RunListener {
 
 	private static final Map<String, ToLongFunction<RunResult>> COUNTS = Map.of("read", RunResult::read, "written",
 			RunResult::written, "skipped", RunResult::skipped, "filtered", RunResult::filtered, "dead.lettered",
-			RunResult::deadLettered, "missed", RunResult::missed);
+			RunResult::deadLettered, "missed", RunResult::missed, "superseded", RunResult::superseded);
 
 	private final Supplier<@Nullable MeterRegistry> registry;
 

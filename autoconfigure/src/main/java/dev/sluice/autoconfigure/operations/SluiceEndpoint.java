@@ -1,14 +1,14 @@
 package dev.sluice.autoconfigure.operations;
 
+import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 
-import dev.sluice.autoconfigure.streams.Streams;
-import dev.sluice.flow.Destination;
-import dev.sluice.flow.Run;
-import dev.sluice.flow.Source;
-
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.actuate.endpoint.InvalidEndpointRequestException;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
@@ -17,12 +17,21 @@ import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.actuate.endpoint.annotation.Selector;
 import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
 
+import dev.sluice.autoconfigure.streams.Streams;
+import dev.sluice.flow.Destination;
+import dev.sluice.flow.Run;
+import dev.sluice.flow.Source;
+
 /**
- * The actuator endpoint {@code sluice}. It shows names, states and counts, and no
- * setting.
+ * The actuator endpoint {@code sluice}. It shows names, states and counts, and no setting
+ * or data. It cannot replay or rewind.
  */
 @Endpoint(id = "sluice")
-public class SluiceEndpoint {
+public class SluiceEndpoint implements DisposableBean {
+
+	private static final String NOT_DECLARED = "No stream of that name is under sluice.streams or sluice.networks";
+
+	private final DeadLetterCounter letters = new DeadLetterCounter(Duration.ofSeconds(5));
 
 	private final RunRegistry registry;
 
@@ -47,20 +56,59 @@ public class SluiceEndpoint {
 	}
 
 	/**
-	 * Pauses or resumes a stream in this instance of the application.
+	 * Reports on one stream, and counts its pending dead letters. It answers within about
+	 * five seconds.
+	 * @param stream the stream's name
+	 * @return the report, or {@code null} if there is no such stream
+	 */
+	@ReadOperation
+	public @Nullable StreamReport stream(@Selector String stream) {
+		RunReport report = overview().streams().get(stream);
+		if (report == null) {
+			return null;
+		}
+		return new StreamReport(report,
+				declaring(stream).map(
+						(streams) -> this.letters.report(stream, (limit) -> streams.network(stream).deadLetters(limit)))
+					.orElseGet(() -> DeadLetterReport.unknown(NOT_DECLARED)));
+	}
+
+	/**
+	 * Pauses, resumes or restarts a stream in this instance of the application.
 	 * @param stream the stream's name
 	 * @param action what to do
 	 * @return the stream's report after the action
 	 */
 	@WriteOperation
 	public RunReport control(@Selector String stream, Action action) {
+		if (action == Action.RESTART) {
+			if (!declaring(stream).orElseThrow(() -> refusal(NOT_DECLARED)).restart(stream)) {
+				throw refusal("Only a stream that has failed can be restarted");
+			}
+			return Objects.requireNonNull(overview().streams().get(stream));
+		}
 		TrackedRuns tracked = this.registry.streams().get(stream);
 		if (tracked == null || tracked.active().isEmpty()) {
-			String reason = "No stream of that name is running";
-			throw new InvalidEndpointRequestException(reason, reason);
+			throw refusal("No stream of that name is running");
 		}
 		tracked.active().forEach((action == Action.PAUSE) ? Run::pause : Run::resume);
 		return RunReport.of(tracked);
+	}
+
+	@Override
+	public void destroy() {
+		this.letters.close();
+	}
+
+	private Optional<Streams> declaring(String stream) {
+		return this.beans.getBeanProvider(Streams.class)
+			.stream()
+			.filter((streams) -> streams.names().contains(stream))
+			.findFirst();
+	}
+
+	private static InvalidEndpointRequestException refusal(String reason) {
+		return new InvalidEndpointRequestException(reason, reason);
 	}
 
 	private Map<String, RunReport> beansOf(Class<?> type) {
@@ -79,8 +127,17 @@ public class SluiceEndpoint {
 	 */
 	public enum Action {
 
-		PAUSE, RESUME
+		PAUSE, RESUME, RESTART
 
+	}
+
+	/**
+	 * The endpoint's response for one stream.
+	 *
+	 * @param stream how it stands
+	 * @param deadLetters its pending dead letters
+	 */
+	public record StreamReport(RunReport stream, DeadLetterReport deadLetters) implements OperationResponseBody {
 	}
 
 	/**

@@ -29,10 +29,11 @@ final class StatusFormatter {
 
 	static String summary(RunStatus status) {
 		RunResult result = status.result();
-		return "%s after %s: %s read, %s written, %s filtered, %s skipped, %s dead-lettered, %s%s remaining, %s"
+		return "%s after %s: %s read, %s written, %s filtered, %s skipped, %s dead-lettered, %s%s%s remaining, %s"
 			.formatted(outcome(status), time(result.duration()), number(result.read()), number(result.written()),
 					number(result.filtered()), number(result.skipped()), number(result.deadLettered()),
 					(result.missed() > 0) ? number(result.missed()) + " deleted unread, " : "",
+					(result.superseded() > 0) ? number(result.superseded()) + " superseded, " : "",
 					number(result.remaining()), rate(status));
 	}
 
@@ -55,7 +56,7 @@ final class StatusFormatter {
 		return number(Math.round(status.rate())) + "/s";
 	}
 
-	private static String number(long number) {
+	static String number(long number) {
 		return String.format(Locale.ROOT, "%,d", number);
 	}
 

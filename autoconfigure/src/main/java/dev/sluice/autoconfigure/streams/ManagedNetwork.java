@@ -7,20 +7,20 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.scheduling.concurrent.ConcurrentTaskScheduler;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import org.springframework.scheduling.support.CronTrigger;
+import org.springframework.util.function.SingletonSupplier;
+
 import dev.sluice.flow.Network;
 import dev.sluice.flow.Run;
 import dev.sluice.flow.RunCancelledException;
 import dev.sluice.flow.RunStatus.State;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.SluiceRuntime;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-
-import org.springframework.scheduling.concurrent.ConcurrentTaskScheduler;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
-import org.springframework.scheduling.support.CronTrigger;
-import org.springframework.util.function.SingletonSupplier;
 
 /**
  * A declared stream or a {@link Network} bean that Spring runs: continuously, once or on
@@ -40,13 +40,16 @@ final class ManagedNetwork {
 
 	private @Nullable ScheduledExecutorService scheduler;
 
+	private @Nullable Runnable scheduledRun;
+
 	private volatile @Nullable Run run;
 
 	private volatile boolean lastScheduledRunFailed;
 
 	ManagedNetwork(String name, Supplier<Network> network, RunOptions options, SluiceRuntime runtime) {
 		this.name = name;
-		this.network = SingletonSupplier.of(() -> options.applyTo(network.get()).named(name).runtime(runtime));
+		this.network = SingletonSupplier
+			.of(() -> options.applyTo(network.get()).named(name).runtime(runtime).waitForBrokers());
 		this.options = options;
 		this.cron = options.cron();
 	}
@@ -87,11 +90,11 @@ final class ManagedNetwork {
 			ScheduledExecutorService executor = Executors
 				.newSingleThreadScheduledExecutor(new CustomizableThreadFactory("sluice-schedule-" + this.name + "-"));
 			this.scheduler = executor;
+			this.scheduledRun = () -> runOnSchedule(() -> executor.isShutdown() || closing.getAsBoolean());
 			// The trigger takes the next time after a run has ended, so runs never
 			// overlap.
-			Objects.requireNonNull(new ConcurrentTaskScheduler(executor).schedule(
-					() -> runOnSchedule(() -> executor.isShutdown() || closing.getAsBoolean()),
-					new CronTrigger(this.cron)));
+			Objects.requireNonNull(
+					new ConcurrentTaskScheduler(executor).schedule(this.scheduledRun, new CronTrigger(this.cron)));
 		}
 		else if (!this.options.bounded()) {
 			this.run = network().start();
@@ -100,6 +103,25 @@ final class ManagedNetwork {
 			// A context that is restarted does not repeat what it has finished.
 			this.run = network().submit();
 		}
+	}
+
+	/**
+	 * Starts it again if its latest run has failed. A schedule gets one run now.
+	 * @return whether it had failed
+	 */
+	synchronized boolean restart() {
+		if (!latestRunIs(State.FAILED)) {
+			return false;
+		}
+		if (this.scheduler == null) {
+			start(() -> false);
+			return true;
+		}
+		Run failed = this.run;
+		Runnable next = Objects.requireNonNull(this.scheduledRun);
+		// Several requests, or a request and the schedule, make up for one failure once.
+		this.scheduler.execute(() -> run().filter((latest) -> latest.equals(failed)).ifPresent((same) -> next.run()));
+		return true;
 	}
 
 	private void runOnSchedule(BooleanSupplier stopped) {

@@ -7,20 +7,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-import dev.sluice.autoconfigure.SluiceConfigurationException;
-import dev.sluice.flow.Network;
-import dev.sluice.flow.Run;
 import org.jspecify.annotations.Nullable;
-
 import org.springframework.boot.ExitCodeGenerator;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.SmartLifecycle;
 
+import dev.sluice.autoconfigure.SluiceConfigurationException;
+import dev.sluice.flow.Network;
+import dev.sluice.flow.Run;
+
 /**
  * The application's declared streams, and the {@link Network} beans under
  * {@code sluice.networks}. They start with the application. When it stops, they finish
- * and commit what they have begun. A stream that fails stays stopped while the others go
- * on, and the application's exit code is then 1. Thread-safe.
+ * and commit what they have begun. A stream that fails stays stopped until it is
+ * {@link #restart restarted}, while the others go on, and the application's exit code is
+ * then 1. Thread-safe.
  */
 public final class Streams implements SmartLifecycle, ExitCodeGenerator {
 
@@ -94,6 +95,24 @@ public final class Streams implements SmartLifecycle, ExitCodeGenerator {
 			throw ex;
 		}
 		this.watcher = new ExitCodeWatcher(unscheduledRuns(), this.context);
+	}
+
+	/**
+	 * Starts a stream again that has failed, from its last commit. One with a schedule
+	 * runs now.
+	 * @param name the stream's name
+	 * @return false if there is no such stream, its latest run has not failed, or the
+	 * application is stopping
+	 */
+	public synchronized boolean restart(String name) {
+		ManagedNetwork network = this.networks.get(name);
+		ExitCodeWatcher earlier = this.watcher;
+		if (network == null || earlier == null || !network.restart()) {
+			return false;
+		}
+		earlier.cancel();
+		this.watcher = new ExitCodeWatcher(unscheduledRuns(), this.context);
+		return true;
 	}
 
 	private List<Run> unscheduledRuns() {

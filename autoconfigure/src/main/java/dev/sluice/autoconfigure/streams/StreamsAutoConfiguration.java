@@ -1,5 +1,6 @@
 package dev.sluice.autoconfigure.streams;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,8 @@ import org.springframework.util.StringUtils;
 import dev.sluice.autoconfigure.KafkaFlowBuilders;
 import dev.sluice.autoconfigure.SluiceAutoConfiguration;
 import dev.sluice.autoconfigure.SluiceProperties;
+import dev.sluice.autoconfigure.internal.CommandMode;
+import dev.sluice.autoconfigure.internal.KafkaSettingNames;
 import dev.sluice.autoconfigure.internal.UnknownProperties;
 import dev.sluice.flow.Network;
 import dev.sluice.flow.SluiceRuntime;
@@ -48,6 +51,7 @@ public final class StreamsAutoConfiguration {
 			Map<String, Generator> generators, ObjectProvider<JsonStream> beans, ResourceLoader resources,
 			Environment environment) {
 		UnknownProperties.check(environment, StreamsProperties.class);
+		KafkaSettingNames.warnOfMisspelt("sluice", properties);
 		return new StreamCatalog(properties, declared, generators, beans.orderedStream().toList(), resources);
 	}
 
@@ -58,8 +62,13 @@ public final class StreamsAutoConfiguration {
 	}
 
 	@Bean
-	static SimulationMode sluiceSimulationMode(Environment environment) {
-		return new SimulationMode(Binder.get(environment).bind("sluice.simulate", String.class).orElse(null));
+	static CommandMode sluiceSimulationMode(Environment environment) {
+		String folder = Binder.get(environment).bind("sluice.simulate", String.class).orElse(null);
+		return new CommandMode((folder == null) ? null : (context) -> {
+			Simulator.Report report = context.getBean(Simulator.class)
+				.run(Path.of(folder.isBlank() ? "simulations" : folder));
+			return new CommandMode.Outcome(report.text(), (report.failed() == 0) ? 0 : 1);
+		});
 	}
 
 	@Bean

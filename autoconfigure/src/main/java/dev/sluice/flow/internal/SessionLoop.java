@@ -114,8 +114,8 @@ final class SessionLoop {
 			return;
 		}
 		this.connected |= failure instanceof ConnectionLostException loss && loss.wasConnected();
-		if (!(failure instanceof OutageException) || this.plan.bounded() || !this.connected
-				|| !this.run.source.isResumable()) {
+		if (!(failure instanceof OutageException) || this.plan.bounded()
+				|| !(this.connected || this.plan.waitsForBrokers()) || !this.run.source.isResumable()) {
 			throw failure;
 		}
 		this.failingSince = (this.failures == 0) ? this.run.clock.nanoTime() : this.failingSince;
@@ -124,7 +124,9 @@ final class SessionLoop {
 				|| this.run.clock.hasPassed(this.plan.outageTimeout(), this.failingSince)) {
 			this.run.earlierOutage = failure;
 		}
-		logger.warn("Stream {} goes on from its last commit. {}", this.plan.name(), failure.getMessage());
+		logger.warn("Stream {} {}. {}", this.plan.name(),
+				this.connected ? "goes on from its last commit" : "cannot start yet, and keeps trying",
+				failure.getMessage());
 		this.observer.reconnecting(failure);
 		this.pauses.delay(BackOff.RECONNECT.after(this.failures++)).join();
 	}

@@ -1,18 +1,22 @@
 package dev.sluice.autoconfigure.operations;
 
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.ApplicationContext;
+import org.springframework.core.env.SimpleCommandLinePropertySource;
+
+import dev.sluice.autoconfigure.internal.CommandMode.Outcome;
 import dev.sluice.flow.Network;
 import dev.sluice.flow.RunListener;
 import dev.sluice.kafka.KafkaSource;
 import dev.sluice.testing.TestCluster;
 import dev.sluice.testing.Waits;
-
-import org.springframework.boot.autoconfigure.AutoConfigurations;
-import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import org.springframework.context.ApplicationContext;
 
 /**
  * What the tests of this package share.
@@ -32,6 +36,19 @@ final class Operations {
 			watched = watched.listener(listener);
 		}
 		return watched;
+	}
+
+	/** Runs a repair command in this JVM. The arguments lack their dashes. */
+	static Outcome repair(ApplicationContextRunner app, String... arguments) {
+		AtomicReference<Outcome> outcome = new AtomicReference<>();
+		app.run((context) -> {
+			context.getEnvironment()
+				.getPropertySources()
+				.addFirst(new SimpleCommandLinePropertySource(
+						Stream.of(arguments).map("--"::concat).toArray(String[]::new)));
+			outcome.set(RepairCommand.run(context));
+		});
+		return outcome.get();
 	}
 
 	static KafkaSource<JsonNode> source(String topic) {
