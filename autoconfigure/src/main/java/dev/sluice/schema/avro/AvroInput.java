@@ -1,13 +1,16 @@
 package dev.sluice.schema.avro;
 
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 import org.apache.avro.Schema;
+import org.apache.avro.util.Utf8;
 
 import dev.sluice.schema.internal.MismatchException;
+import dev.sluice.schema.internal.Scalars;
 import dev.sluice.serde.JsonMapping;
 
 /**
@@ -56,8 +59,9 @@ final class AvroInput {
 		long count = readLong();
 		if (count < 0) {
 			count = -count;
-			readLong(); // The block's size in bytes is only of use for skipping
-						// unchecked.
+			// The block's size in bytes follows. It is only of use for skipping
+			// unchecked.
+			readLong();
 		}
 		count(count);
 		return count;
@@ -125,7 +129,13 @@ final class AvroInput {
 		return text;
 	}
 
-	void skipString() {
+	Utf8 readUtf8() {
+		int start = skipString();
+		return new Utf8(Arrays.copyOfRange(this.data, start, this.position));
+	}
+
+	/** Passes a string, and returns its start. */
+	int skipString() {
 		int start = take(readLong());
 		int bits = 0;
 		for (int i = start; i < this.position; i++) {
@@ -134,6 +144,7 @@ final class AvroInput {
 		if (bits < 0) {
 			requireUtf8(start);
 		}
+		return start;
 	}
 
 	private void requireUtf8(int start) {
@@ -149,6 +160,11 @@ final class AvroInput {
 	byte[] readBytes(Schema schema) {
 		int start = skipBytes(schema);
 		return Arrays.copyOfRange(this.data, start, this.position);
+	}
+
+	BigDecimal readDecimal(Schema schema, int scale) {
+		int start = skipBytes(schema);
+		return Scalars.decimal(this.data, start, this.position - start, scale);
 	}
 
 	/** Passes a value of type {@code bytes} or {@code fixed}, and returns its start. */

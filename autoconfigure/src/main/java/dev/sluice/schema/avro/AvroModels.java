@@ -1,8 +1,12 @@
 package dev.sluice.schema.avro;
 
+import java.io.IOException;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Modifier;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 import org.apache.avro.Conversion;
@@ -10,14 +14,18 @@ import org.apache.avro.Conversions;
 import org.apache.avro.Schema;
 import org.apache.avro.data.TimeConversions;
 import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.io.EncoderFactory;
 import org.apache.avro.specific.SpecificData;
 import org.apache.avro.specific.SpecificRecordBase;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
+import dev.sluice.schema.internal.MismatchException;
+
 /**
- * Creates the data models with which Avro's own readers and writers handle generic rows
- * and generated classes.
+ * Creates the data models that say which Java objects generic rows and generated classes
+ * hold.
  */
 final class AvroModels {
 
@@ -40,6 +48,44 @@ final class AvroModels {
 				.forEach(model::addLogicalTypeConversion);
 		}
 		return model;
+	}
+
+	static byte[] encodeDefault(Schema.Field field) {
+		try {
+			GenericData model = generic(false);
+			AvroOutput out = new AvroOutput();
+			new GenericDatumWriter<>(field.schema(), model).write(model.getDefaultValue(field),
+					EncoderFactory.get().directBinaryEncoder(out, null));
+			return out.toByteArray();
+		}
+		catch (IOException | RuntimeException ex) {
+			throw new MismatchException("is missing, and its default is invalid").under(field.name());
+		}
+	}
+
+	/** Tells whether a conversion is Avro's own for a kind of decimal. */
+	static boolean convertsToBigDecimal(@Nullable Conversion<?> conversion) {
+		return conversion != null && (conversion.getClass() == Conversions.DecimalConversion.class
+				|| conversion.getClass() == Conversions.BigDecimalConversion.class);
+	}
+
+	/** Creates the values of a string field to which a generated class gives a class. */
+	static Function<String, Object> fromString(String className, GenericData model) {
+		try {
+			Constructor<?> constructor = Class.forName(className, false, model.getClassLoader())
+				.getConstructor(String.class);
+			return (text) -> {
+				try {
+					return constructor.newInstance(text);
+				}
+				catch (ReflectiveOperationException ex) {
+					throw new MismatchException("is not a valid " + className);
+				}
+			};
+		}
+		catch (ReflectiveOperationException ex) {
+			throw new MismatchException("needs a public constructor of " + className + " that takes a String");
+		}
 	}
 
 	static boolean isGenerated(Class<?> type) {
@@ -75,6 +121,17 @@ final class AvroModels {
 			}
 
 		};
+		// Classes from Avro 1.8 know their conversions only by field.
+		classes.values()
+			.stream()
+			.filter(AvroModels::isGenerated)
+			.map(AvroModels::prototype)
+			.flatMap((each) -> each.getSchema()
+				.getFields()
+				.stream()
+				.<Conversion<?>>map((field) -> each.getConversion(field.pos())))
+			.filter(Objects::nonNull)
+			.forEach(model::addLogicalTypeConversion);
 		prototype.getSpecificData().getConversions().forEach(model::addLogicalTypeConversion);
 		return model;
 	}

@@ -1,34 +1,24 @@
 package dev.sluice.schema.avro;
 
-import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 
 import org.apache.avro.Schema;
 
+import dev.sluice.schema.internal.BinaryOutput;
 import dev.sluice.schema.internal.MismatchException;
 
 /**
- * Collects Avro's binary encoding of one row. It is a stream so that Avro's own encoder
- * can write to it too.
+ * Collects Avro's binary encoding of one row.
  */
-final class AvroOutput extends OutputStream {
+final class AvroOutput extends BinaryOutput {
 
 	private static final int FREE_ATTEMPTS = 1_000_000;
 
 	private static final int ATTEMPTS_PER_BYTE = 100;
 
-	private byte[] data = new byte[256];
-
-	private int size;
-
 	private int largestSize;
 
 	private long attempts;
-
-	int size() {
-		return this.size;
-	}
 
 	/**
 	 * Drops what a union's branch wrote before it failed. Nested unions can be tried in
@@ -42,40 +32,12 @@ final class AvroOutput extends OutputStream {
 		return this.attempts < FREE_ATTEMPTS + (long) ATTEMPTS_PER_BYTE * this.largestSize;
 	}
 
-	@Override
-	public void write(int value) {
-		reserve(1);
-		this.data[this.size++] = (byte) value;
-	}
-
-	@Override
-	public void write(byte[] bytes, int offset, int length) {
-		reserve(length);
-		System.arraycopy(bytes, offset, this.data, this.size, length);
-		this.size += length;
-	}
-
-	void writeLong(long value) {
-		reserve(10);
-		long bits = (value << 1) ^ (value >> 63);
-		for (; (bits & ~0x7FL) != 0; bits >>>= 7) {
-			this.data[this.size++] = (byte) (bits | 0x80);
-		}
-		this.data[this.size++] = (byte) bits;
-	}
-
-	void writeLittleEndian(long bits, int length) {
-		for (int i = 0; i < length; i++) {
-			write((int) (bits >>> (8 * i)));
-		}
-	}
-
 	void writeString(String text) {
 		writeWithLength(text.getBytes(StandardCharsets.UTF_8));
 	}
 
 	void writeWithLength(byte[] bytes) {
-		writeLong(bytes.length);
+		writeZigZag(bytes.length);
 		write(bytes, 0, bytes.length);
 	}
 
@@ -92,18 +54,8 @@ final class AvroOutput extends OutputStream {
 		}
 	}
 
-	byte[] toByteArray() {
-		return Arrays.copyOf(this.data, this.size);
-	}
-
 	AvroInput toInput() {
 		return new AvroInput(this.data, 0, this.size);
-	}
-
-	private void reserve(int more) {
-		if (more > this.data.length - this.size) {
-			this.data = Arrays.copyOf(this.data, Math.max(2 * this.data.length, Math.addExact(this.size, more)));
-		}
 	}
 
 }

@@ -1,6 +1,5 @@
 package dev.sluice.schema.avro;
 
-import java.io.IOException;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.Comparator;
@@ -12,8 +11,6 @@ import java.util.stream.Stream;
 import com.fasterxml.jackson.databind.JsonNode;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
-import org.apache.avro.io.DatumReader;
-import org.apache.avro.io.DecoderFactory;
 import org.jspecify.annotations.Nullable;
 
 import dev.sluice.schema.internal.JsonRows;
@@ -115,9 +112,9 @@ final class AvroPayloadReader<T> implements PayloadReader<T> {
 		// Confluent's deserializer gives these two as String and byte[].
 		if (schema.getType() == Schema.Type.STRING || schema.getType() == Schema.Type.BYTES) {
 			AvroScalar scalar = this.logicalTypes ? AvroScalar.of(schema) : AvroScalar.underlying(schema);
-			return whole((in) -> scalar.read(schema, in));
+			return whole(scalar.reader(schema));
 		}
-		return checked(schema, DatumReaders.generic(schema, this.logicalTypes));
+		return datums(DatumReaders.generic(schema, this.logicalTypes));
 	}
 
 	private Decoder<Object> named(Schema schema) {
@@ -135,7 +132,7 @@ final class AvroPayloadReader<T> implements PayloadReader<T> {
 			return whole(new JavaReaders().compile(schema, match.get()));
 		}
 		try {
-			return checked(schema, DatumReaders.specific(schema, AvroModels.prototype(match.get())));
+			return datums(DatumReaders.specific(schema, AvroModels.prototype(match.get())));
 		}
 		catch (MismatchException ex) {
 			return (data, offset, length) -> {
@@ -157,25 +154,26 @@ final class AvroPayloadReader<T> implements PayloadReader<T> {
 		};
 	}
 
-	private static Decoder<Object> checked(Schema schema, DatumReader<Object> reader) {
-		Decoder<Object> check = whole(new SkippingReaders().compile(schema));
-		return (data, offset, length) -> {
-			check.decode(data, offset, length);
+	private static Decoder<Object> datums(ValueReader reader) {
+		return whole((in) -> {
 			try {
-				return reader.read(null, DecoderFactory.get().binaryDecoder(data, offset, length, null));
+				return reader.read(in);
 			}
-			catch (IOException | RuntimeException ex) {
-				// Avro's messages quote data, so only the class is named.
+			catch (MismatchException ex) {
+				throw ex;
+			}
+			catch (RuntimeException ex) {
+				// A conversion's message may quote data, so only the class is named.
 				throw new MismatchException(
 						"a value does not fit its logical type or the class (" + ex.getClass().getSimpleName() + ")");
 			}
-		};
+		});
 	}
 
 	private static Decoder<Object> withLength(Decoder<Object> bytes) {
 		return (data, offset, length) -> {
 			AvroOutput out = new AvroOutput();
-			out.writeLong(length);
+			out.writeZigZag(length);
 			out.write(data, offset, length);
 			return bytes.decode(out.toByteArray(), 0, out.size());
 		};

@@ -48,7 +48,8 @@ final class AvroPayloadWriter<T> implements PayloadWriter<T> {
 
 	@Override
 	public Object typeOf(T row) {
-		boolean carriesSchema = row instanceof GenericContainer && !(row instanceof SpecificRecordBase);
+		boolean carriesSchema = !(row instanceof SpecificRecordBase || row instanceof Record)
+				&& row instanceof GenericContainer;
 		return carriesSchema ? ((GenericContainer) row).getSchema() : row.getClass();
 	}
 
@@ -127,7 +128,7 @@ final class AvroPayloadWriter<T> implements PayloadWriter<T> {
 		if (branch != null) {
 			BiConsumer<T, AvroOutput> writer = containerWriter(schema.getTypes().get(branch), first);
 			return (row, out) -> {
-				out.writeLong(branch);
+				out.writeZigZag(branch);
 				writer.accept(row, out);
 			};
 		}
@@ -137,18 +138,17 @@ final class AvroPayloadWriter<T> implements PayloadWriter<T> {
 				throw new MismatchException("is " + own.getFullName() + ", which is no branch of the union");
 			};
 		}
-		DatumEncoder encoder = new DatumEncoder(first);
+		ValueWriter datums = DatumWriters.forRowsLike(first);
 		if (AvroSchemas.print(own).equals(AvroSchemas.print(schema))) {
-			return encoder::write;
+			return (row, out) -> datums.writePresent(row, out, 0);
 		}
-		// Avro writes fields by position. Plain JSON matches them to another schema by
-		// name,
-		// and converts between the units of logical types.
+		// Plain JSON matches the fields to another schema by name, and converts between
+		// the units of logical types.
 		ValueReader toJson = new JsonReaders().compile(own);
 		ValueWriter fromJson = new ValueWriters().compile(schema);
 		return (row, out) -> {
 			AvroOutput encoded = new AvroOutput();
-			encoder.write(row, encoded);
+			datums.writePresent(row, encoded, 0);
 			fromJson.write(toJson.read(encoded.toInput()), out, 0);
 		};
 	}

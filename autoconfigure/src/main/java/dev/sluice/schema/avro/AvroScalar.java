@@ -74,32 +74,33 @@ enum AvroScalar {
 		return this == DATE || this == TIME || this == TIMESTAMP || this == LOCAL_TIMESTAMP;
 	}
 
-	Object read(Schema schema, AvroInput in) {
+	/** Creates a reader whose values have the {@link #javaClass}. */
+	ValueReader reader(Schema schema) {
+		long perSecond = (isTemporal() && this != DATE) ? unitsPerSecond(schema) : 0;
 		return switch (this) {
-			case BOOLEAN -> in.readBoolean();
-			case INT -> in.readInt();
-			case LONG -> in.readLong();
-			case FLOAT -> Float.intBitsToFloat((int) in.readLittleEndian(Float.BYTES));
-			case DOUBLE -> Double.longBitsToDouble(in.readLittleEndian(Double.BYTES));
-			case STRING -> in.readString();
-			case SYMBOL -> schema.getEnumSymbols().get(in.readIndex(schema.getEnumSymbols().size()));
-			case BYTES -> in.readBytes(schema);
-			case DECIMAL ->
-				Scalars.decimal(in.readBytes(schema), ((LogicalTypes.Decimal) schema.getLogicalType()).getScale());
-			case BIG_DECIMAL -> {
+			case BOOLEAN -> AvroInput::readBoolean;
+			case INT -> AvroInput::readInt;
+			case LONG -> AvroInput::readLong;
+			case FLOAT -> (in) -> Float.intBitsToFloat((int) in.readLittleEndian(Float.BYTES));
+			case DOUBLE -> (in) -> Double.longBitsToDouble(in.readLittleEndian(Double.BYTES));
+			case STRING -> AvroInput::readString;
+			case SYMBOL -> (in) -> schema.getEnumSymbols().get(in.readIndex(schema.getEnumSymbols().size()));
+			case BYTES -> (in) -> in.readBytes(schema);
+			case DECIMAL -> (in) -> in.readDecimal(schema, ((LogicalTypes.Decimal) schema.getLogicalType()).getScale());
+			case BIG_DECIMAL -> (in) -> {
 				byte[] nested = in.readBytes(schema);
 				AvroInput parts = new AvroInput(nested, 0, nested.length);
-				yield Scalars.decimal(parts.readBytes(schema), parts.readInt());
-			}
-			case FIXED_UUID -> {
+				byte[] digits = parts.readBytes(schema);
+				return Scalars.decimal(digits, 0, digits.length, parts.readInt());
+			};
+			case FIXED_UUID -> (in) -> {
 				ByteBuffer bytes = ByteBuffer.wrap(in.readBytes(schema));
-				yield new UUID(bytes.getLong(), bytes.getLong());
-			}
-			case DATE -> LocalDate.ofEpochDay(in.readInt());
-			case TIME -> timeOfDay(in.readLong(), unitsPerSecond(schema));
-			case TIMESTAMP -> instant(in.readLong(), unitsPerSecond(schema));
-			case LOCAL_TIMESTAMP ->
-				LocalDateTime.ofInstant(instant(in.readLong(), unitsPerSecond(schema)), ZoneOffset.UTC);
+				return new UUID(bytes.getLong(), bytes.getLong());
+			};
+			case DATE -> (in) -> LocalDate.ofEpochDay(in.readInt());
+			case TIME -> (in) -> timeOfDay(in.readLong(), perSecond);
+			case TIMESTAMP -> (in) -> instant(in.readLong(), perSecond);
+			case LOCAL_TIMESTAMP -> (in) -> LocalDateTime.ofInstant(instant(in.readLong(), perSecond), ZoneOffset.UTC);
 		};
 	}
 
@@ -108,20 +109,20 @@ enum AvroScalar {
 		AvroScalar type = (isTemporal() && value instanceof Number) ? underlying(schema) : this;
 		switch (type) {
 			case BOOLEAN -> out.write(Scalars.toBoolean(value) ? 1 : 0);
-			case INT -> out.writeLong(Scalars.toInt(value));
-			case LONG -> out.writeLong(Scalars.toLong(value));
+			case INT -> out.writeZigZag(Scalars.toInt(value));
+			case LONG -> out.writeZigZag(Scalars.toLong(value));
 			case FLOAT -> out.writeLittleEndian(Float.floatToRawIntBits(Scalars.toFloat(value)), Float.BYTES);
 			case DOUBLE -> out.writeLittleEndian(Double.doubleToRawLongBits(Scalars.toDouble(value)), Double.BYTES);
 			case STRING -> out.writeString(
 					Scalars.toText((schema.getLogicalType() instanceof LogicalTypes.Uuid) ? toUuid(value) : value));
-			case SYMBOL -> out.writeLong(ordinal(schema, Scalars.toText(value)));
+			case SYMBOL -> out.writeZigZag(ordinal(schema, Scalars.toText(value)));
 			case BYTES -> out.writeBytes(schema, Scalars.toBytes(value));
 			case DECIMAL -> out.writeBytes(schema, unscaled(schema, Scalars.toDecimal(value)));
 			case BIG_DECIMAL -> {
 				BigDecimal decimal = Scalars.toDecimal(value);
 				AvroOutput parts = new AvroOutput();
 				parts.writeWithLength(decimal.unscaledValue().toByteArray());
-				parts.writeLong(decimal.scale());
+				parts.writeZigZag(decimal.scale());
 				out.writeWithLength(parts.toByteArray());
 			}
 			case FIXED_UUID -> {
@@ -132,14 +133,14 @@ enum AvroScalar {
 							.putLong(uuid.getLeastSignificantBits())
 							.array());
 			}
-			case DATE -> out.writeLong(Scalars.toInt(Scalars.toDate(value).toEpochDay()));
+			case DATE -> out.writeZigZag(Scalars.toInt(Scalars.toDate(value).toEpochDay()));
 			case TIME ->
-				out.writeLong(Scalars.toTime(value).toNanoOfDay() / (NANOS_PER_SECOND / unitsPerSecond(schema)));
-			case TIMESTAMP -> out.writeLong(sinceEpoch(Scalars.toInstant(value), unitsPerSecond(schema)));
+				out.writeZigZag(Scalars.toTime(value).toNanoOfDay() / (NANOS_PER_SECOND / unitsPerSecond(schema)));
+			case TIMESTAMP -> out.writeZigZag(sinceEpoch(Scalars.toInstant(value), unitsPerSecond(schema)));
 			case LOCAL_TIMESTAMP -> {
 				LocalDateTime time = Scalars.parsed(value, LocalDateTime.class, LocalDateTime::parse,
 						"an ISO 8601 date and time without an offset");
-				out.writeLong(sinceEpoch(time.toInstant(ZoneOffset.UTC), unitsPerSecond(schema)));
+				out.writeZigZag(sinceEpoch(time.toInstant(ZoneOffset.UTC), unitsPerSecond(schema)));
 			}
 		}
 	}

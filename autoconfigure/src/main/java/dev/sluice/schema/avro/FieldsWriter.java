@@ -1,6 +1,5 @@
 package dev.sluice.schema.avro;
 
-import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -10,9 +9,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import org.apache.avro.Schema;
-import org.apache.avro.generic.GenericData;
-import org.apache.avro.generic.GenericDatumWriter;
-import org.apache.avro.io.EncoderFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -106,7 +102,8 @@ final class FieldsWriter implements ValueWriter {
 
 	private void writeAbsent(Schema.Field field, AvroOutput out) {
 		if (field.hasDefaultValue()) {
-			byte[] encoded = this.encodedDefaults.computeIfAbsent(field.name(), (name) -> encodeDefault(field));
+			byte[] encoded = this.encodedDefaults.computeIfAbsent(field.name(),
+					(name) -> AvroModels.encodeDefault(field));
 			out.write(encoded, 0, encoded.length);
 		}
 		else if (field.schema().isNullable()) {
@@ -114,19 +111,6 @@ final class FieldsWriter implements ValueWriter {
 		}
 		else {
 			throw new MismatchException("is missing, and has no default").under(field.name());
-		}
-	}
-
-	private static byte[] encodeDefault(Schema.Field field) {
-		try {
-			GenericData model = AvroModels.generic(false);
-			AvroOutput out = new AvroOutput();
-			new GenericDatumWriter<>(field.schema(), model).write(model.getDefaultValue(field),
-					EncoderFactory.get().directBinaryEncoder(out, null));
-			return out.toByteArray();
-		}
-		catch (IOException | RuntimeException ex) {
-			throw new MismatchException("is missing, and its default is invalid").under(field.name());
 		}
 	}
 

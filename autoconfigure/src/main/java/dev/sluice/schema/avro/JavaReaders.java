@@ -49,7 +49,7 @@ final class JavaReaders {
 		}
 		return switch (schema.getType()) {
 			case NULL -> raw.isPrimitive() ? mismatch(schema, type) : (in) -> null;
-			case UNION -> ValueReader.union(schema, (branch) -> branch(schema, branch, type));
+			case UNION -> ValueReader.union(schema.getTypes().stream().map((branch) -> branch(schema, branch, type)));
 			case RECORD -> raw.isRecord() ? record(schema, raw) : namedRecord(schema, raw);
 			case ARRAY -> Collection.class.isAssignableFrom(raw) ? collection(schema, type) : mismatch(schema, type);
 			case MAP -> (raw == Map.class) ? map(schema, type) : mismatch(schema, type);
@@ -88,8 +88,8 @@ final class JavaReaders {
 			in.enter(fields.length);
 			for (FieldReader field : fields) {
 				Object value = field.reader().readUnder(field.name(), in);
-				if (field.component() >= 0) {
-					values[field.component()] = value;
+				if (field.position() >= 0) {
+					values[field.position()] = value;
 				}
 			}
 			in.leave();
@@ -120,7 +120,7 @@ final class JavaReaders {
 		ValueReader entries = compile(schema.getValueType(), ClassSchemas.argument(type, 1));
 		return (in) -> {
 			Map<String, @Nullable Object> values = new LinkedHashMap<>();
-			entries.readEntries(in, values::put);
+			entries.readEntries(in, AvroInput::readString, values::put);
 			return values;
 		};
 	}
@@ -130,11 +130,12 @@ final class JavaReaders {
 		AvroScalar logical = AvroScalar.of(schema);
 		AvroScalar type = (logical.isTemporal() && (target == Long.class || target == Integer.class))
 				? AvroScalar.underlying(schema) : logical;
+		ValueReader reader = type.reader(schema);
 		if (type.javaClass() == target) {
-			return (in) -> type.read(schema, in);
+			return reader;
 		}
 		Function<Object, Object> conversion = conversion(type.javaClass(), target);
-		return (conversion != null) ? (in) -> conversion.apply(type.read(schema, in)) : mismatch(schema, declared);
+		return (conversion != null) ? reader.andThen(conversion) : mismatch(schema, declared);
 	}
 
 	private static @Nullable Function<Object, Object> conversion(Class<?> from, Class<?> to) {
@@ -178,10 +179,6 @@ final class JavaReaders {
 	private static ValueReader mismatch(Schema schema, Type type) {
 		return ValueReader
 			.failing("is " + AvroSchemas.describe(schema) + ", which cannot be read as " + type.getTypeName());
-	}
-
-	/** Reads one of the writer's fields for a component, or skips it if that is -1. */
-	private record FieldReader(String name, int component, ValueReader reader) {
 	}
 
 }

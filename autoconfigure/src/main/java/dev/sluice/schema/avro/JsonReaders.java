@@ -26,7 +26,7 @@ final class JsonReaders {
 		return switch (schema.getType()) {
 			case NULL -> (in) -> NullNode.getInstance();
 			case RECORD -> record(schema);
-			case UNION -> ValueReader.union(schema, this::compile);
+			case UNION -> ValueReader.union(schema.getTypes().stream().map(this::compile));
 			case ARRAY -> {
 				ValueReader items = compile(schema.getElementType());
 				yield (in) -> {
@@ -39,14 +39,11 @@ final class JsonReaders {
 				ValueReader values = compile(schema.getValueType());
 				yield (in) -> {
 					ObjectNode object = JsonNodeFactory.instance.objectNode();
-					values.readEntries(in, (key, value) -> object.set(key, (JsonNode) value));
+					values.readEntries(in, AvroInput::readString, (key, value) -> object.set(key, (JsonNode) value));
 					return object;
 				};
 			}
-			default -> {
-				AvroScalar type = AvroScalar.of(schema);
-				yield (in) -> Scalars.toJson(type.read(schema, in));
-			}
+			default -> AvroScalar.of(schema).reader(schema).andThen(Scalars::toJson);
 		};
 	}
 

@@ -7,8 +7,8 @@ import java.util.function.Consumer;
 import org.apache.avro.Schema;
 
 /**
- * Compiles readers that check a value's encoding and build nothing. Avro's own decoder
- * allocates whatever a length claims, so it sees only records that have passed one.
+ * Compiles readers for the fields that a class lacks. They check a value's encoding and
+ * build nothing.
  */
 final class SkippingReaders {
 
@@ -18,7 +18,7 @@ final class SkippingReaders {
 		return switch (schema.getType()) {
 			case NULL -> (in) -> null;
 			case RECORD -> record(schema);
-			case UNION -> ValueReader.union(schema, this::compile);
+			case UNION -> ValueReader.union(schema.getTypes().stream().map(this::compile));
 			case ARRAY -> {
 				ValueReader items = compile(schema.getElementType());
 				yield skipping((in) -> items.readItems(in, (item) -> {
@@ -26,21 +26,12 @@ final class SkippingReaders {
 			}
 			case MAP -> {
 				ValueReader values = compile(schema.getValueType());
-				yield skipping((in) -> values.readEntries(in, (key, value) -> {
+				yield skipping((in) -> values.readEntries(in, AvroInput::skipString, (key, value) -> {
 				}));
 			}
-			default -> scalar(schema);
-		};
-	}
-
-	private static ValueReader scalar(Schema schema) {
-		// A big-decimal has a length of its own inside its bytes.
-		AvroScalar type = (AvroScalar.of(schema) == AvroScalar.BIG_DECIMAL) ? AvroScalar.BIG_DECIMAL
-				: AvroScalar.underlying(schema);
-		return switch (type) {
 			case STRING -> skipping(AvroInput::skipString);
-			case BYTES -> skipping((in) -> in.skipBytes(schema));
-			default -> (in) -> type.read(schema, in);
+			case BYTES, FIXED -> skipping((in) -> in.skipBytes(schema));
+			default -> AvroScalar.underlying(schema).reader(schema);
 		};
 	}
 

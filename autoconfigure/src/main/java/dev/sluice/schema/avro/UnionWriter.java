@@ -7,6 +7,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
+import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 
 import dev.sluice.schema.internal.MismatchException;
@@ -19,6 +20,9 @@ import dev.sluice.schema.internal.MismatchException;
 final class UnionWriter implements ValueWriter {
 
 	private final int nullIndex;
+
+	/** An empty cell of a file is empty text, whatever the type of its column. */
+	private final boolean emptyTextIsNull;
 
 	private final List<Branch> branches;
 
@@ -34,6 +38,7 @@ final class UnionWriter implements ValueWriter {
 			.mapToObj((index) -> new Branch(index, types.get(index), compiler.apply(types.get(index))))
 			.sorted(Comparator.comparingInt(Branch::rank))
 			.toList();
+		this.emptyTextIsNull = this.nullIndex >= 0 && this.branches.stream().noneMatch(Branch::holdsEmptyText);
 		this.branchesForText = this.branches.stream()
 			.sorted(Comparator.comparing((branch) -> !branch.holdsText()))
 			.toList();
@@ -44,11 +49,15 @@ final class UnionWriter implements ValueWriter {
 		if (this.nullIndex < 0) {
 			throw new MismatchException("must not be null");
 		}
-		out.writeLong(this.nullIndex);
+		out.writeZigZag(this.nullIndex);
 	}
 
 	@Override
 	public void writePresent(Object value, AvroOutput out, int depth) {
+		if (this.emptyTextIsNull && "".equals(value)) {
+			writeNull(out);
+			return;
+		}
 		if (this.branches.size() == 1) {
 			this.branches.get(0).write(value, out, depth);
 			return;
@@ -83,12 +92,18 @@ final class UnionWriter implements ValueWriter {
 	private record Branch(int index, Schema schema, ValueWriter writer) {
 
 		void write(Object value, AvroOutput out, int depth) {
-			out.writeLong(this.index);
+			out.writeZigZag(this.index);
 			this.writer.writePresent(value, out, depth);
 		}
 
 		boolean holdsText() {
 			return this.schema.getType() == Schema.Type.STRING || this.schema.getType() == Schema.Type.ENUM;
+		}
+
+		boolean holdsEmptyText() {
+			return this.schema.getType() == Schema.Type.STRING
+					? !(this.schema.getLogicalType() instanceof LogicalTypes.Uuid)
+					: this.schema.getType() == Schema.Type.BYTES && AvroScalar.of(this.schema) == AvroScalar.BYTES;
 		}
 
 		// Floating point rounds a number, and a time would give it another meaning.

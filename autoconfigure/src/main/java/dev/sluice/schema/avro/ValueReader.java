@@ -1,10 +1,11 @@
 package dev.sluice.schema.avro;
 
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
-import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 import dev.sluice.schema.internal.MismatchException;
@@ -38,16 +39,21 @@ interface ValueReader {
 	}
 
 	/** Reads the entries of a map, each value with this reader. */
-	default void readEntries(AvroInput in, BiConsumer<String, @Nullable Object> entries) {
+	default <K> void readEntries(AvroInput in, Function<AvroInput, K> keys, BiConsumer<K, @Nullable Object> entries) {
 		in.enter(0);
 		for (long left = in.readBlockCount(); left > 0; left = (left > 1) ? left - 1 : in.readBlockCount()) {
-			entries.accept(in.readString(), readUnder("*", in));
+			entries.accept(keys.apply(in), readUnder("*", in));
 		}
 		in.leave();
 	}
 
-	static ValueReader union(Schema schema, Function<Schema, ValueReader> compiler) {
-		ValueReader[] branches = schema.getTypes().stream().map(compiler).toArray(ValueReader[]::new);
+	/** Converts the values of a reader that never gives {@code null}. */
+	default ValueReader andThen(Function<Object, ?> conversion) {
+		return (in) -> conversion.apply(Objects.requireNonNull(read(in)));
+	}
+
+	static ValueReader union(Stream<ValueReader> readers) {
+		ValueReader[] branches = readers.toArray(ValueReader[]::new);
 		return (in) -> branches[in.readIndex(branches.length)].read(in);
 	}
 

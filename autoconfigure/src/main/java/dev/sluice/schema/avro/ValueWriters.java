@@ -18,15 +18,17 @@ import dev.sluice.schema.internal.Scalars;
  */
 final class ValueWriters {
 
+	static final ValueWriter NULL = new NullWriter();
+
 	private final IdentityHashMap<Schema, ValueWriter> records = new IdentityHashMap<>();
 
 	ValueWriter compile(Schema schema) {
 		return switch (schema.getType()) {
-			case NULL -> new NullWriter();
+			case NULL -> NULL;
 			case RECORD -> record(schema);
 			case UNION -> new UnionWriter(schema, this::compile);
 			case ARRAY -> array(compile(schema.getElementType()));
-			case MAP -> map(compile(schema.getValueType()));
+			case MAP -> map((key, out, depth) -> out.writeString(Scalars.toText(key)), compile(schema.getValueType()));
 			default -> {
 				AvroScalar type = AvroScalar.of(schema);
 				yield (value, out, depth) -> type.write(schema, value, out);
@@ -46,7 +48,7 @@ final class ValueWriters {
 		return writer;
 	}
 
-	private static ValueWriter array(ValueWriter items) {
+	static ValueWriter array(ValueWriter items) {
 		return (value, out, depth) -> {
 			if (!(value instanceof Collection || value instanceof ArrayNode)) {
 				throw new MismatchException("must be an array");
@@ -56,11 +58,11 @@ final class ValueWriters {
 			for (Object item : (Iterable<?>) value) {
 				items.writeUnder(index++, item, out, depth);
 			}
-			out.writeLong(0);
+			out.writeZigZag(0);
 		};
 	}
 
-	private static ValueWriter map(ValueWriter values) {
+	static ValueWriter map(ValueWriter keys, ValueWriter values) {
 		return (value, out, depth) -> {
 			if (!(value instanceof Map || value instanceof ObjectNode)) {
 				throw new MismatchException("must be an object");
@@ -69,16 +71,16 @@ final class ValueWriters {
 					: ((Map<?, ?>) value).entrySet();
 			startBlock(entries.size(), out);
 			for (Map.Entry<?, ?> entry : entries) {
-				out.writeString(Scalars.toText(entry.getKey()));
+				keys.write(entry.getKey(), out, depth);
 				values.writeUnder("*", entry.getValue(), out, depth);
 			}
-			out.writeLong(0);
+			out.writeZigZag(0);
 		};
 	}
 
 	private static void startBlock(int count, AvroOutput out) {
 		if (count > 0) {
-			out.writeLong(count);
+			out.writeZigZag(count);
 		}
 	}
 

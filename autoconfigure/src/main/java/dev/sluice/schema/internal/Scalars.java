@@ -109,10 +109,10 @@ public final class Scalars {
 		if (value instanceof Boolean flag) {
 			return flag;
 		}
-		if (!"true".equals(value) && !"false".equals(value)) {
+		if (!(value instanceof String text) || !(text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"))) {
 			throw new MismatchException("must be true or false");
 		}
-		return "true".equals(value);
+		return Boolean.parseBoolean(text);
 	}
 
 	public static int toInt(Object value) {
@@ -180,29 +180,49 @@ public final class Scalars {
 
 	/**
 	 * Creates a decimal from its binary form.
-	 * @param unscaled its digits, as a big-endian two's-complement integer
+	 * @param unscaled holds its digits, as a big-endian two's-complement integer
+	 * @param offset where they start
+	 * @param length how many bytes they have
 	 * @param scale its scale
 	 * @return the decimal
 	 */
-	public static BigDecimal decimal(byte[] unscaled, int scale) {
-		return bounded(new BigDecimal((unscaled.length > 0) ? new BigInteger(unscaled) : BigInteger.ZERO, scale));
+	public static BigDecimal decimal(byte[] unscaled, int offset, int length, int scale) {
+		if (length > Long.BYTES) {
+			return bounded(new BigDecimal(new BigInteger(unscaled, offset, length), scale));
+		}
+		long digits = (length > 0) ? unscaled[offset] : 0;
+		for (int i = 1; i < length; i++) {
+			digits = (digits << 8) | (unscaled[offset + i] & 0xFF);
+		}
+		return BigDecimal.valueOf(digits, boundedScale(scale));
 	}
 
 	// Arithmetic on longer numbers takes more than linear time. The bit length is checked
 	// first because counting digits is such arithmetic.
 	private static BigDecimal bounded(BigDecimal decimal) {
-		if (Math.abs((long) decimal.scale()) > MAX_DIGITS || decimal.unscaledValue().bitLength() > 4 * MAX_DIGITS
-				|| decimal.precision() > MAX_DIGITS) {
-			throw new MismatchException("must have at most " + MAX_DIGITS + " digits");
+		boundedScale(decimal.scale());
+		if (decimal.unscaledValue().bitLength() > 4 * MAX_DIGITS || decimal.precision() > MAX_DIGITS) {
+			throw tooManyDigits();
 		}
 		return decimal;
+	}
+
+	private static int boundedScale(int scale) {
+		if (scale > MAX_DIGITS || scale < -MAX_DIGITS) {
+			throw tooManyDigits();
+		}
+		return scale;
+	}
+
+	private static MismatchException tooManyDigits() {
+		return new MismatchException("must have at most " + MAX_DIGITS + " digits");
 	}
 
 	public static String toText(Object value) {
 		if (value instanceof Enum<?> constant) {
 			return constant.name();
 		}
-		if (!(value instanceof CharSequence || value instanceof UUID)) {
+		if (!(value instanceof String || value instanceof CharSequence || value instanceof UUID)) {
 			throw new MismatchException("must be a string");
 		}
 		String text = value.toString();

@@ -1,60 +1,61 @@
 package dev.sluice.schema.protobuf;
 
 import java.math.BigInteger;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.protobuf.ByteString;
-import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.EnumDescriptor;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
-import com.google.protobuf.Descriptors.OneofDescriptor;
-import com.google.protobuf.DynamicMessage;
-import com.google.protobuf.Message;
+import com.google.protobuf.WireFormat;
+import org.jspecify.annotations.Nullable;
 
 import dev.sluice.schema.internal.MismatchException;
 import dev.sluice.schema.internal.Scalars;
+import dev.sluice.schema.protobuf.MessageLayout.Field;
 
 /**
- * Turns plain JSON into a message. A property has a field's name or its JSON name, and
+ * Encodes plain JSON as a message. A property has a field's name or its JSON name, and
  * null leaves the field unset. A property that has no field is refused, because it would
  * be lost.
  */
 final class JsonToMessage {
 
-	/** Protobuf's parsers refuse a deeper message. */
-	private static final int MAX_DEPTH = 100;
+	private final ProtobufOutput out = new ProtobufOutput();
 
-	private final Map<Descriptor, Map<String, FieldDescriptor>> fieldsByName = new ConcurrentHashMap<>();
-
-	Message convert(JsonNode json, Descriptor type) {
-		return message(json, type, 0);
+	private JsonToMessage() {
 	}
 
-	private Message message(JsonNode json, Descriptor type, int depth) {
-		if (depth > MAX_DEPTH) {
-			throw new MismatchException("is nested more than " + MAX_DEPTH + " messages deep");
+	static byte[] encode(JsonNode json, MessageLayout type) {
+		JsonToMessage encoder = new JsonToMessage();
+		encoder.writeFields(json, type, 0);
+		return encoder.out.toByteArray();
+	}
+
+	private void writeFields(JsonNode json, MessageLayout type, int depth) {
+		MessageLayout.checkDepth(depth);
+		if (type.single != null && !json.isObject()) {
+			List<Object> parts = type.single.parts(present(json));
+			for (Field field : type.inNumberOrder) {
+				writeUnlessDefault(field, parts.get(field.index));
+			}
 		}
-		ValueMessage single = ValueMessage.of(type);
-		if (single != null && !json.isObject()) {
-			return single.create(type, present(json));
+		else if (type.wrapper) {
+			writeField(type.fields[0], json, depth);
 		}
-		DynamicMessage.Builder message = DynamicMessage.newBuilder(type);
-		if (ValueMessage.isWrapper(type)) {
-			set(message, type.getFields().get(0), json, depth);
-		}
-		else if (type.getFullName().equals(ValueMessage.JSON_VALUE)) {
-			set(message, type.findFieldByName(kindOf(json)), json.isNull() ? IntNode.valueOf(0) : json, depth);
+		else if (type.jsonValue) {
+			writeField(Objects.requireNonNull(type.withName(kindOf(json))), json.isNull() ? IntNode.valueOf(0) : json,
+					depth);
 		}
 		else {
-			setAll(message, json, depth);
+			writeProperties(json, type, depth);
 		}
-		return message.buildPartial();
 	}
 
 	private static String kindOf(JsonNode json) {
@@ -68,108 +69,169 @@ final class JsonToMessage {
 		};
 	}
 
-	private void setAll(DynamicMessage.Builder message, JsonNode json, int depth) {
-		Descriptor type = message.getDescriptorForType();
-		Map<String, FieldDescriptor> fields = this.fieldsByName.computeIfAbsent(type, JsonToMessage::index);
-		for (Map.Entry<String, JsonNode> property : properties(json)) {
-			FieldDescriptor field = fields.get(property.getKey());
-			if (field == null) {
-				throw MismatchException.undeclaredProperty();
-			}
+	private void writeProperties(JsonNode json, MessageLayout type, int depth) {
+		@Nullable JsonNode[] values = byField(json, type);
+		for (Field field : type.inNumberOrder) {
+			JsonNode value = values[field.index];
 			try {
-				if (!field.getName().equals(property.getKey()) && json.has(field.getName())) {
-					throw new MismatchException("is given under both of its names");
+				if (value != null) {
+					writeField(field, value, depth);
 				}
-				if (!property.getValue().isNull()) {
-					set(message, field, property.getValue(), depth);
+				else if (field.required) {
+					throw new MismatchException("is required");
 				}
 			}
 			catch (MismatchException ex) {
-				throw ex.under(field.getName());
-			}
-		}
-		for (FieldDescriptor field : type.getFields()) {
-			if (field.isRequired() && !message.hasField(field)) {
-				throw new MismatchException("is required").under(field.getName());
+				throw ex.under(field.name);
 			}
 		}
 	}
 
-	private static Map<String, FieldDescriptor> index(Descriptor type) {
-		Map<String, FieldDescriptor> fields = new HashMap<>();
-		type.getFields().forEach((field) -> fields.put(field.getJsonName(), field));
-		type.getFields().forEach((field) -> fields.put(field.getName(), field));
-		return fields;
+	private static @Nullable JsonNode[] byField(JsonNode json, MessageLayout type) {
+		@Nullable JsonNode[] values = new JsonNode[type.fields.length];
+		for (Map.Entry<String, JsonNode> property : properties(json)) {
+			Field field = type.withName(property.getKey());
+			if (field == null) {
+				throw MismatchException.undeclaredProperty();
+			}
+			if (!field.name.equals(property.getKey()) && json.has(field.name)) {
+				throw new MismatchException("is given under both of its names").under(field.name);
+			}
+			if (leavesUnset(property.getValue(), field)) {
+				continue;
+			}
+			if (field.oneof != null
+					&& field.oneof.getFields().stream().anyMatch((each) -> values[each.getIndex()] != null)) {
+				throw new MismatchException("is a second member of the oneof " + field.oneof.getName())
+					.under(field.name);
+			}
+			values[field.index] = property.getValue();
+		}
+		return values;
 	}
 
-	private void set(DynamicMessage.Builder message, FieldDescriptor field, JsonNode json, int depth) {
-		if (field.isMapField()) {
-			Descriptor entry = field.getMessageType();
-			FieldDescriptor key = entry.findFieldByNumber(1);
-			FieldDescriptor value = entry.findFieldByNumber(2);
-			for (Map.Entry<String, JsonNode> property : properties(json)) {
-				message.addRepeatedField(field,
-						DynamicMessage.newBuilder(entry)
-							.setField(key, valueUnder("*", key, TextNode.valueOf(property.getKey()), depth + 1))
-							.setField(value, valueUnder("*", value, property.getValue(), depth + 1))
-							.buildPartial());
-			}
+	/** An empty cell of a file is empty text, whatever the type of its column. */
+	private static boolean leavesUnset(JsonNode json, Field field) {
+		return json.isNull() || (json instanceof TextNode text && text.textValue().isEmpty() && !holdsText(field));
+	}
+
+	private static boolean holdsText(Field field) {
+		if (field.isMessage) {
+			return field.message().jsonValue || (field.message().wrapper && !field.message().fields[0].repeated
+					&& holdsText(field.message().fields[0]));
 		}
-		else if (field.isRepeated()) {
-			if (!json.isArray()) {
-				throw new MismatchException("must be an array");
-			}
-			for (int i = 0; i < json.size(); i++) {
-				message.addRepeatedField(field, valueUnder(i, field, json.get(i), depth));
-			}
+		return field.type == FieldDescriptor.Type.STRING || field.type == FieldDescriptor.Type.BYTES;
+	}
+
+	private void writeField(Field field, JsonNode json, int depth) {
+		if (field.map) {
+			writeMap(field, json, depth);
+		}
+		else if (field.repeated) {
+			writeArray(field, json, depth);
+		}
+		else if (field.isMessage) {
+			writeValue(field, json, depth);
 		}
 		else {
-			OneofDescriptor oneof = field.getRealContainingOneof();
-			if (oneof != null && message.hasOneof(oneof)) {
-				throw new MismatchException("is a second member of the oneof " + oneof.getName());
-			}
-			message.setField(field, value(field, json, depth));
+			writeUnlessDefault(field, scalar(field, json));
 		}
 	}
 
-	private Object valueUnder(Object step, FieldDescriptor field, JsonNode json, int depth) {
+	private void writeUnlessDefault(Field field, Object value) {
+		if (field.hasPresence || !value.equals(field.defaultValue)) {
+			this.out.writeTag(field.tag);
+			this.out.writeScalar(field.type, value);
+		}
+	}
+
+	private void writeMap(Field field, JsonNode json, int depth) {
+		Field[] entry = field.message().inNumberOrder;
+		for (Map.Entry<String, JsonNode> property : properties(json)) {
+			MessageLayout.checkDepth(depth + 1);
+			this.out.writeTag(field.tag);
+			int mark = this.out.beginLength();
+			writeUnder("*", entry[0], TextNode.valueOf(property.getKey()), depth + 1);
+			writeUnder("*", entry[1], property.getValue(), depth + 1);
+			this.out.endLength(mark);
+		}
+	}
+
+	private void writeArray(Field field, JsonNode json, int depth) {
+		if (!json.isArray()) {
+			throw new MismatchException("must be an array");
+		}
+		int mark = -1;
+		if (field.packed && !json.isEmpty()) {
+			this.out.writeTag(field.tag(WireFormat.WIRETYPE_LENGTH_DELIMITED));
+			mark = this.out.beginLength();
+		}
+		for (int i = 0; i < json.size(); i++) {
+			writeUnder(i, field, json.get(i), depth);
+		}
+		if (mark >= 0) {
+			this.out.endLength(mark);
+		}
+	}
+
+	private void writeUnder(Object step, Field field, JsonNode json, int depth) {
 		try {
-			return value(field, json, depth);
+			writeValue(field, json, depth);
 		}
 		catch (MismatchException ex) {
 			throw ex.under(step);
 		}
 	}
 
-	private Object value(FieldDescriptor field, JsonNode json, int depth) {
-		return switch (field.getType()) {
-			case MESSAGE, GROUP -> message(json, field.getMessageType(), depth + 1);
-			case ENUM -> constant(field, json);
-			case INT32, SINT32, SFIXED32 -> Scalars.toInt(present(json));
-			case INT64, SINT64, SFIXED64 -> Scalars.toLong(present(json));
-			case UINT32, FIXED32 -> unsigned(json, Integer.SIZE).intValue();
-			case UINT64, FIXED64 -> unsigned(json, Long.SIZE).longValue();
-			case FLOAT -> Scalars.toFloat(present(json));
-			case DOUBLE -> Scalars.toDouble(present(json));
-			case BOOL -> Scalars.toBoolean(present(json));
-			case STRING -> Scalars.toText(present(json));
-			case BYTES -> ByteString.copyFrom(Scalars.toBytes(present(json)));
+	private void writeValue(Field field, JsonNode json, int depth) {
+		if (!field.packed) {
+			this.out.writeTag(field.tag);
+		}
+		if (field.type == FieldDescriptor.Type.MESSAGE) {
+			int mark = this.out.beginLength();
+			writeFields(json, field.message(), depth + 1);
+			this.out.endLength(mark);
+		}
+		else if (field.type == FieldDescriptor.Type.GROUP) {
+			writeFields(json, field.message(), depth + 1);
+			this.out.writeTag(field.tag(WireFormat.WIRETYPE_END_GROUP));
+		}
+		else {
+			this.out.writeScalar(field.type, scalar(field, json));
+		}
+	}
+
+	private static Object scalar(Field field, JsonNode json) {
+		Object value = present(json);
+		return switch (field.type) {
+			case ENUM -> constant(field.descriptor.getEnumType(), value);
+			case INT32, SINT32, SFIXED32 -> Scalars.toInt(value);
+			case INT64, SINT64, SFIXED64 -> Scalars.toLong(value);
+			case UINT32, FIXED32 -> unsigned(value, Integer.SIZE).intValue();
+			case UINT64, FIXED64 -> unsigned(value, Long.SIZE).longValue();
+			case FLOAT -> Scalars.toFloat(value);
+			case DOUBLE -> Scalars.toDouble(value);
+			case BOOL -> Scalars.toBoolean(value);
+			case STRING -> Scalars.toText(value);
+			case BYTES -> ByteString.copyFrom(Scalars.toBytes(value));
+			case MESSAGE, GROUP -> throw new IllegalArgumentException(field.name + " is not a scalar");
 		};
 	}
 
-	private static EnumValueDescriptor constant(FieldDescriptor field, JsonNode json) {
-		EnumValueDescriptor constant = json.isNumber()
-				? field.getEnumType().findValueByNumberCreatingIfUnknown(Scalars.toInt(present(json)))
-				: field.getEnumType().findValueByName(Scalars.toText(present(json)));
-		if (constant == null || (field.getEnumType().isClosed()
-				&& field.getEnumType().findValueByNumber(constant.getNumber()) == null)) {
-			throw new MismatchException("must be a value of " + field.getEnumType().getFullName());
+	private static int constant(EnumDescriptor type, Object value) {
+		if (value instanceof Number && !type.isClosed()) {
+			return Scalars.toInt(value);
 		}
-		return constant;
+		EnumValueDescriptor constant = (value instanceof Number) ? type.findValueByNumber(Scalars.toInt(value))
+				: type.findValueByName(Scalars.toText(value));
+		if (constant == null) {
+			throw new MismatchException("must be a value of " + type.getFullName());
+		}
+		return constant.getNumber();
 	}
 
-	private static BigInteger unsigned(JsonNode json, int bits) {
-		BigInteger number = Scalars.toBigInteger(present(json));
+	private static BigInteger unsigned(Object value, int bits) {
+		BigInteger number = Scalars.toBigInteger(value);
 		if (number.signum() < 0 || number.bitLength() > bits) {
 			throw new MismatchException("must fit in " + bits + " bits without a sign");
 		}

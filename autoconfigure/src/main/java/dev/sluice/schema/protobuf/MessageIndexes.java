@@ -1,6 +1,5 @@
 package dev.sluice.schema.protobuf;
 
-import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -31,14 +30,8 @@ final class MessageIndexes {
 			return new byte[1];
 		}
 		path.addFirst(path.size());
-		ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-		for (int number : path) {
-			int bits = number << 1;
-			for (; bits > 0x7F; bits >>>= 7) {
-				bytes.write(bits | 0x80);
-			}
-			bytes.write(bits);
-		}
+		ProtobufOutput bytes = new ProtobufOutput();
+		path.forEach(bytes::writeZigZag);
 		return bytes.toByteArray();
 	}
 

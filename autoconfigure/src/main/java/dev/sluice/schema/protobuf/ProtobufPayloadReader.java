@@ -1,5 +1,6 @@
 package dev.sluice.schema.protobuf;
 
+import java.io.IOException;
 import java.lang.annotation.Target;
 import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
@@ -13,9 +14,7 @@ import java.util.stream.Collectors;
 
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.DynamicMessage;
-import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
-import com.google.protobuf.Parser;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
@@ -40,8 +39,8 @@ final class ProtobufPayloadReader<T> implements PayloadReader<T> {
 		Predicate<Descriptor> chosen = (each) -> message == null || ProtobufSchemas.hasName(each, message);
 		List<Class<?>> classes = RowTypes.concreteClasses(raw, listed);
 		if (listed.isEmpty() && raw.isAssignableFrom(DynamicMessage.class)) {
-			this.targets = List
-				.of(new Target(String.valueOf(message), chosen, DynamicMessage::getDefaultInstance, (row) -> row));
+			this.targets = List.of(new Target(String.valueOf(message), chosen,
+					(each) -> DynamicMessage.getDefaultInstance(each).getParserForType()::parseFrom));
 		}
 		else if (type == byte[].class || JsonRows.isTree(raw)
 				|| (message != null && classes.equals(List.of(raw)) && !Message.class.isAssignableFrom(raw))) {
@@ -63,8 +62,8 @@ final class ProtobufPayloadReader<T> implements PayloadReader<T> {
 		try {
 			Message prototype = (Message) raw.getMethod("getDefaultInstance").invoke(null);
 			String name = prototype.getDescriptorForType().getFullName();
-			return new Target(name, (message) -> message.getFullName().equals(name), (message) -> prototype,
-					(row) -> row);
+			return new Target(name, (message) -> message.getFullName().equals(name),
+					(message) -> prototype.getParserForType()::parseFrom);
 		}
 		catch (ReflectiveOperationException ex) {
 			throw new ConfigException(raw.getName() + " is not a usable generated class: "
@@ -74,8 +73,11 @@ final class ProtobufPayloadReader<T> implements PayloadReader<T> {
 
 	private static Target asJson(String name, Predicate<Descriptor> accepts, Type type, JsonMapping mapping) {
 		JsonRows<?> json = new JsonRows<>(type, mapping);
-		return new Target(name, accepts, DynamicMessage::getDefaultInstance,
-				(message) -> json.fromTree(MessageToJson.convert(message)));
+		return new Target(name, accepts, (message) -> {
+			MessageLayout layout = MessageLayout.of(message);
+			return (data, offset, length) -> json
+				.fromTree(MessageToJson.convert(layout, MessageParser.parse(layout, data, offset, length)));
+		});
 	}
 
 	@Override
@@ -96,15 +98,17 @@ final class ProtobufPayloadReader<T> implements PayloadReader<T> {
 			.findFirst()
 			.orElseThrow(() -> new MismatchException("is " + message.getFullName() + ", not "
 					+ this.targets.stream().map(Target::name).collect(Collectors.joining(" or "))));
-		return new MessageReader(target.prototype().apply(message).getParserForType(), target.toRow());
+		return target.readers().apply(message);
 	}
 
 	/** One kind of row, with the messages that are read as it. */
-	private record Target(String name, Predicate<Descriptor> accepts, Function<Descriptor, Message> prototype,
-			Function<Message, @Nullable Object> toRow) {
+	private record Target(String name, Predicate<Descriptor> accepts, Function<Descriptor, MessageReader> readers) {
 	}
 
-	private record MessageReader(Parser<? extends Message> parser, Function<Message, @Nullable Object> toRow) {
+	private interface MessageReader {
+
+		@Nullable Object read(byte[] data, int offset, int length) throws IOException;
+
 	}
 
 	private final class FileDecoder implements Decoder<T> {
@@ -138,14 +142,13 @@ final class ProtobufPayloadReader<T> implements PayloadReader<T> {
 			try {
 				MessageReader reader = this.readers.computeIfAbsent(MessageIndexes.read(indexes, this.messages),
 						this.createReader);
-				return (T) reader.toRow()
-					.apply(reader.parser()
-						.parseFrom(payload.array(), payload.arrayOffset() + payload.position(), payload.remaining()));
+				return (T) reader.read(payload.array(), payload.arrayOffset() + payload.position(),
+						payload.remaining());
 			}
 			catch (MismatchException ex) {
 				throw ex.whenReading(this.schemaName);
 			}
-			catch (InvalidProtocolBufferException ex) {
+			catch (IOException ex) {
 				// The exception holds the part of the message that was parsed, so it is
 				// not the cause.
 				throw new MismatchException(String.valueOf(ex.getMessage())).whenReading(this.schemaName);

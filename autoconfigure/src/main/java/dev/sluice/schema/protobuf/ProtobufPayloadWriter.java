@@ -68,10 +68,10 @@ final class ProtobufPayloadWriter<T> implements PayloadWriter<T> {
 		}
 		Descriptor type = (this.message != null) ? find(file, this.message, schemaName)
 				: defaultMessage(file, first, schemaName);
-		JsonToMessage messages = new JsonToMessage();
+		MessageLayout layout = MessageLayout.of(type);
 		return new Encoder<>(MessageIndexes.of(type), (row) -> {
 			try {
-				return messages.convert(this.json.toTree(row), type).toByteArray();
+				return JsonToMessage.encode(this.json.toTree(row), layout);
 			}
 			catch (MismatchException ex) {
 				throw ex.whenWriting(schemaName);

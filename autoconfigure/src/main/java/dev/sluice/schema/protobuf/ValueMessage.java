@@ -14,8 +14,6 @@ import java.util.stream.Stream;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.Descriptor;
-import com.google.protobuf.DynamicMessage;
-import com.google.protobuf.Message;
 import org.jspecify.annotations.Nullable;
 
 import dev.sluice.schema.internal.MismatchException;
@@ -29,9 +27,6 @@ enum ValueMessage {
 
 	TIMESTAMP("google.protobuf.Timestamp"), DURATION("google.protobuf.Duration"), DATE("google.type.Date"),
 	TIME_OF_DAY("google.type.TimeOfDay"), TEXT_DECIMAL("google.type.Decimal"), BINARY_DECIMAL("confluent.type.Decimal");
-
-	/** The name of the message that holds any JSON value. */
-	static final String JSON_VALUE = "google.protobuf.Value";
 
 	private static final Map<String, ValueMessage> BY_NAME = Stream.of(values())
 		.collect(Collectors.toMap((each) -> each.fullName, (each) -> each));
@@ -63,10 +58,10 @@ enum ValueMessage {
 
 	/**
 	 * Returns the Java value of a message.
+	 * @param parts the values of its fields
 	 * @return the value, or {@code null} for a date that lacks its year, month or day
 	 */
-	@Nullable Object read(Message message) {
-		List<Object> parts = message.getDescriptorForType().getFields().stream().map(message::getField).toList();
+	@Nullable Object read(List<Object> parts) {
 		try {
 			return switch (this) {
 				case TIMESTAMP -> Instant.ofEpochSecond((long) parts.get(0), (int) parts.get(1));
@@ -76,7 +71,10 @@ enum ValueMessage {
 				case TIME_OF_DAY ->
 					LocalTime.of((int) parts.get(0), (int) parts.get(1), (int) parts.get(2), (int) parts.get(3));
 				case TEXT_DECIMAL -> parts.contains("") ? BigDecimal.ZERO : Scalars.toDecimal(parts.get(0));
-				case BINARY_DECIMAL -> Scalars.decimal(((ByteString) parts.get(0)).toByteArray(), (int) parts.get(2));
+				case BINARY_DECIMAL -> {
+					byte[] digits = ((ByteString) parts.get(0)).toByteArray();
+					yield Scalars.decimal(digits, 0, digits.length, (int) parts.get(2));
+				}
 			};
 		}
 		catch (DateTimeException | ArithmeticException ex) {
@@ -84,15 +82,10 @@ enum ValueMessage {
 		}
 	}
 
-	/** Creates a message from what {@link Scalars#unwrap} took out of a JSON node. */
-	Message create(Descriptor type, Object value) {
-		List<Object> parts = parts(value);
-		DynamicMessage.Builder message = DynamicMessage.newBuilder(type);
-		type.getFields().forEach((field) -> message.setField(field, parts.get(field.getIndex())));
-		return message.build();
-	}
-
-	private List<Object> parts(Object value) {
+	/**
+	 * Gives the values of the fields for what {@link Scalars#unwrap} took out of a node.
+	 */
+	List<Object> parts(Object value) {
 		return switch (this) {
 			case TIMESTAMP -> {
 				Instant time = Scalars.toInstant(value);

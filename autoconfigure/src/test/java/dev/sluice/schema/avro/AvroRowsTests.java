@@ -173,6 +173,9 @@ class AvroRowsTests {
 					['float','double']                           | 0.1234567890123  | 0.1234567890123
 					['bytes','int','string']                     | '1234'           | '1234'
 					'int'                                        | '17'             | 17
+					['null','int']                               | ''               | null
+					['null','string']                            | ''               | ''
+					'boolean'                                    | 'TRUE'           | true
 					'double'                                     | 'NaN'            | 'NaN'
 					{'type':'bytes','logicalType':'big-decimal'} | 1.230            | 1.230
 					{'type':'long','logicalType':'timestamp-millis'} | '2027-01-01T01:00:00.0019+01:00' | '2027-01-01T00:00:00.001Z'
@@ -220,7 +223,8 @@ class AvroRowsTests {
 		byte[] record = HexFormat.of().parseHex("00%08x%s".formatted(id, payload.replace(" ", "")));
 
 		for (Class<?> rows : List.of(JsonNode.class, GenericRecord.class)) {
-			assertThatExceptionOfType(SerializationException.class).isThrownBy(() -> read(format(rows), record))
+			assertThatExceptionOfType(SerializationException.class)
+				.isThrownBy(() -> read(format(rows).logicalTypes(true), record))
 				.withMessageContaining(message);
 		}
 	}
