@@ -3,14 +3,15 @@ package dev.sluice.schema;
 import java.time.Duration;
 import java.util.Set;
 
-import dev.sluice.schema.RegistryApi.UnknownSchemaException;
-import dev.sluice.schema.internal.BoundedCache;
-import dev.sluice.schema.internal.PayloadReader;
-import dev.sluice.schema.internal.PayloadReader.Decoder;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
+
+import dev.sluice.schema.RegistryApi.UnknownSchemaException;
+import dev.sluice.schema.internal.BoundedCache;
+import dev.sluice.schema.internal.PayloadReader;
+import dev.sluice.schema.internal.PayloadReader.Decoder;
 
 /**
  * Takes the schema id off a record and decodes the rest. It serves one Kafka client,
@@ -40,6 +41,10 @@ final class RecordReader<T> {
 
 	private final BoundedCache<CacheKey, Lookup<T>> lookups = new BoundedCache<>();
 
+	// Saves the cache look-up for nearly every record. A race is harmless: it is
+	// immutable.
+	private @Nullable Recent<T> recent;
+
 	RecordReader(String schemaType, PayloadReader<T> payloads, Set<String> ignoredRules, SubjectResolver subjects) {
 		this.schemaType = schemaType;
 		this.payloads = payloads;
@@ -65,6 +70,10 @@ final class RecordReader<T> {
 			return this.withoutSchema;
 		}
 		CacheKey key = new CacheKey(topic, SchemaId.read(id, offset));
+		Recent<T> recent = this.recent;
+		if (recent != null && recent.key().equals(key)) {
+			return recent.decoder();
+		}
 		Lookup<T> lookup = this.lookups.get(key, this::lookUp);
 		if (lookup.isExpired()) {
 			this.lookups.removeIf(key, Lookup::isExpired);
@@ -73,6 +82,7 @@ final class RecordReader<T> {
 		if (lookup.decoder() == null) {
 			throw new SerializationException(lookup.problem());
 		}
+		this.recent = new Recent<>(key, lookup.decoder());
 		return lookup.decoder();
 	}
 
@@ -101,6 +111,9 @@ final class RecordReader<T> {
 	}
 
 	private record CacheKey(String topic, SchemaId id) {
+	}
+
+	private record Recent<T>(CacheKey key, Decoder<T> decoder) {
 	}
 
 	/** A schema's decoder, or the reason why records that name the schema are bad. */

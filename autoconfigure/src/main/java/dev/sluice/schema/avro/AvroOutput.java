@@ -1,7 +1,5 @@
 package dev.sluice.schema.avro;
 
-import java.nio.charset.StandardCharsets;
-
 import org.apache.avro.Schema;
 
 import dev.sluice.schema.internal.BinaryOutput;
@@ -32,13 +30,16 @@ final class AvroOutput extends BinaryOutput {
 		return this.attempts < FREE_ATTEMPTS + (long) ATTEMPTS_PER_BYTE * this.largestSize;
 	}
 
-	void writeString(String text) {
-		writeWithLength(text.getBytes(StandardCharsets.UTF_8));
+	@Override
+	protected void writeLength(int length) {
+		writeZigZag(length);
 	}
 
-	void writeWithLength(byte[] bytes) {
-		writeZigZag(bytes.length);
-		write(bytes, 0, bytes.length);
+	/** Writes a decimal's digits as {@code bytes}, as few as hold them. */
+	void writeUnscaled(long digits) {
+		int length = (Long.SIZE - Long.numberOfLeadingZeros(digits ^ (digits >> 63))) / Byte.SIZE + 1;
+		writeLength(length);
+		writeLittleEndian(Long.reverseBytes(digits) >>> (Long.SIZE - length * Byte.SIZE), length);
 	}
 
 	/** Writes a value of type {@code bytes} or {@code fixed}. */

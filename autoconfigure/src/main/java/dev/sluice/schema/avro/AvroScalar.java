@@ -10,6 +10,7 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.UUID;
+import java.util.function.ToLongFunction;
 
 import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
@@ -30,6 +31,9 @@ enum AvroScalar {
 	TIMESTAMP(Instant.class), LOCAL_TIMESTAMP(LocalDateTime.class);
 
 	private static final long NANOS_PER_SECOND = 1_000_000_000;
+
+	/** A long holds every number of so many digits. */
+	private static final int LONG_DIGITS = 18;
 
 	private final Class<?> javaClass;
 
@@ -76,7 +80,7 @@ enum AvroScalar {
 
 	/** Creates a reader whose values have the {@link #javaClass}. */
 	ValueReader reader(Schema schema) {
-		long perSecond = (isTemporal() && this != DATE) ? unitsPerSecond(schema) : 0;
+		long perSecond = isTemporal() ? unitsPerSecond(schema) : 0;
 		return switch (this) {
 			case BOOLEAN -> AvroInput::readBoolean;
 			case INT -> AvroInput::readInt;
@@ -104,45 +108,60 @@ enum AvroScalar {
 		};
 	}
 
-	/** Writes a Java value, or what {@link Scalars#unwrap} took out of a JSON node. */
-	void write(Schema schema, Object value, AvroOutput out) {
-		AvroScalar type = (isTemporal() && value instanceof Number) ? underlying(schema) : this;
-		switch (type) {
-			case BOOLEAN -> out.write(Scalars.toBoolean(value) ? 1 : 0);
-			case INT -> out.writeZigZag(Scalars.toInt(value));
-			case LONG -> out.writeZigZag(Scalars.toLong(value));
-			case FLOAT -> out.writeLittleEndian(Float.floatToRawIntBits(Scalars.toFloat(value)), Float.BYTES);
-			case DOUBLE -> out.writeLittleEndian(Double.doubleToRawLongBits(Scalars.toDouble(value)), Double.BYTES);
-			case STRING -> out.writeString(
-					Scalars.toText((schema.getLogicalType() instanceof LogicalTypes.Uuid) ? toUuid(value) : value));
-			case SYMBOL -> out.writeZigZag(ordinal(schema, Scalars.toText(value)));
-			case BYTES -> out.writeBytes(schema, Scalars.toBytes(value));
-			case DECIMAL -> out.writeBytes(schema, unscaled(schema, Scalars.toDecimal(value)));
-			case BIG_DECIMAL -> {
+	/** Creates a writer of Java values, and of what {@link Scalars#unwrap} gives. */
+	ValueWriter writer(Schema schema) {
+		return switch (this) {
+			case BOOLEAN -> (value, out, depth) -> out.write(Scalars.toBoolean(value) ? 1 : 0);
+			case INT -> (value, out, depth) -> out.writeZigZag(Scalars.toInt(value));
+			case LONG -> (value, out, depth) -> out.writeZigZag(Scalars.toLong(value));
+			case FLOAT -> (value, out, depth) -> out.writeLittleEndian(Float.floatToRawIntBits(Scalars.toFloat(value)),
+					Float.BYTES);
+			case DOUBLE -> (value, out, depth) -> out
+				.writeLittleEndian(Double.doubleToRawLongBits(Scalars.toDouble(value)), Double.BYTES);
+			case STRING -> (schema.getLogicalType() instanceof LogicalTypes.Uuid)
+					? (value, out, depth) -> out.writeString(toUuid(value).toString())
+					: (value, out, depth) -> out.writeString(Scalars.toText(value));
+			case SYMBOL -> (value, out, depth) -> out.writeZigZag(ordinal(schema, Scalars.toText(value)));
+			case BYTES -> (value, out, depth) -> out.writeBytes(schema, Scalars.toBytes(value));
+			case DECIMAL -> (value, out, depth) -> writeDecimal(schema, Scalars.toDecimal(value), out);
+			case BIG_DECIMAL -> (value, out, depth) -> {
 				BigDecimal decimal = Scalars.toDecimal(value);
 				AvroOutput parts = new AvroOutput();
 				parts.writeWithLength(decimal.unscaledValue().toByteArray());
 				parts.writeZigZag(decimal.scale());
 				out.writeWithLength(parts.toByteArray());
-			}
-			case FIXED_UUID -> {
+			};
+			case FIXED_UUID -> (value, out, depth) -> {
 				UUID uuid = toUuid(value);
 				out.writeBytes(schema,
 						ByteBuffer.allocate(16)
 							.putLong(uuid.getMostSignificantBits())
 							.putLong(uuid.getLeastSignificantBits())
 							.array());
+			};
+			case DATE, TIME, TIMESTAMP, LOCAL_TIMESTAMP -> temporalWriter(schema);
+		};
+	}
+
+	private ValueWriter temporalWriter(Schema schema) {
+		long perSecond = unitsPerSecond(schema);
+		ToLongFunction<Object> units = switch (this) {
+			case DATE -> (value) -> Scalars.toInt(Scalars.toDate(value).toEpochDay());
+			case TIME -> (value) -> Scalars.toTime(value).toNanoOfDay() / (NANOS_PER_SECOND / perSecond);
+			case TIMESTAMP -> (value) -> sinceEpoch(Scalars.toInstant(value), perSecond);
+			default -> (value) -> sinceEpoch(Scalars
+				.parsed(value, LocalDateTime.class, LocalDateTime::parse, "an ISO 8601 date and time without an offset")
+				.toInstant(ZoneOffset.UTC), perSecond);
+		};
+		ValueWriter numbers = underlying(schema).writer(schema);
+		return (value, out, depth) -> {
+			if (value instanceof Number) {
+				numbers.writePresent(value, out, depth);
 			}
-			case DATE -> out.writeZigZag(Scalars.toInt(Scalars.toDate(value).toEpochDay()));
-			case TIME ->
-				out.writeZigZag(Scalars.toTime(value).toNanoOfDay() / (NANOS_PER_SECOND / unitsPerSecond(schema)));
-			case TIMESTAMP -> out.writeZigZag(sinceEpoch(Scalars.toInstant(value), unitsPerSecond(schema)));
-			case LOCAL_TIMESTAMP -> {
-				LocalDateTime time = Scalars.parsed(value, LocalDateTime.class, LocalDateTime::parse,
-						"an ISO 8601 date and time without an offset");
-				out.writeZigZag(sinceEpoch(time.toInstant(ZoneOffset.UTC), unitsPerSecond(schema)));
+			else {
+				out.writeZigZag(units.applyAsLong(value));
 			}
-		}
+		};
 	}
 
 	static UUID toUuid(Object value) {
@@ -158,21 +177,26 @@ enum AvroScalar {
 		return schema.getEnumOrdinal(symbol);
 	}
 
-	private static byte[] unscaled(Schema schema, BigDecimal value) {
+	private static void writeDecimal(Schema schema, BigDecimal value, AvroOutput out) {
 		LogicalTypes.Decimal type = (LogicalTypes.Decimal) schema.getLogicalType();
 		BigDecimal scaled = value.setScale(Math.min(type.getScale(), Scalars.MAX_DIGITS), RoundingMode.DOWN);
 		if (scaled.scale() != type.getScale() || scaled.compareTo(value) != 0
 				|| scaled.precision() > type.getPrecision()) {
 			throw new MismatchException("must fit " + AvroSchemas.describe(schema) + " without rounding");
 		}
-		byte[] digits = scaled.unscaledValue().toByteArray();
-		if (schema.getType() != Schema.Type.FIXED) {
-			return digits;
+		if (schema.getType() == Schema.Type.FIXED) {
+			byte[] digits = scaled.unscaledValue().toByteArray();
+			byte[] padded = new byte[schema.getFixedSize()];
+			Arrays.fill(padded, (byte) ((value.signum() < 0) ? -1 : 0));
+			System.arraycopy(digits, 0, padded, padded.length - digits.length, digits.length);
+			out.writeBytes(schema, padded);
 		}
-		byte[] padded = new byte[schema.getFixedSize()];
-		Arrays.fill(padded, (byte) ((value.signum() < 0) ? -1 : 0));
-		System.arraycopy(digits, 0, padded, padded.length - digits.length, digits.length);
-		return padded;
+		else if (scaled.precision() <= LONG_DIGITS) {
+			out.writeUnscaled(scaled.scaleByPowerOfTen(scaled.scale()).longValue());
+		}
+		else {
+			out.writeWithLength(scaled.unscaledValue().toByteArray());
+		}
 	}
 
 	private static long unitsPerSecond(Schema schema) {

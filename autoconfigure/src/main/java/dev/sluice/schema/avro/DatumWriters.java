@@ -103,15 +103,17 @@ final class DatumWriters {
 
 	private static ValueWriter scalar(Schema schema) {
 		AvroScalar type = AvroScalar.underlying(schema);
+		ValueWriter writer = type.writer(schema);
 		return (value, out, depth) -> {
 			// Unlike in plain JSON, text stands for no other type.
 			if (value instanceof String && type != AvroScalar.SYMBOL) {
 				throw new MismatchException("must be " + schema.getFullName() + ", not a string");
 			}
-			type.write(schema, unwrap(value), out);
+			writer.writePresent(unwrap(value), out, depth);
 		};
 	}
 
+	@SuppressWarnings("EnumOrdinal") // A generated enum has the order of its schema.
 	private static Object unwrap(Object value) {
 		if (value instanceof Number) {
 			return value;
@@ -128,15 +130,9 @@ final class DatumWriters {
 	private ValueWriter converted(Schema schema, ValueWriter raw) {
 		LogicalType logical = schema.getLogicalType();
 		if (AvroModels.convertsToBigDecimal(this.model.getConversionFor(logical))) {
-			AvroScalar type = AvroScalar.of(schema);
-			return (value, out, depth) -> {
-				if (value instanceof BigDecimal) {
-					type.write(schema, value, out);
-				}
-				else {
-					raw.writePresent(value, out, depth);
-				}
-			};
+			ValueWriter decimals = AvroScalar.of(schema).writer(schema);
+			return (value, out, depth) -> ((value instanceof BigDecimal) ? decimals : raw).writePresent(value, out,
+					depth);
 		}
 		return (value, out, depth) -> raw.write(toRaw(value, schema), out, depth);
 	}

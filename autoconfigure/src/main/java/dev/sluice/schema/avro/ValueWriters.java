@@ -29,10 +29,7 @@ final class ValueWriters {
 			case UNION -> new UnionWriter(schema, this::compile);
 			case ARRAY -> array(compile(schema.getElementType()));
 			case MAP -> map((key, out, depth) -> out.writeString(Scalars.toText(key)), compile(schema.getValueType()));
-			default -> {
-				AvroScalar type = AvroScalar.of(schema);
-				yield (value, out, depth) -> type.write(schema, value, out);
-			}
+			default -> AvroScalar.of(schema).writer(schema);
 		};
 	}
 

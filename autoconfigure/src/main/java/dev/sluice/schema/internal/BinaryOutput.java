@@ -1,6 +1,7 @@
 package dev.sluice.schema.internal;
 
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /**
@@ -46,6 +47,44 @@ public abstract class BinaryOutput extends OutputStream {
 		for (int i = 0; i < length; i++) {
 			write((int) (bits >>> (8 * i)));
 		}
+	}
+
+	/** Writes the length of a string or of bytes. */
+	protected abstract void writeLength(int length);
+
+	public final void writeWithLength(byte[] bytes) {
+		writeLength(bytes.length);
+		write(bytes, 0, bytes.length);
+	}
+
+	/**
+	 * Writes text as UTF-8, after its length.
+	 * @param text the text
+	 * @throws MismatchException if UTF-8 cannot hold it
+	 */
+	public final void writeString(String text) {
+		int mark = this.size;
+		int length = text.length();
+		writeLength(length);
+		reserve(length);
+		byte[] bytes = this.data;
+		int start = this.size;
+		int bits = 0;
+		for (int i = 0; i < length; i++) {
+			char next = text.charAt(i);
+			bytes[start + i] = (byte) next;
+			bits |= next;
+		}
+		if (bits < 0x80) {
+			this.size += length;
+			return;
+		}
+		if (bits >= Character.MIN_SURROGATE
+				&& text.codePoints().anyMatch((each) -> Character.getType(each) == Character.SURROGATE)) {
+			throw new MismatchException("has half of a surrogate pair, which UTF-8 cannot hold");
+		}
+		this.size = mark;
+		writeWithLength(text.getBytes(StandardCharsets.UTF_8));
 	}
 
 	public final byte[] toByteArray() {

@@ -219,22 +219,16 @@ public final class Scalars {
 	}
 
 	public static String toText(Object value) {
+		if (value instanceof String text) {
+			return text;
+		}
 		if (value instanceof Enum<?> constant) {
 			return constant.name();
 		}
-		if (!(value instanceof String || value instanceof CharSequence || value instanceof UUID)) {
+		if (!(value instanceof CharSequence || value instanceof UUID)) {
 			throw new MismatchException("must be a string");
 		}
-		String text = value.toString();
-		for (int i = 0; i < text.length(); i++) {
-			if (Character.isSurrogate(text.charAt(i))) {
-				if (Character.isBmpCodePoint(text.codePointAt(i))) {
-					throw new MismatchException("has half of a surrogate pair, which UTF-8 cannot hold");
-				}
-				i++;
-			}
-		}
-		return text;
+		return value.toString();
 	}
 
 	public static byte[] toBytes(Object value) {

@@ -1,7 +1,5 @@
 package dev.sluice.schema.protobuf;
 
-import java.nio.charset.StandardCharsets;
-
 import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.Descriptors.FieldDescriptor;
@@ -39,7 +37,7 @@ final class ProtobufOutput extends BinaryOutput {
 	/** Writes a value without its tag. An enum is given as its number. */
 	void writeScalar(FieldDescriptor.Type type, Object value) {
 		switch (type) {
-			case STRING -> writeWithLength(((String) value).getBytes(StandardCharsets.UTF_8));
+			case STRING -> writeString((String) value);
 			case BYTES -> writeWithLength(((ByteString) value).toByteArray());
 			case BOOL -> write((boolean) value ? 1 : 0);
 			case INT32, INT64, UINT64, ENUM -> writeVarint(((Number) value).longValue());
@@ -53,9 +51,9 @@ final class ProtobufOutput extends BinaryOutput {
 		}
 	}
 
-	private void writeWithLength(byte[] bytes) {
-		writeVarint(bytes.length);
-		write(bytes, 0, bytes.length);
+	@Override
+	protected void writeLength(int length) {
+		writeVarint(length);
 	}
 
 }

@@ -3,13 +3,16 @@ package dev.sluice.schema.avro;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import org.apache.avro.LogicalTypes;
 import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
@@ -114,6 +117,20 @@ class DatumTests {
 		row.put(0, new BigDecimal("1.50"));
 		assertThat(serde.deserializer().deserialize(this.topic, serde.serializer().serialize(this.topic, row)).get(0))
 			.isEqualTo(new BigDecimal("1.50"));
+	}
+
+	@Test
+	void aDecimalOfAnyLengthHasTheBytesThatAvroGivesIt() {
+		Schema schema = LogicalTypes.decimal(30, 2).addToSchema(Schema.create(Schema.Type.BYTES));
+		AvroSerde<BigDecimal> serde = AvroFormat.of(client, BigDecimal.class).schema(schema.toString()).serde();
+		for (int bits = 0; bits < 80; bits++) {
+			BigInteger edge = BigInteger.ONE.shiftLeft(bits);
+			for (BigInteger digits : List.of(edge, edge.negate(), edge.not(), edge.subtract(BigInteger.ONE))) {
+				byte[] record = serde.serializer().serialize(this.topic, new BigDecimal(digits, 2));
+				assertThat(Arrays.copyOfRange(record, 5, record.length)).isEqualTo(digits.toByteArray());
+				assertThat(serde.deserializer().deserialize(this.topic, record)).isEqualTo(new BigDecimal(digits, 2));
+			}
+		}
 	}
 
 	static Stream<Arguments> valuesThatDoNotFit() {
