@@ -106,6 +106,8 @@ public final class FileSource<T> extends SourceConnector<T> {
 
 		private @Nullable Path positionDirectory;
 
+		private Duration positionRetention = Duration.ofDays(7);
+
 		private Duration settleTime = Duration.ofSeconds(2);
 
 		private boolean delete;
@@ -171,6 +173,16 @@ public final class FileSource<T> extends SourceConnector<T> {
 		 */
 		public Builder<T> positionDirectory(Path directory) {
 			this.positionDirectory = directory;
+			return this;
+		}
+
+		/**
+		 * Sets how long a position is kept after its file is gone, by default seven days.
+		 * A file that comes back later is read as a new one.
+		 */
+		public Builder<T> positionRetention(Duration time) {
+			Checks.require(!time.isNegative(), "positionRetention must not be negative");
+			this.positionRetention = time;
 			return this;
 		}
 
@@ -292,8 +304,8 @@ public final class FileSource<T> extends SourceConnector<T> {
 			CsvSettings csv = new CsvSettings(this.charset, this.separator, this.skipLines, this.columns,
 					this.optionalColumns, this.locale, this.dateFormat, this.zone);
 			return new FileSource<>(
-					new InputSettings(input, this.glob, this.groupId, this.positionDirectory, this.settleTime, true,
-							this.delete, this.moveTo),
+					new InputSettings(input, this.glob, this.groupId, this.positionDirectory, this.positionRetention,
+							this.settleTime, true, this.delete, this.moveTo),
 					new ParseSettings(this.type, this.mapping, this.format, this.maxGzipRatio, csv), this.runtime);
 		}
 

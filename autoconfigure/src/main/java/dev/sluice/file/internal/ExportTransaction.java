@@ -112,9 +112,18 @@ final class ExportTransaction implements Transaction, PositionStore {
 		}
 	}
 
+	@Override
+	public synchronized void revise(Revision revision) {
+		try {
+			this.folder.state.revise(revision);
+		}
+		catch (IOException ex) {
+			throw fail(ex);
+		}
+	}
+
 	// Whoever takes over a partition fences its owner wholly. So this writer goes on
-	// under
-	// a new name, with the partitions that it loads next.
+	// under a new name, with the partitions that it loads next.
 	@Override
 	public synchronized void revoke() {
 		this.owner = newOwner();

@@ -108,7 +108,20 @@ final class FileLister {
 
 		});
 		files.sort(Comparator.comparing(InputFile::name));
+		requireDistinctNames(files);
 		return files;
+	}
+
+	// Bytes that the JVM cannot decode all become the same character, and a name is what
+	// a position is kept under.
+	private static void requireDistinctNames(List<InputFile> sorted) {
+		for (int i = 1; i < sorted.size(); i++) {
+			if (sorted.get(i).name().equals(sorted.get(i - 1).name())) {
+				throw new SluiceException("Two files are both seen as " + FileErrors.printable(sorted.get(i).path())
+						+ ", because their names do not fit the JVM's locale. Rename one, or start the JVM with "
+						+ "LANG=C.UTF-8. Files whose names read differently after that are read as new files.");
+			}
+		}
 	}
 
 	private static boolean isIgnored(Path path) {

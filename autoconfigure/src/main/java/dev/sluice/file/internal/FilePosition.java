@@ -1,6 +1,7 @@
 package dev.sluice.file.internal;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Map;
 
 import dev.sluice.flow.SluiceException;
@@ -33,9 +34,22 @@ record FilePosition(long size, String stamp, String checksum, long next, boolean
 		return new FilePosition(file.size(), file.stamp(), checksum, 1, false);
 	}
 
-	Position toStored() {
-		return new Position(KIND, VERSION, Map.of("size", String.valueOf(this.size), "stamp", this.stamp, "checksum",
-				this.checksum, "next", String.valueOf(this.next), "done", String.valueOf(this.done)));
+	/**
+	 * Says whether a source of this folder has stored a position. Older ones do not tell.
+	 */
+	static boolean isIn(Path folder, Position stored) {
+		return stored.kind().equals(KIND) && stored.version() == VERSION
+				&& idOf(folder).equals(stored.fields().get("folder"));
+	}
+
+	private static String idOf(Path folder) {
+		return Integer.toHexString(folder.toAbsolutePath().normalize().toString().hashCode());
+	}
+
+	Position toStored(Path folder) {
+		return new Position(KIND, VERSION,
+				Map.of("size", String.valueOf(this.size), "stamp", this.stamp, "checksum", this.checksum, "next",
+						String.valueOf(this.next), "done", String.valueOf(this.done), "folder", idOf(folder)));
 	}
 
 	FilePosition at(long offset, boolean ended) {

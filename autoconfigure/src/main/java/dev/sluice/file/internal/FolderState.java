@@ -1,5 +1,6 @@
 package dev.sluice.file.internal;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 import dev.sluice.flow.spi.Partition;
 import dev.sluice.flow.spi.Position;
+import dev.sluice.flow.spi.PositionStore;
 
 /**
  * All that a group has committed in a folder. Its JSON is a stored format.
@@ -77,6 +79,17 @@ record FolderState(int version, long sequence, List<PartitionState> partitions, 
 		all.replaceAll((partition, state) -> fenced.contains(state.owner())
 				? new PartitionState(state.name(), state.number(), "", state.position()) : state);
 		return new FolderState(VERSION, this.sequence, List.copyOf(all.values()), this.files);
+	}
+
+	FolderState revised(PositionStore.Revision revision) {
+		List<PartitionState> kept = new ArrayList<>();
+		byPartition().forEach((partition, state) -> {
+			Position position = (state.position() != null) ? revision.apply(partition, state.position()) : null;
+			if (position != null || state.position() == null) {
+				kept.add(new PartitionState(state.name(), state.number(), state.owner(), position));
+			}
+		});
+		return new FolderState(VERSION, this.sequence, kept, this.files);
 	}
 
 	Set<String> owners() {

@@ -2,6 +2,9 @@ package dev.sluice.file.internal;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +27,15 @@ import dev.sluice.flow.spi.ReadContext;
  */
 final class InputPositions {
 
+	private static final Duration SHORTEST_PRUNING_INTERVAL = Duration.ofSeconds(1);
+
+	private static final Duration LONGEST_PRUNING_INTERVAL = Duration.ofHours(1);
+
+	/** The source's folder. */
+	final Path folder;
+
+	private final Duration retention;
+
 	private final ReadContext context;
 
 	private final @Nullable StateFolder own;
@@ -32,10 +44,13 @@ final class InputPositions {
 
 	private boolean saves;
 
+	private long nextPruning = System.nanoTime();
+
 	InputPositions(InputSettings input, ReadContext context) {
 		String group = input.groupId();
-		Path directory = Objects.requireNonNullElseGet(input.positionDirectory(),
-				() -> input.folder().resolve(StateFolder.HIDDEN));
+		this.folder = input.folder();
+		this.retention = input.positionRetention();
+		Path directory = Objects.requireNonNullElse(input.positionDirectory(), this.folder.resolve(StateFolder.HIDDEN));
 		this.context = context;
 		this.own = (group != null) ? new StateFolder(directory.resolve("read-" + SafeNames.ofGroup(group))) : null;
 	}
@@ -60,6 +75,30 @@ final class InputPositions {
 		Map<Partition, FilePosition> positions = new HashMap<>();
 		found.forEach((partition, position) -> positions.put(partition, FilePosition.of(position)));
 		return positions;
+	}
+
+	/**
+	 * Lets the positions of missing files expire: when a session starts, and then hourly.
+	 */
+	void pruneIfDue(FileLister lister) throws IOException {
+		if (this.own == null || this.context.isDryRun() || System.nanoTime() - this.nextPruning < 0) {
+			return;
+		}
+		Duration interval = Collections.min(List.of(this.retention, LONGEST_PRUNING_INTERVAL));
+		this.nextPruning = System.nanoTime() + Math.max(interval.toNanos(), SHORTEST_PRUNING_INTERVAL.toNanos());
+		PositionExpiry expiry = new PositionExpiry(this.folder,
+				lister.list().stream().map(InputFile::name).collect(Collectors.toSet()), this.retention, Instant.now());
+		if (this.context.storesPositions()) {
+			this.context.revise(expiry);
+			return;
+		}
+		try {
+			this.saved = Map.of();
+			this.own.revise(expiry);
+		}
+		catch (IOException ex) {
+			throw new OutageException(cannotKeep(this.own, ex), ex);
+		}
 	}
 
 	void save(Map<Partition, Position> positions) {

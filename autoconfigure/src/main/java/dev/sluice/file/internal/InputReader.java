@@ -52,6 +52,8 @@ public final class InputReader<T> implements Reader<FileRecord, T> {
 
 	private final RecordParsers parsers;
 
+	private final FileLister lister;
+
 	private final SettledFiles settled;
 
 	private final InputPositions positions;
@@ -75,12 +77,13 @@ public final class InputReader<T> implements Reader<FileRecord, T> {
 		this.context = context;
 		this.format = JsonFormat.of((Type) parsing.type(), mapping);
 		this.parsers = new RecordParsers(parsing, mapping);
+		this.lister = new FileLister(input, parsing);
 		this.positions = new InputPositions(input, context);
-		if (input.groupId() != null && context.bounded() && input.canBeReadAgain()) {
+		if (input.groupId() != null && context.bounded() && !context.isDryRun() && input.canBeReadAgain()) {
 			this.lease.acquire(input, input.groupId());
 		}
 		try {
-			this.settled = new SettledFiles(input, parsing, context);
+			this.settled = new SettledFiles(input, this.lister, context);
 		}
 		catch (RuntimeException ex) {
 			this.lease.release();
@@ -125,7 +128,11 @@ public final class InputReader<T> implements Reader<FileRecord, T> {
 
 	// A stream looks again only after its commit, so no name is ever under way twice.
 	private void findFiles() throws IOException {
-		List<InputFile> files = this.uncommitted.isEmpty() ? this.settled.next() : List.of();
+		List<InputFile> files = List.of();
+		if (this.uncommitted.isEmpty()) {
+			this.positions.pruneIfDue(this.lister);
+			files = this.settled.next();
+		}
 		if (files.isEmpty()) {
 			LockSupport.parkNanos(this.settled.hasEnded() ? 0 : IDLE_NANOS);
 			return;
@@ -198,7 +205,9 @@ public final class InputReader<T> implements Reader<FileRecord, T> {
 
 	@Override
 	public Position positionAt(Partition partition, long offset) {
-		return Objects.requireNonNull(this.uncommitted.get(partition)).positionAt(offset).toStored();
+		return Objects.requireNonNull(this.uncommitted.get(partition))
+			.positionAt(offset)
+			.toStored(this.positions.folder);
 	}
 
 	@Override

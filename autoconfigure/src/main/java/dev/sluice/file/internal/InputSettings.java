@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param watches whether a stream waits for more files
  */
 public record InputSettings(Path path, @Nullable String glob, @Nullable String groupId,
-		@Nullable Path positionDirectory, Duration settleTime, boolean watches, boolean deletes,
-		@Nullable Path moveTo) {
+		@Nullable Path positionDirectory, Duration positionRetention, Duration settleTime, boolean watches,
+		boolean deletes, @Nullable Path moveTo) {
 
 	/** Says whether the input is anything but a pipe, which gives its bytes only once. */
 	public boolean canBeReadAgain() {

@@ -25,7 +25,8 @@ public final class JsonLinesConnectors implements ConnectorAdapter {
 		if (!(source instanceof JsonLinesSource<T> lines)) {
 			return null;
 		}
-		InputSettings input = new InputSettings(lines.file(), null, null, null, Duration.ZERO, false, false, null);
+		InputSettings input = new InputSettings(lines.file(), null, null, null, Duration.ZERO, Duration.ZERO, false,
+				false, null);
 		ParseSettings parsing = new ParseSettings(lines.type(), lines.mapping().orElse(null), FileFormat.JSON_LINES,
 				ParseSettings.DEFAULT_GZIP_RATIO, CsvSettings.DEFAULTS);
 		return new SourceConnector<>() {

@@ -47,8 +47,8 @@ final class SettledFiles {
 
 	private boolean ended;
 
-	SettledFiles(InputSettings input, ParseSettings parsing, ReadContext context) {
-		this.lister = new FileLister(input, parsing);
+	SettledFiles(InputSettings input, FileLister lister, ReadContext context) {
+		this.lister = lister;
 		this.settleTime = input.settleTime();
 		List<InputFile> listed;
 		try {

@@ -14,6 +14,7 @@ import java.util.UUID;
 import java.util.function.UnaryOperator;
 
 import dev.sluice.flow.SluiceException;
+import dev.sluice.flow.spi.PositionStore;
 import dev.sluice.serde.JsonException;
 import dev.sluice.serde.JsonMapping;
 
@@ -63,6 +64,14 @@ record StateFolder(Path path) {
 		}
 	}
 
+	/** Changes or deletes positions, and writes nothing if all stay as they are. */
+	void revise(PositionStore.Revision revision) throws IOException {
+		FolderState state = read();
+		if (!state.revised(revision).equals(state)) {
+			update((current) -> current.revised(revision));
+		}
+	}
+
 	private boolean moveHead(String from, String to) throws IOException {
 		try {
 			Files.move(this.path.resolve(HEAD + from), this.path.resolve(HEAD + to), StandardCopyOption.ATOMIC_MOVE);
@@ -78,21 +87,21 @@ record StateFolder(Path path) {
 	private void create() throws IOException {
 		Path parent = DiskSync.createFolders(Objects.requireNonNull(this.path.toAbsolutePath().getParent()));
 		Path draft = Files.createDirectory(parent.resolve("new-" + UUID.randomUUID()));
-		String id = write(draft, FolderState.EMPTY);
-		Files.createFile(draft.resolve(HEAD + id));
-		DiskSync.folder(draft);
 		try {
+			Files.createFile(draft.resolve(HEAD + write(draft, FolderState.EMPTY)));
+			DiskSync.folder(draft);
 			Files.move(draft, this.path, StandardCopyOption.ATOMIC_MOVE);
-			DiskSync.folder(parent);
 		}
 		catch (IOException ex) {
-			for (Path own : List.of(stateFile(draft, id), draft.resolve(HEAD + id), draft)) {
-				Files.deleteIfExists(own);
+			for (String name : names(draft, "*")) {
+				Files.delete(draft.resolve(name));
 			}
+			Files.delete(draft);
 			if (!Files.exists(this.path)) {
 				throw ex;
 			}
 		}
+		DiskSync.folder(parent);
 	}
 
 	private Head current() throws IOException {

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ThreadFactory;
@@ -17,6 +18,7 @@ import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.spi.DestinationConnector;
 import dev.sluice.flow.spi.Partition;
 import dev.sluice.flow.spi.Position;
+import dev.sluice.flow.spi.PositionStore;
 import dev.sluice.flow.spi.ReadContext;
 import dev.sluice.flow.spi.Reader;
 import dev.sluice.flow.spi.SessionClosingException;
@@ -126,6 +128,15 @@ final class SessionContext implements ReadContext, WriteContext {
 	@Override
 	public boolean storesPositions() {
 		return pipeline().checkpointer.storesPositions();
+	}
+
+	@Override
+	public void revise(PositionStore.Revision revision) {
+		Transaction holder = pipeline().checkpointer.holder();
+		if (holder != null) {
+			holder.recover();
+			Objects.requireNonNull(holder.positions()).revise(revision);
+		}
 	}
 
 	@Override

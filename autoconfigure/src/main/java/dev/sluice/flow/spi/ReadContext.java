@@ -71,6 +71,14 @@ public interface ReadContext extends RunContext {
 	}
 
 	/**
+	 * Changes or deletes the positions that a destination stores, for a source whose
+	 * partitions go away. Call it while all that was polled is committed.
+	 * @param revision is shown each position of the group
+	 */
+	default void revise(PositionStore.Revision revision) {
+	}
+
+	/**
 	 * Lets a reader forget what it keeps for {@link Reader#positionAt} during a long
 	 * transaction.
 	 * @param partition a partition that the reader has polled

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import org.jspecify.annotations.Nullable;
+
 import dev.sluice.flow.SluiceException;
 
 /**
@@ -27,6 +29,18 @@ final class PositionFormat {
 	static byte[] key(Key key) {
 		ArrayNode array = JsonNodeFactory.instance.arrayNode();
 		return bytes(array.add(key.group()).add(key.source()).add(key.split()));
+	}
+
+	/** Gives {@code null} for another group's key, and for one that is not Sluice's. */
+	static @Nullable Key keyInGroup(byte[] key, String group) {
+		try {
+			JsonNode parts = JSON.readTree(key);
+			return group.equals(parts.path(0).textValue())
+					? new Key(group, parts.path(1).asText(), parts.path(2).asText()) : null;
+		}
+		catch (IOException ex) {
+			return null;
+		}
 	}
 
 	static byte[] value(String position) {

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.function.Function;
 
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -81,9 +82,9 @@ final class PositionsTopic {
 		return new TopicAdmin(cluster).describe(NAME).map((found) -> new PositionsTopic(cluster));
 	}
 
-	ProducerRecord<byte[], byte[]> record(PositionFormat.Key key, String position) {
+	ProducerRecord<byte[], byte[]> record(PositionFormat.Key key, @Nullable String position) {
 		return new ProducerRecord<>(NAME, PARTITION.partition(), PositionFormat.key(key),
-				PositionFormat.value(position));
+				(position != null) ? PositionFormat.value(position) : null);
 	}
 
 	/** Says whether someone has set the topic up so that positions expire. */
@@ -122,6 +123,15 @@ final class PositionsTopic {
 	Map<PositionFormat.Key, Position> read(Collection<PositionFormat.Key> keys) {
 		Map<ByteBuffer, PositionFormat.Key> wanted = new HashMap<>();
 		keys.forEach((key) -> wanted.put(ByteBuffer.wrap(PositionFormat.key(key)), key));
+		return read((key) -> wanted.get(ByteBuffer.wrap(key)));
+	}
+
+	/** Reads the latest committed positions of a group. */
+	Map<PositionFormat.Key, Position> readGroup(String group) {
+		return read((key) -> PositionFormat.keyInGroup(key, group));
+	}
+
+	private Map<PositionFormat.Key, Position> read(Function<byte[], PositionFormat.@Nullable Key> wanted) {
 		// Any group's open transaction holds up a read_committed consumer. A first pass
 		// finds out how far the second must read, which for a new group is not at all.
 		long end = scan(IsolationLevel.READ_UNCOMMITTED, null, wanted).values()
@@ -142,7 +152,7 @@ final class PositionsTopic {
 	}
 
 	private Map<PositionFormat.Key, Message<byte[]>> scan(IsolationLevel isolation, @Nullable Long upTo,
-			Map<ByteBuffer, PositionFormat.Key> wanted) {
+			Function<byte[], PositionFormat.@Nullable Key> wanted) {
 		return this.cluster.call("read topic " + NAME, () -> {
 			Map<PositionFormat.Key, Message<byte[]>> latest = new HashMap<>();
 			try (TopicScan scan = new TopicScan(this.cluster, isolation, () -> false)) {
@@ -150,7 +160,7 @@ final class PositionsTopic {
 						: scan.consumer().endOffsets(List.of(PARTITION)).getOrDefault(PARTITION, 0L);
 				scan.read(PARTITION, 0, end, (record) -> {
 					byte[] bytes = record.keyBytes();
-					PositionFormat.Key key = (bytes != null) ? wanted.get(ByteBuffer.wrap(bytes)) : null;
+					PositionFormat.Key key = (bytes != null) ? wanted.apply(bytes) : null;
 					if (key != null) {
 						latest.put(key, record);
 					}

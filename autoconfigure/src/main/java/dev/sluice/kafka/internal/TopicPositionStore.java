@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -35,7 +36,8 @@ final class TopicPositionStore implements TransactionPositions {
 
 	private @Nullable PositionsTopic topic;
 
-	private Map<Partition, Position> moved = Map.of();
+	/** What the next commit writes. An empty value deletes a position. */
+	private final Map<Partition, Optional<Position>> moved = new HashMap<>();
 
 	TopicPositionStore(KafkaProducer<byte[], byte[]> producer, ClusterConnection cluster, String group,
 			boolean usersOwnId) {
@@ -47,7 +49,25 @@ final class TopicPositionStore implements TransactionPositions {
 
 	@Override
 	public Map<Partition, Position> load(Set<Partition> partitions) {
-		return read(topic(), this.group, partitions);
+		Map<Partition, Position> positions = read(topic(), this.group, partitions);
+		for (Partition partition : partitions) {
+			positions.compute(partition,
+					(key, stored) -> this.moved.getOrDefault(key, Optional.ofNullable(stored)).orElse(null));
+		}
+		return positions;
+	}
+
+	@Override
+	public void revise(Revision revision) {
+		topic().readGroup(this.group)
+			.forEach((key, stored) -> Position.tryFromJson(stored.text()).ifPresent((position) -> {
+				Partition partition = new Partition(key.source(), Integer.parseInt(key.split()));
+				Position revised = revision.apply(partition, position);
+				this.moved.remove(partition);
+				if (!position.equals(revised)) {
+					this.moved.put(partition, Optional.ofNullable(revised));
+				}
+			}));
 	}
 
 	static Map<Partition, Position> read(PositionsTopic topic, String group, Set<Partition> partitions) {
@@ -95,7 +115,7 @@ final class TopicPositionStore implements TransactionPositions {
 
 	@Override
 	public void store(Map<Partition, Position> positions) {
-		this.moved = positions;
+		positions.forEach((partition, position) -> this.moved.put(partition, Optional.of(position)));
 	}
 
 	@Override
@@ -103,8 +123,8 @@ final class TopicPositionStore implements TransactionPositions {
 		if (!this.moved.isEmpty()) {
 			List<ProducerRecord<byte[], byte[]>> records = new ArrayList<>();
 			this.moved.forEach((partition, position) -> records
-				.add(topic().record(keyOf(this.group, partition), position.toJson())));
-			this.moved = Map.of();
+				.add(topic().record(keyOf(this.group, partition), position.map(Position::toJson).orElse(null))));
+			this.moved.clear();
 			begin.run();
 			PositionsTopic.write(this.producer, records);
 		}
