@@ -33,6 +33,13 @@ public abstract class Engine {
 	protected abstract Run start(Plan plan, Consumer<Run> owner);
 
 	/**
+	 * Prepares a series, and opens no connection yet.
+	 * @param plan what each of its runs is to do
+	 * @return the series
+	 */
+	protected abstract Series open(Plan plan);
+
+	/**
 	 * Lists dead letters on the calling thread.
 	 * @param plan a dry run of the source that a replay would read
 	 * @param limit how many at most
@@ -47,6 +54,21 @@ public abstract class Engine {
 	 */
 	protected static void attachResult(SluiceException failure, RunResult result) {
 		failure.initResult(result);
+	}
+
+	/** The engine's side of a {@link RunSeries}. */
+	public interface Series {
+
+		/**
+		 * Starts a run, once the one before has ended.
+		 * @param owner is given the run before it starts, and may refuse it by throwing
+		 * @return the run
+		 */
+		Run start(Consumer<Run> owner);
+
+		/** Closes what is kept between runs. A later run connects anew. */
+		void disconnect();
+
 	}
 
 }

@@ -238,6 +238,15 @@ public class Network {
 	}
 
 	/**
+	 * Starts a series, for many small runs from a topic. Most of a small run's time goes
+	 * to connecting and joining the group, which a series does only in its first.
+	 * @return the series, which the caller closes
+	 */
+	public final RunSeries open() {
+		return new RunSeries(plan(Plan.Mode.RUN), this::checkCaller);
+	}
+
+	/**
 	 * Reads what {@link #execute()} would read and runs the steps on it, but opens no
 	 * destination, and creates and commits nothing. It does not join the source's group.
 	 * @return what a real run would have done, if its destinations took every row

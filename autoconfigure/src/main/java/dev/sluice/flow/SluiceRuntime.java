@@ -8,11 +8,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Supplier;
 
-import dev.sluice.serde.JsonMapping;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
+
+import dev.sluice.serde.JsonMapping;
 
 /**
  * Owns an application's runs: it gives them their listeners, mapper and worker threads,
@@ -31,6 +32,8 @@ public final class SluiceRuntime {
 	private final @Nullable ThreadFactory workers;
 
 	private final Set<Run> runs = ConcurrentHashMap.newKeySet();
+
+	private final Set<Engine.Series> series = ConcurrentHashMap.newKeySet();
 
 	/** The threads that have started runs. */
 	private final Set<Thread> callers = Collections.newSetFromMap(new WeakHashMap<>());
@@ -106,6 +109,7 @@ public final class SluiceRuntime {
 				logger.warn("Run {} failed while the application was stopping: {}", run.name(), ex.getMessage());
 			}
 		}
+		this.series.forEach(Engine.Series::disconnect);
 	}
 
 	/**
@@ -155,6 +159,14 @@ public final class SluiceRuntime {
 
 	@Nullable ThreadFactory workers() {
 		return this.workers;
+	}
+
+	void add(Engine.Series opened) {
+		this.series.add(opened);
+	}
+
+	void remove(Engine.Series closed) {
+		this.series.remove(closed);
 	}
 
 	/** Takes charge of a run that is about to start. */

@@ -2,7 +2,6 @@ package dev.sluice.flow.internal;
 
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -45,23 +44,25 @@ final class Checkpointer {
 	private final @Nullable StoredPositions storeOfRealRun;
 
 	/** What the store has been given since the partitions were last restored. */
-	private final Map<Partition, Position> stored = new HashMap<>();
+	private final Map<Partition, Position> stored;
 
-	private final Set<Partition> restored = new HashSet<>();
+	private final Set<Partition> restored;
 
 	final CheckpointSchedule schedule;
 
 	private RecordCounts committed = RecordCounts.ZERO;
 
-	Checkpointer(RunScope run, Reader<Object, Object> reader, Participants participants, InFlightRecords inFlight,
+	Checkpointer(RunScope run, Reader<Object, Object> reader, OpenConnectors connectors, InFlightRecords inFlight,
 			StopSignal stop) {
 		this.run = run;
 		this.reader = reader;
-		this.participants = participants;
+		this.participants = connectors.participants;
+		this.stored = connectors.stored;
+		this.restored = connectors.restored;
 		this.inFlight = inFlight;
 		this.stop = stop;
 		this.positions = new Positions(reader);
-		this.transactions = participants.transactions()
+		this.transactions = this.participants.transactions()
 			.stream()
 			.sorted(Comparator.comparingLong(this::rankOf))
 			.toList();

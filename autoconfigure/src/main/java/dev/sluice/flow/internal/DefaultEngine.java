@@ -25,7 +25,29 @@ public final class DefaultEngine extends Engine {
 
 	@Override
 	public Run start(Plan plan, Consumer<Run> owner) {
-		ActiveRun run = new ActiveRun(new RunScope(plan, this.clock), Engine::attachResult);
+		return start(new RunScope(plan, this.clock, null), owner);
+	}
+
+	@Override
+	protected Series open(Plan plan) {
+		ConnectorKeeper keeper = new ConnectorKeeper(plan.name(), this.clock);
+		return new Series() {
+
+			@Override
+			public Run start(Consumer<Run> owner) {
+				return DefaultEngine.start(new RunScope(plan, DefaultEngine.this.clock, keeper), owner);
+			}
+
+			@Override
+			public void disconnect() {
+				keeper.disconnect();
+			}
+
+		};
+	}
+
+	private static Run start(RunScope scope, Consumer<Run> owner) {
+		ActiveRun run = new ActiveRun(scope, Engine::attachResult);
 		owner.accept(run);
 		run.start();
 		return run;

@@ -138,9 +138,21 @@ final class Participants {
 	void close() {
 		List<Participant> reversed = new ArrayList<>(this.writers);
 		Collections.reverse(reversed);
-		Stream.of(this.machinery, this.steps, reversed, this.readers)
-			.flatMap(List::stream)
-			.forEach((participant) -> quietly("close", participant::close));
+		closeSteps();
+		close(reversed);
+		close(this.readers);
+	}
+
+	/** Closes all that belongs to one run of a series alone. */
+	void closeSteps() {
+		close(this.machinery);
+		close(this.steps);
+		this.machinery.clear();
+		this.steps.clear();
+	}
+
+	private void close(List<? extends Participant> some) {
+		some.forEach((participant) -> quietly("close", participant::close));
 	}
 
 	private void quietly(String action, Runnable call) {

@@ -58,22 +58,23 @@ final class Pipeline {
 	private volatile boolean caughtUp;
 
 	/** Opens everything. If this throws, the caller closes the participants so far. */
-	@SuppressWarnings("unchecked") // The engine passes values on without looking at them.
-	Pipeline(RunScope run, StopSignal stop, Participants participants, SessionThreads threads) {
+	Pipeline(RunScope run, StopSignal stop, OpenConnectors connectors) {
 		Plan plan = run.plan;
-		SessionContext context = new SessionContext(run, stop, participants, threads);
+		SessionContext context = connectors.context;
+		Participants participants = connectors.participants;
+		SessionThreads threads = connectors.threads;
 		this.run = run;
 		this.stop = stop;
 		this.participants = participants;
-		OpenDestinations destinations = new OpenDestinations(plan, context);
-		this.reader = participants.addReader((Reader<Object, Object>) run.source.open(context));
-		context.opened(this.reader);
-		Writer<Object> letters = destinations.open(participants);
+		OpenConnectors.Opened open = connectors.open(run.source);
+		OpenDestinations destinations = open.destinations();
+		Writer<Object> letters = open.letters();
+		this.reader = open.reader();
 		this.poller = new SourcePoller(this.reader, (plan.limit() == Long.MAX_VALUE) ? () -> Long.MAX_VALUE
 				: () -> Math.max(0, plan.limit() - context.taken()));
 		this.inFlight = new InFlightRecords(this.poller, plan.bufferRecords(), plan.bufferBytes(), stop::wake);
 		this.memory = new MemoryBudget(plan.bufferBytes(), stop);
-		this.checkpointer = new Checkpointer(run, this.reader, participants, this.inFlight, stop);
+		this.checkpointer = new Checkpointer(run, this.reader, connectors, this.inFlight, stop);
 		DeliveryCheck check = DeliveryCheck.of(plan, this.reader, destinations.writersByName(),
 				this.checkpointer.holder(), this.checkpointer.isTransactional());
 		check.enforce(plan);

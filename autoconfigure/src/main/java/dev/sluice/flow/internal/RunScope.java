@@ -30,6 +30,9 @@ final class RunScope {
 
 	final RunProgress progress;
 
+	/** In a series, holds the reader and the writers between its runs. */
+	final @Nullable ConnectorKeeper keeper;
+
 	final RedoLog redo = new RedoLog();
 
 	/** The positions of the last commit, for a source whose positions nobody stores. */
@@ -49,7 +52,8 @@ final class RunScope {
 	/** The outage that ended an earlier session, until a later one gets somewhere. */
 	volatile @Nullable SluiceException earlierOutage;
 
-	RunScope(Plan plan, RunClock clock) {
+	RunScope(Plan plan, RunClock clock, @Nullable ConnectorKeeper keeper) {
+		this.keeper = keeper;
 		this.plan = plan;
 		this.clock = clock;
 		this.source = Connectors.of(plan.source());

@@ -1,10 +1,7 @@
 package dev.sluice.flow.internal;
 
-import java.time.Duration;
+import java.util.Optional;
 import java.util.OptionalLong;
-
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 import dev.sluice.flow.ConnectionLostException;
 import dev.sluice.flow.SluiceException;
@@ -19,26 +16,15 @@ import dev.sluice.flow.spi.RetryTransactionException;
  */
 final class Session {
 
-	private static final Logger logger = LoggerFactory.getLogger(Session.class);
-
-	/** How long closing waits for threads that have been told to end. */
-	private static final Duration THREADS_END = Duration.ofSeconds(2);
-
 	private final RunScope run;
 
 	private final StopSignal stop;
-
-	private final Participants participants;
-
-	private final SessionThreads threads;
 
 	private boolean sourceEnded;
 
 	Session(RunScope run) {
 		this.run = run;
 		this.stop = new StopSignal(run.clock);
-		this.participants = new Participants(run.plan);
-		this.threads = new SessionThreads(run.plan.name(), this.stop::fail);
 	}
 
 	/**
@@ -48,8 +34,9 @@ final class Session {
 	 * @throws SluiceException if the session failed
 	 */
 	boolean work(Runnable onOpened) {
+		OpenConnectors connectors = keptConnectors().orElseGet(() -> new OpenConnectors(this.run, this.stop));
 		try {
-			Pipeline pipeline = new Pipeline(this.run, this.stop, this.participants, this.threads);
+			Pipeline pipeline = new Pipeline(this.run, this.stop, connectors);
 			onOpened.run();
 			State state = State.READING;
 			while (state != State.CLOSED) {
@@ -57,13 +44,28 @@ final class Session {
 			}
 		}
 		finally {
-			close();
+			close(connectors);
 		}
 		SluiceException failure = this.stop.failure();
 		if (failure != null) {
 			throw failure;
 		}
 		return this.sourceEnded;
+	}
+
+	/** Takes over the reader and the writers of a series' last run, if they will do. */
+	private Optional<OpenConnectors> keptConnectors() {
+		OpenConnectors kept = (this.run.keeper != null) ? this.run.keeper.take() : null;
+		boolean resumed = false;
+		try {
+			resumed = kept != null && kept.resume(this.run, this.stop);
+			return resumed ? Optional.ofNullable(kept) : Optional.empty();
+		}
+		finally {
+			if (kept != null && !resumed) {
+				kept.close();
+			}
+		}
 	}
 
 	private State step(State state, Pipeline pipeline) {
@@ -208,15 +210,16 @@ final class Session {
 		return State.CLOSED;
 	}
 
-	private void close() {
+	private void close(OpenConnectors connectors) {
 		this.stop.close();
 		this.run.outage = null;
-		this.participants.close();
-		this.threads.join(THREADS_END);
-		if (!this.threads.haveEnded()) {
-			logger.warn("{}: a step or a destination has not yet returned. Its source is not read again until it has.",
-					this.run.plan.name());
-			this.run.history.linger(this.threads);
+		ConnectorKeeper keeper = this.run.keeper;
+		if (keeper != null && this.sourceEnded && this.stop.failure() == null && !this.run.isStopping()
+				&& connectors.suspend(this.run)) {
+			keeper.keep(connectors);
+		}
+		else {
+			connectors.close();
 		}
 	}
 

@@ -31,9 +31,9 @@ import dev.sluice.serde.JsonMapping;
  */
 final class SessionContext implements ReadContext, WriteContext {
 
-	private final RunScope run;
+	private volatile RunScope run;
 
-	private final StopSignal stop;
+	private volatile StopSignal stop;
 
 	private final Participants participants;
 
@@ -53,6 +53,17 @@ final class SessionContext implements ReadContext, WriteContext {
 		this.participants = participants;
 		this.threads = threads;
 		this.classifier = new FailureClassifier(run.plan);
+	}
+
+	/** Hands a series' connectors to another run, or to none that is at work. */
+	void serve(RunScope next, StopSignal nextStop) {
+		this.run = next;
+		this.stop = nextStop;
+		this.pipeline = null;
+	}
+
+	StopSignal stopSignal() {
+		return this.stop;
 	}
 
 	void opened(Reader<?, ?> opened) {
@@ -154,6 +165,9 @@ final class SessionContext implements ReadContext, WriteContext {
 	public void revoke(Duration patience) {
 		if (this.pipeline != null) {
 			this.pipeline.drain.forRevocation(patience);
+		}
+		else {
+			this.participants.revoke();
 		}
 	}
 

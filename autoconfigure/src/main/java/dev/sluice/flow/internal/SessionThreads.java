@@ -75,6 +75,12 @@ final class SessionThreads {
 		}
 	}
 
+	/** Stops watching asynchronous calls that have ended, and says whether all have. */
+	boolean forgetCalls() {
+		this.callsEnded.removeIf(BooleanSupplier::getAsBoolean);
+		return this.callsEnded.isEmpty();
+	}
+
 	boolean haveEnded() {
 		return this.threads.stream().noneMatch(Thread::isAlive)
 				&& this.callsEnded.stream().allMatch(BooleanSupplier::getAsBoolean);

@@ -108,6 +108,7 @@ final class AssignedPartitions implements ConsumerRebalanceListener {
 	}
 
 	void position(PartitionCursor cursor) {
+		cursor.forgetLeftover();
 		this.consumer.seek(cursor.topicPartition, cursor.position);
 		this.unpositioned.remove(cursor.topicPartition);
 		this.cursors.put(cursor.topicPartition, cursor);
@@ -123,6 +124,17 @@ final class AssignedPartitions implements ConsumerRebalanceListener {
 
 	boolean hasChanged() {
 		return this.changed;
+	}
+
+	/** Has the fetcher look at the assignment again, as after a rebalance. */
+	void review() {
+		this.changed = true;
+	}
+
+	/** Leaves the group, and stays ready to join it again. */
+	void unsubscribe() {
+		this.consumer.unsubscribe();
+		this.joined = false;
 	}
 
 	void acceptChange() {

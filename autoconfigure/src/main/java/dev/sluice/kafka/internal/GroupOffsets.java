@@ -54,6 +54,9 @@ final class GroupOffsets {
 	/** The offsets that this member has committed since it got its partitions. */
 	private final Map<TopicPartition, Long> confirmed = new HashMap<>();
 
+	/** The offsets that the group had, or that this member has committed since. */
+	private final Map<TopicPartition, Long> known = new HashMap<>();
+
 	private long lastKeepAlive = System.nanoTime();
 
 	/** Whether a transaction may have committed later offsets than the latest. */
@@ -85,6 +88,7 @@ final class GroupOffsets {
 		try {
 			Map<TopicPartition, OffsetAndMetadata> offsets = fetch(partitions, FETCH_ATTEMPT);
 			this.waited = Duration.ZERO;
+			offsets.forEach((partition, offset) -> this.known.put(partition, offset.offset()));
 			return Optional.of(offsets);
 		}
 		catch (TimeoutException ex) {
@@ -146,7 +150,16 @@ final class GroupOffsets {
 		this.latest.putAll(starts);
 	}
 
+	/** Says whether committing these offsets would move none of the group's. */
+	boolean hasAll(Map<TopicPartition, Long> offsets) {
+		return offsets.entrySet()
+			.stream()
+			.allMatch((offset) -> offset.getValue().equals(this.known.get(offset.getKey()))
+					|| (offset.getValue() == 0 && !this.known.containsKey(offset.getKey())));
+	}
+
 	void revokeAll() {
+		this.known.clear();
 		this.latest.clear();
 		this.confirmed.clear();
 	}
@@ -217,6 +230,7 @@ final class GroupOffsets {
 	void committed(Map<TopicPartition, Long> offsets) {
 		if (!offsets.isEmpty()) {
 			this.confirmed.putAll(offsets);
+			this.known.putAll(offsets);
 			this.onCommit.accept(withMetadata(offsets));
 		}
 	}

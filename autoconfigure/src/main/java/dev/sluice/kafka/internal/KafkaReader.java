@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
@@ -31,7 +32,7 @@ import dev.sluice.flow.spi.Failures;
 import dev.sluice.flow.spi.Partition;
 import dev.sluice.flow.spi.Position;
 import dev.sluice.flow.spi.ReadContext;
-import dev.sluice.flow.spi.Reader;
+import dev.sluice.flow.spi.ReusableReader;
 import dev.sluice.internal.TopicOffset;
 import dev.sluice.kafka.GroupTimeoutException;
 
@@ -40,7 +41,7 @@ import dev.sluice.kafka.GroupTimeoutException;
  *
  * @param <T> the type of the rows
  */
-public final class KafkaReader<T> implements Reader<byte[], T> {
+public final class KafkaReader<T> implements ReusableReader<byte[], T> {
 
 	private final SourceSettings<T> settings;
 
@@ -56,6 +57,8 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 
 	private final RecordFetcher fetcher;
 
+	private final IdleMember idleMember;
+
 	private final boolean empty;
 
 	private final boolean detached;
@@ -63,6 +66,9 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 	private final boolean findsNewTopics;
 
 	private final String action;
+
+	/** While a series is out of its group, the member id that it had. */
+	private @Nullable String formerMemberId;
 
 	private KafkaReader(SourceSettings<T> settings, ReadContext context, SourceClient<T> client, String groupId,
 			String reset) {
@@ -86,6 +92,7 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 		this.group = new GroupMember(consumer, this.cluster, groupId, partitions, resolver, topicIds,
 				this.decoder::committed);
 		this.fetcher = new RecordFetcher(consumer, settings, context, client.deserializer(), this.group, resolver, run);
+		this.idleMember = new IdleMember(this.group);
 		this.empty = partitions.isEmpty();
 		if (this.empty) {
 			return;
@@ -188,6 +195,37 @@ public final class KafkaReader<T> implements Reader<byte[], T> {
 	@Override
 	public void keepAlive() {
 		this.cluster.call(this.action, this.fetcher::keepAlive);
+	}
+
+	@Override
+	public boolean idle(Duration idleFor) {
+		if (this.empty || this.formerMemberId != null) {
+			return !this.empty;
+		}
+		keepAlive();
+		if (!this.idleMember.shouldLeave(idleFor)) {
+			return true;
+		}
+		// A transactional id holds the member id, which only the new protocol keeps.
+		if (ClientSettings.text(this.cluster.settings(), ConsumerConfig.GROUP_PROTOCOL_CONFIG, "").equals("classic")) {
+			return false;
+		}
+		this.formerMemberId = this.group.metadata().memberId();
+		this.fetcher.unsubscribe();
+		return true;
+	}
+
+	@Override
+	public boolean startNextRun() {
+		if (this.empty
+				|| (this.matching != null && !this.group.topicIds().topics().equals(Set.copyOf(this.matching.list())))
+				|| !this.group.topicIds().areUnchanged(this.group.partitions().size())) {
+			return false;
+		}
+		String former = this.formerMemberId;
+		this.formerMemberId = null;
+		this.cluster.call(this.action, (former != null) ? this.fetcher::rejoin : this.fetcher::moveEnds);
+		return former == null || former.equals(this.group.metadata().memberId());
 	}
 
 	@Override

@@ -88,7 +88,7 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 		String groupId = context.groupId();
 		if (member != null) {
 			this.positions = member.clusterId().equals(cluster.clusterId())
-					? new TransactionOffsets(producer, cluster, member, lookups) : null;
+					? new TransactionOffsets(producer, cluster, member, lookups, context.bounded()) : null;
 		}
 		else {
 			this.positions = (groupId != null) ? new TopicPositionStore(producer, cluster, groupId, ids == null) : null;
@@ -199,7 +199,7 @@ final class KafkaTransaction extends RecordSender implements Transaction {
 	public void commit(Checkpoint checkpoint) {
 		try {
 			if (this.positions != null) {
-				this.positions.send(this::begin);
+				this.positions.send(this.open, this::begin);
 			}
 			if (this.open) {
 				this.producer.commitTransaction();

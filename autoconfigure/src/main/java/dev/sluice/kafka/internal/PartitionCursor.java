@@ -21,6 +21,9 @@ final class PartitionCursor {
 	static final Comparator<TopicPartition> ORDER = Comparator.comparing(TopicPartition::topic)
 		.thenComparingInt(TopicPartition::partition);
 
+	/** What a polled record's objects take beside its bytes. */
+	private static final int RECORD_OVERHEAD = 200;
+
 	final TopicPartition topicPartition;
 
 	final Partition partition;
@@ -39,6 +42,12 @@ final class PartitionCursor {
 
 	/** What is left of this partition's share of the run's limit. */
 	long quota = Long.MAX_VALUE;
+
+	/** The records from the position on that the consumer has handed out already. */
+	List<ConsumerRecord<byte[], byte[]>> leftover = List.of();
+
+	/** The consumer's own position after the leftover. */
+	long polledUpTo;
 
 	PartitionCursor(TopicPartition topicPartition, long position, long end) {
 		this.topicPartition = topicPartition;
@@ -97,6 +106,32 @@ final class PartitionCursor {
 		this.quota -= taken.size();
 		this.position = Math.max(this.position, Math.min(next, this.end));
 		return new Batch<>(this.partition, taken, this.position);
+	}
+
+	/**
+	 * Keeps the polled records that were not taken.
+	 * @return false if there are none, or they are incomplete or too large
+	 */
+	boolean keepLeftover(List<ConsumerRecord<byte[], byte[]>> records, long next, long mostBytes) {
+		int first = records.size();
+		long bytes = 0;
+		for (; first > 0 && records.get(first - 1).offset() >= this.position; first--) {
+			ConsumerRecord<byte[], byte[]> record = records.get(first - 1);
+			bytes += RECORD_OVERHEAD + record.serializedKeySize() + record.serializedValueSize();
+			for (org.apache.kafka.common.header.Header header : record.headers()) {
+				bytes += HeaderLists.sizeOf(header.key(), header.value());
+			}
+			if (bytes > mostBytes || RawDeserializer.wasDropped(record)) {
+				return false;
+			}
+		}
+		this.leftover = List.copyOf(records.subList(first, records.size()));
+		this.polledUpTo = next;
+		return !this.leftover.isEmpty();
+	}
+
+	void forgetLeftover() {
+		this.leftover = List.of();
 	}
 
 }

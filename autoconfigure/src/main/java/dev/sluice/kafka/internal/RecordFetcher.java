@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.LogTruncationException;
@@ -33,7 +34,12 @@ final class RecordFetcher {
 
 	private static final Duration QUIET_POLL = Duration.ofMillis(500);
 
-	private final long opened = System.nanoTime();
+	/** The most that all cursors together keep of records that were polled too early. */
+	private static final long LEFTOVER_BYTES = 8 << 20;
+
+	private long opened = System.nanoTime();
+
+	private long lastPoll = this.opened;
 
 	private final KafkaConsumer<byte[], byte[]> consumer;
 
@@ -117,6 +123,31 @@ final class RecordFetcher {
 		return this;
 	}
 
+	void unsubscribe() {
+		this.assignment.unsubscribe();
+	}
+
+	/** Begins the next run of a series that has left its group. */
+	RecordFetcher rejoin() {
+		this.opened = System.nanoTime();
+		this.run.ends = null;
+		return join();
+	}
+
+	/** Begins the next run of a series that has stayed in its group. */
+	RecordFetcher moveEnds() {
+		// Runs that are empty or served from leftovers do not poll, and so hear of no
+		// rebalance.
+		if (System.nanoTime() - this.lastPoll >= POLL.toNanos()) {
+			idle(Duration.ZERO);
+		}
+		Map<TopicPartition, Long> fixed = this.resolver.ends(this.group.partitions());
+		this.run.ends = fixed;
+		cursors().forEach((cursor) -> cursor.end = fixed.getOrDefault(cursor.topicPartition, 0L));
+		this.assignment.review();
+		return this;
+	}
+
 	/** Takes all partitions without a group, in place of {@link #join()}. */
 	RecordFetcher assignAll() {
 		this.consumer.assign(this.group.partitions());
@@ -168,8 +199,39 @@ final class RecordFetcher {
 			shareLimit();
 			wanted = wanted();
 		}
+		List<Batch<byte[]>> leftovers = takeLeftovers();
+		if (!leftovers.isEmpty()) {
+			return leftovers;
+		}
 		this.assignment.fetchOnly(wanted);
 		return fetch();
+	}
+
+	private List<Batch<byte[]>> takeLeftovers() {
+		List<Batch<byte[]>> batches = new ArrayList<>();
+		long left = left();
+		for (PartitionCursor cursor : cursors()) {
+			if (left > 0 && cursor.wantsRecords() && !cursor.leftover.isEmpty()) {
+				Batch<byte[]> batch = take(cursor, cursor.leftover, cursor.polledUpTo, left);
+				left -= batch.records().size();
+				batches.add(batch);
+			}
+		}
+		return batches;
+	}
+
+	/**
+	 * Keeps what was polled too early for the cursor's next turn, which in a series is
+	 * the next run. Seeking back would throw away the rest of the fetch as well.
+	 */
+	private Batch<byte[]> take(PartitionCursor cursor, List<ConsumerRecord<byte[], byte[]>> records, long next,
+			long most) {
+		Batch<byte[]> batch = cursor.take(records, next, most, this.until, this.selection);
+		cursor.forgetLeftover();
+		if (cursor.position < next && !cursor.keepLeftover(records, next, LEFTOVER_BYTES / cursors().size())) {
+			this.consumer.seek(cursor.topicPartition, cursor.position);
+		}
+		return batch;
 	}
 
 	private List<Batch<byte[]>> fetch() {
@@ -188,12 +250,7 @@ final class RecordFetcher {
 		for (Map.Entry<TopicPartition, OffsetAndMetadata> polled : records.nextOffsets().entrySet()) {
 			PartitionCursor cursor = this.assignment.cursors().get(polled.getKey());
 			if (cursor != null) {
-				long next = polled.getValue().offset();
-				Batch<byte[]> batch = cursor.take(records.records(polled.getKey()), next, left, this.until,
-						this.selection);
-				if (cursor.position < next && !cursor.hasEnded()) {
-					this.consumer.seek(cursor.topicPartition, cursor.position);
-				}
+				Batch<byte[]> batch = take(cursor, records.records(polled.getKey()), polled.getValue().offset(), left);
 				left -= batch.records().size();
 				batches.add(batch);
 				this.liveness.gotRecords();
@@ -203,6 +260,7 @@ final class RecordFetcher {
 	}
 
 	private ConsumerRecords<byte[], byte[]> pollConsumer(Duration wait) {
+		this.lastPoll = System.nanoTime();
 		this.deserializer.startPoll();
 		try {
 			return this.consumer.poll(wait);

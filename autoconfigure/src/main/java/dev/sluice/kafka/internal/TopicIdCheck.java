@@ -1,6 +1,7 @@
 package dev.sluice.kafka.internal;
 
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -88,6 +89,22 @@ final class TopicIdCheck {
 		return !storedId.equals(zero) && !current.equals(zero) && !storedId.equals(current);
 	}
 
+	/**
+	 * Says whether the topics are the ones that they were, and have so many partitions in
+	 * all.
+	 */
+	boolean areUnchanged(int partitions) {
+		this.deserializer.takeMetadataUpdate();
+		this.lastCheck = System.nanoTime();
+		Collection<TopicDescription> found = new TopicAdmin(this.cluster).describeAll(this.topics).values();
+		return this.failure == null && found.stream().mapToInt((topic) -> topic.partitions().size()).sum() == partitions
+				&& found.stream().noneMatch((topic) -> isOutdated(topic.name(), idIn(topic).toString()));
+	}
+
+	private static Uuid idIn(TopicDescription topic) {
+		return Objects.requireNonNullElse(topic.topicId(), Uuid.ZERO_UUID);
+	}
+
 	void verifyAfterMetadataUpdate() {
 		if (this.failure != null || this.deserializer.takeMetadataUpdate()) {
 			verify();
@@ -137,7 +154,7 @@ final class TopicIdCheck {
 							+ this.cluster.address() + " any more.",
 					null);
 		}
-		Uuid id = Objects.requireNonNullElse(found.topicId(), Uuid.ZERO_UUID);
+		Uuid id = idIn(found);
 		boolean recreated = isOutdated(topic, id.toString());
 		if (!id.equals(Uuid.ZERO_UUID)) {
 			this.run.topicIds.put(topic, id);

@@ -119,7 +119,7 @@ final class TopicPositionStore implements TransactionPositions {
 	}
 
 	@Override
-	public void send(Runnable begin) {
+	public void send(boolean hasRows, Runnable begin) {
 		if (!this.moved.isEmpty()) {
 			List<ProducerRecord<byte[], byte[]>> records = new ArrayList<>();
 			this.moved.forEach((partition, position) -> records

@@ -30,6 +30,8 @@ final class TransactionOffsets implements TransactionPositions {
 
 	private final OffsetBackup backup;
 
+	private final boolean bounded;
+
 	/**
 	 * When all offsets were last committed, or empty if another transaction commits them.
 	 */
@@ -40,7 +42,8 @@ final class TransactionOffsets implements TransactionPositions {
 	private Map<TopicPartition, Long> sent = Map.of();
 
 	TransactionOffsets(KafkaProducer<byte[], byte[]> producer, ClusterConnection cluster, GroupMember group,
-			BackgroundThread lookups) {
+			BackgroundThread lookups, boolean bounded) {
+		this.bounded = bounded;
 		this.producer = producer;
 		this.group = group;
 		this.backup = new OffsetBackup(cluster, group, producer, lookups);
@@ -64,7 +67,6 @@ final class TransactionOffsets implements TransactionPositions {
 	 */
 	private Map<TopicPartition, Long> due() {
 		Map<TopicPartition, Long> offsets = new HashMap<>(this.moved);
-		this.moved = Map.of();
 		long now = System.nanoTime();
 		boolean renew = this.lastFullCommit.isEmpty() ? !offsets.isEmpty()
 				: now - this.lastFullCommit.getAsLong() >= GroupOffsets.KEEP_ALIVE_INTERVAL;
@@ -76,8 +78,11 @@ final class TransactionOffsets implements TransactionPositions {
 	}
 
 	@Override
-	public void send(Runnable begin) {
-		this.sent = due();
+	public void send(boolean hasRows, Runnable begin) {
+		// An empty run makes no transaction. Its reader still renews the group's offsets.
+		boolean empty = this.bounded && !hasRows && this.group.offsets().hasAll(this.moved);
+		this.sent = empty ? Map.of() : due();
+		this.moved = Map.of();
 		if (!this.sent.isEmpty()) {
 			begin.run();
 			List<ProducerRecord<byte[], byte[]>> copies = this.backup.records(this.sent);

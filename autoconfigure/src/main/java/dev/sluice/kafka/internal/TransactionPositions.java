@@ -10,10 +10,11 @@ interface TransactionPositions extends PositionStore {
 
 	/**
 	 * Sends the positions that are due.
+	 * @param hasRows whether the transaction is open already
 	 * @param begin opens the transaction unless it is open, and is run only if there is
 	 * something to send
 	 */
-	void send(Runnable begin);
+	void send(boolean hasRows, Runnable begin);
 
 	/** Learns that the transaction has committed what was last sent. */
 	default void committed() {
