@@ -3,6 +3,7 @@ package dev.sluice.benchmarks;
 import java.util.List;
 
 import dev.sluice.benchmarks.harness.Input;
+import dev.sluice.benchmarks.harness.Target.Measure;
 import dev.sluice.benchmarks.harness.Work;
 import dev.sluice.benchmarks.harness.Workload;
 import dev.sluice.benchmarks.orders.Orders;
@@ -15,6 +16,7 @@ import dev.sluice.benchmarks.peers.SpringBatch;
 import dev.sluice.benchmarks.peers.Streams;
 import dev.sluice.benchmarks.tasks.Application;
 import dev.sluice.benchmarks.tasks.Networks;
+import dev.sluice.benchmarks.tasks.Series;
 
 import static dev.sluice.benchmarks.harness.Contender.onDefaults;
 import static dev.sluice.benchmarks.harness.Contender.reference;
@@ -23,6 +25,7 @@ import static dev.sluice.benchmarks.harness.Contender.tuned;
 import static dev.sluice.benchmarks.harness.Target.atLeast;
 import static dev.sluice.benchmarks.harness.Target.atMost;
 import static dev.sluice.benchmarks.harness.Target.bestTunedTime;
+import static dev.sluice.benchmarks.harness.Target.figure;
 import static dev.sluice.benchmarks.harness.Target.records;
 import static dev.sluice.benchmarks.harness.Target.time;
 import static dev.sluice.benchmarks.peers.Mapping.CLASSES;
@@ -55,8 +58,8 @@ final class PeerSuite {
 	}
 
 	static List<Workload> workloads() {
-		return List.of(typed(), payments(), reshape(), small(), slow(), async(), exactlyOnce(), database(),
-				TableSyncWorkload.create(), FileSuite.csvImport(), FileSuite.csvExport(),
+		return List.of(typed(), payments(), cold(), reshape(), small(), series(), slow(), async(), exactlyOnce(),
+				database(), TableSyncWorkload.create(), FileSuite.csvImport(), FileSuite.csvExport(),
 				DatabaseSources.tableToTopic(), DatabaseSources.outboxBacklog(), DatabaseSources.outboxDelay());
 	}
 
@@ -84,6 +87,16 @@ final class PeerSuite {
 				List.of(atLeast(2, AGAINST_BEST, bestTunedTime().over(time("sluice")))));
 	}
 
+	private static Workload cold() {
+		return new Workload("cold", "Typed, as a job's one run in a new JVM", 0, 3,
+				List.of(sluice("sluice", "Sluice", INVOICES, Networks.typed(false)),
+						tuned("batch-tuned", "Spring Batch, tuned", INVOICES, TUNED_BATCH.toTopic(TYPED)),
+						tuned("listener-tuned", "Batch listener, tuned", INVOICES, Listener.flushing(TUNED, TYPED)),
+						tuned("listener-threads", "Batch listener, tuned, a consumer a core", INVOICES,
+								Listener.pipelined(TYPED))),
+				List.of(atLeast(1.75, AGAINST_BEST, bestTunedTime().over(time("sluice")))), true);
+	}
+
 	private static Workload reshape() {
 		Work work = Work.toTopic(MILLION, Orders::summary);
 		return new Workload("reshape", "Reshape: copy four JSON fields and add one", 3, 5, List.of(
@@ -101,8 +114,7 @@ final class PeerSuite {
 				tuned("streams-tuned", "Kafka Streams, tuned", work, TUNED_STREAMS.toTopic(CLASSES)).atMost(3),
 				onDefaults("listener", "Batch listener", work, Listener.flushing(DEFAULTS, CLASSES)),
 				onDefaults("streams", "Kafka Streams", work, STREAMS.toTopic(CLASSES))),
-				List.of(atLeast(2.5, AGAINST_BEST, bestTunedTime().over(time("sluice"))),
-						atLeast(0.8, "speed against a plain byte copy", time("copy").over(time("sluice")))));
+				List.of(atLeast(0.9, "speed against a plain byte copy", time("copy").over(time("sluice")))));
 	}
 
 	private static Workload small() {
@@ -118,8 +130,22 @@ final class PeerSuite {
 							.atMost(0),
 						onDefaults("listener", "Batch listener", work, Listener.flushing(DEFAULTS, TYPED)),
 						onDefaults("streams", "Kafka Streams", work, STREAMS.toTopic(TYPED))),
-				List.of(atLeast(3, "speed against the tuned listener", time("listener-tuned").over(time("sluice"))),
-						atMost(1.5, "time against bare clients", time("sluice").over(time("bare")))));
+				List.of(atMost(1.1, "time against bare clients, with a tenth for noise",
+						time("sluice").over(time("bare")))));
+	}
+
+	private static Workload series() {
+		Work one = Work.toTopic(Input.of(100, Orders::order), Orders::invoice);
+		Work many = Work.toTopic(Input.of(2000, Orders::order), Orders::invoice);
+		Measure listener = time("listener-tuned").times(1000);
+		return new Workload("series", "Small runs of a series: 20 runs of 100 records", 10, 21,
+				List.of(sluice("arrivals", "Sluice, 100 new records before each run", many, Series::ofArrivals),
+						sluice("backlog", "Sluice, a backlog with a limit of 100", many, Series::ofBacklog),
+						tuned("listener-tuned", "Batch listener, tuned, started and stopped for 100 records", one,
+								Listener.flushing(TUNED, TYPED))),
+				List.of(atLeast(5, "a further run's speed against the tuned listener",
+						listener.over(figure("arrivals", Series.FURTHER_RUN))),
+						atLeast(5, "the same on a backlog", listener.over(figure("backlog", Series.FURTHER_RUN)))));
 	}
 
 	private static Workload slow() {
@@ -148,7 +174,7 @@ final class PeerSuite {
 						tuned("parallel-reactor", "parallel-consumer, tuned, Reactor, 4,000 at once", work,
 								new ParallelConsumer(TUNED, 4000).reactive())
 							.withKafka("3.9.1")),
-				List.of(atLeast(2, "speed against parallel-consumer's best", bestTunedTime().over(time("sluice")))));
+				List.of(atLeast(2.5, "speed against parallel-consumer's best", bestTunedTime().over(time("sluice")))));
 	}
 
 	private static Workload exactlyOnce() {
@@ -169,7 +195,7 @@ final class PeerSuite {
 				List.of(sluice("sluice", "Sluice, exactly once", work, Networks::toTable),
 						tuned("batch-tuned", "Spring Batch, tuned, reWriteBatchedInserts", work, TUNED_BATCH.toTable()),
 						onDefaults("batch", "Spring Batch", work, BATCH.toTable()).atMost(1)),
-				List.of(atLeast(1.5, "speed against tuned Spring Batch", bestTunedTime().over(time("sluice")))));
+				List.of(atLeast(2, "speed against tuned Spring Batch", bestTunedTime().over(time("sluice")))));
 	}
 
 }

@@ -80,6 +80,12 @@ public final class Contest {
 		return entrants.stream().filter((entrant) -> !entrant.failed).map(Entrant::result).toList();
 	}
 
+	private interface Launcher {
+
+		ContenderJvm start() throws IOException;
+
+	}
+
 	private final class Entrant {
 
 		private final String name;
@@ -88,7 +94,11 @@ public final class Contest {
 
 		private final Work work;
 
-		private final ContenderJvm jvm;
+		private final Launcher launcher;
+
+		private final boolean cold;
+
+		private ContenderJvm jvm;
 
 		private final int counted;
 
@@ -105,8 +115,10 @@ public final class Contest {
 			this.work = contender.work().scaled(options.scale());
 			this.counted = Math.max(1, Math.min(options.runs(workload), contender.maxRuns()));
 			this.turns = 1 + Math.min(options.warmUps(workload) + options.runs(workload), contender.maxRuns());
-			this.jvm = new ContenderJvm(Contest.this.contenderMain, workload, contender, options.jvm(contender),
-					baseline);
+			this.cold = workload.cold();
+			this.launcher = () -> new ContenderJvm(Contest.this.contenderMain, workload, contender,
+					options.jvm(contender), baseline);
+			this.jvm = this.launcher.start();
 		}
 
 		boolean hasTurn() {
@@ -115,6 +127,10 @@ public final class Contest {
 
 		void takeTurn(Referee referee) {
 			try {
+				if (this.cold && !this.runs.isEmpty()) {
+					this.jvm.close();
+					this.jvm = this.launcher.start();
+				}
 				Map<String, Double> figures = referee.run(this.jvm, this.work);
 				this.runs.add(figures);
 				System.err.printf(Locale.ROOT, "  %s, run %d of %d: %.3f s%n", this.name, this.runs.size(), this.turns,

@@ -11,8 +11,14 @@ import java.util.List;
  * @param runs the runs that count
  * @param contenders the rows
  * @param targets what Sluice should reach
+ * @param cold whether each run has a new JVM
  */
 public record Workload(String name, String title, int warmUps, int runs, List<Contender> contenders,
-		List<Target> targets) {
+		List<Target> targets, boolean cold) {
+
+	public Workload(String name, String title, int warmUps, int runs, List<Contender> contenders,
+			List<Target> targets) {
+		this(name, title, warmUps, runs, contenders, targets, false);
+	}
 
 }
