@@ -95,6 +95,11 @@
 			<scope>provided</scope>
 		</dependency>
 		<dependency>
+			<groupId>org.springframework</groupId>
+			<artifactId>spring-expression</artifactId>
+			<optional>true</optional>
+		</dependency>
+		<dependency>
 			<groupId>de.siegmar</groupId>
 			<artifactId>fastcsv</artifactId>
 			<version>${fastcsv.version}</version>

@@ -1,10 +1,9 @@
 package dev.sluice.json;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +22,9 @@ final class BuiltInGenerators {
 			named("remove_field", BuiltInGenerators::removeField),
 			named("rename_field", BuiltInGenerators::renameField), named("mask_field", BuiltInGenerators::maskField),
 			named("filter", BuiltInGenerators::filter), named("route", BuiltInGenerators::route),
-			named("set_key", BuiltInGenerators::setKey), named("set_header", BuiltInGenerators::setHeader));
+			named("set_key", BuiltInGenerators::setKey), named("set_header", BuiltInGenerators::setHeader),
+			named("compute_field", BuiltInGenerators::computeField), named("split", Split::create),
+			named("lookup", Lookup::new));
 
 	private BuiltInGenerators() {
 	}
@@ -55,7 +56,7 @@ final class BuiltInGenerators {
 
 	private static Processor copy(ProcessorSetup setup, String sourcePath, String targetPath) {
 		Field source = setup.reads(sourcePath);
-		OutputField target = setup.writes(targetPath);
+		OutputField target = (source.path.size() == 0) ? setup.writes(targetPath) : setup.mayWrite(targetPath, false);
 		setup.copies(source, target);
 		return (record) -> record.copy(source, target);
 	}
@@ -64,7 +65,8 @@ final class BuiltInGenerators {
 		Regex regex = Regex.compile(setup.options().text("pattern"));
 		int group = regex.group(setup.options().text("group", "0"));
 		Field source = setup.reads(setup.options().text("source_field"));
-		OutputField target = setup.writesText(setup.options().text("target_field"));
+		OutputField target = setup.mayWrite(setup.options().text("target_field"), true);
+		requireOneValue(source, target.path);
 		return (record) -> {
 			String text = record.string(source);
 			String match = (text != null) ? regex.firstMatch(text, group) : null;
@@ -76,7 +78,8 @@ final class BuiltInGenerators {
 
 	private static Processor format(ProcessorSetup setup, BiFunction<String, OutputLimit, String> formatter) {
 		Field source = setup.reads(setup.options().text("source_field"));
-		OutputField target = setup.writesText(setup.options().text("target_field"));
+		OutputField target = setup.mayWrite(setup.options().text("target_field"), true);
+		requireOneValue(source, target.path);
 		setup.copies(source, target);
 		return (record) -> {
 			String text = record.string(source);
@@ -86,29 +89,26 @@ final class BuiltInGenerators {
 		};
 	}
 
-	private static Processor removeField(ProcessorSetup setup) {
-		// Every path names a value as it was before this processor, so
-		// higher indexes go first.
-		List<OutputField> fields = editedPaths(setup).sorted(JsonPath::compareHigherIndexFirst)
-			.map((path) -> setup.removes(path.text()))
-			.toList();
-		return (record) -> fields.forEach(record::remove);
+	/** Refuses a source that has several values for each value of its target. */
+	static void requireOneValue(Field source, JsonPath target) {
+		if (source.path.wildcards() > target.wildcards()) {
+			throw new TemplateException(source + " stands for several values, where it needs one",
+					"Name one element, write to a field of each element, or split the array first");
+		}
 	}
 
-	/** Reads the option "field", without the paths that another one of them covers. */
-	private static Stream<JsonPath> editedPaths(ProcessorSetup setup) {
-		List<JsonPath> outermost = new ArrayList<>();
-		for (String text : setup.options().texts("field")) {
-			JsonPath path = EditPathParser.parse(text);
-			if (outermost.stream().noneMatch((other) -> other.contains(path))) {
-				outermost.removeIf(path::contains);
-				outermost.add(path);
-			}
-		}
-		if (outermost.isEmpty()) {
-			throw new TemplateException("the option field is an empty list", "Give it at least one path");
-		}
-		return outermost.stream();
+	private static Processor computeField(ProcessorSetup setup) {
+		JsonPath path = JsonPath.parse(setup.options().text("field"));
+		Expression expression = new Expression(setup.options().text("expression"), setup, path.elements());
+		OutputField target = expression.declareWrite(setup, path);
+		return (record) -> expression.write(record, target);
+	}
+
+	private static Processor removeField(ProcessorSetup setup) {
+		return EditedFields.edit(setup, (paths) -> {
+			List<OutputField> fields = paths.stream().map(setup::removes).toList();
+			return (record) -> fields.forEach(record::remove);
+		});
 	}
 
 	private static Processor renameField(ProcessorSetup setup) {
@@ -116,7 +116,10 @@ final class BuiltInGenerators {
 	}
 
 	private static Processor maskField(ProcessorSetup setup) {
-		List<OutputField> fields = editedPaths(setup).map((path) -> setup.edits(path.text())).toList();
+		return EditedFields.edit(setup, (paths) -> mask(setup, paths.stream().map(setup::edits).toList()));
+	}
+
+	private static Processor mask(ProcessorSetup setup, List<OutputField> fields) {
 		String mask = setup.options().text("mask", "****");
 		int keep = setup.options().integer("keep_last", 0);
 		if (keep < 0) {
@@ -145,7 +148,7 @@ final class BuiltInGenerators {
 	}
 
 	private static Processor filter(ProcessorSetup setup) {
-		Condition condition = new Condition(setup);
+		Predicate<JsonRecord> condition = Condition.of(setup);
 		return (record) -> {
 			if (!condition.test(record)) {
 				record.drop();
@@ -157,7 +160,7 @@ final class BuiltInGenerators {
 		String topic = setup.options().text("topic");
 		setup.routesTo(topic);
 		boolean copy = setup.options().flag("copy", false);
-		Condition condition = new Condition(setup);
+		Predicate<JsonRecord> condition = Condition.of(setup);
 		return (record) -> {
 			if (copy && condition.test(record)) {
 				record.copyTo(topic);
@@ -170,6 +173,7 @@ final class BuiltInGenerators {
 
 	private static Processor setKey(ProcessorSetup setup) {
 		Field source = setup.reads(setup.options().text("field"));
+		requireOneValue(source, JsonPath.ROOT);
 		setup.setsKey();
 		setup.exports(source, "the key");
 		return (record) -> {
@@ -188,6 +192,7 @@ final class BuiltInGenerators {
 			return (record) -> record.setHeader(name, value);
 		}
 		Field source = setup.reads(options.text("field"));
+		requireOneValue(source, JsonPath.ROOT);
 		setup.exports(source, "the header " + name);
 		return (record) -> {
 			String value = record.text(source);

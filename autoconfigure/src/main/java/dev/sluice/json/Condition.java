@@ -1,99 +1,28 @@
 package dev.sluice.json;
 
-import java.math.BigDecimal;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 
-import com.fasterxml.jackson.databind.node.JsonNodeType;
-
 /**
- * The tests that {@code filter} and {@code route} make of one input field. All that are
- * given must hold, and a missing field passes only {@code exists: false}.
+ * What {@code filter} and {@code route} ask of a record: tests of a field, or an
+ * expression.
  */
-final class Condition implements Predicate<JsonRecord> {
+final class Condition {
 
-	private final Options options;
-
-	private final Field field;
-
-	private final List<Predicate<JsonRecord>> tests = new ArrayList<>();
-
-	private final boolean negate;
-
-	Condition(ProcessorSetup setup) {
-		this.options = setup.options();
-		this.field = setup.reads(this.options.text("field"));
-		if (this.options.has("exists")) {
-			boolean exists = this.options.flag("exists", true);
-			this.tests.add((record) -> record.exists(this.field) == exists);
-		}
-		if (this.options.has("equals")) {
-			equalsOneOf(this.options.texts("equals"));
-		}
-		if (this.options.has("matches")) {
-			Regex regex = Regex.compile(this.options.text("matches"));
-			this.tests.add((record) -> {
-				String text = record.text(this.field);
-				return text != null && regex.isFoundIn(text);
-			});
-		}
-		compare("greater_than", (order) -> order > 0);
-		compare("at_least", (order) -> order >= 0);
-		compare("less_than", (order) -> order < 0);
-		compare("at_most", (order) -> order <= 0);
-		this.negate = this.options.flag("negate", false);
-		if (this.tests.isEmpty()) {
-			throw new TemplateException("it has no condition",
-					"Add exists, equals, matches, greater_than, at_least, less_than or at_most");
-		}
+	private Condition() {
 	}
 
-	// Options are text, so the field's type decides: 7.0 equals 7, and "007" does not.
-	private void equalsOneOf(List<String> wanted) {
-		Set<String> texts = new HashSet<>(wanted);
-		Set<BigDecimal> numbers = new TreeSet<>();
-		wanted.stream().filter(NumberParser::isNumber).map(BigDecimal::new).forEach(numbers::add);
-		this.tests.add((record) -> {
-			JsonNodeType type = record.type(this.field);
-			if (type == JsonNodeType.NUMBER) {
-				return numbers.contains(record.number(this.field));
-			}
-			return texts.contains((type == JsonNodeType.NULL) ? "null" : record.text(this.field));
-		});
-	}
-
-	private void compare(String option, IntPredicate order) {
-		if (this.options.has(option)) {
-			BigDecimal bound = this.options.number(option);
-			this.tests.add((record) -> {
-				BigDecimal number = record.number(this.field);
-				return number != null && order.test(number.compareTo(bound));
-			});
+	static Predicate<JsonRecord> of(ProcessorSetup setup) {
+		Options options = setup.options();
+		if (!options.has("expression")) {
+			FieldCondition condition = new FieldCondition(setup);
+			boolean negate = options.flag("negate", false);
+			return (record) -> condition.test(record, negate);
 		}
-	}
-
-	@Override
-	public boolean test(JsonRecord record) {
-		boolean holds = allTestsPass(record) != this.negate;
-		if (holds) {
-			// A value that the path could not reach may be the very one to keep out.
-			record.refuseIfOutOfReach(this.field);
+		if (options.has("field")) {
+			throw new TemplateException("it has both a field and an expression", "Give one of them");
 		}
-		return holds;
-	}
-
-	private boolean allTestsPass(JsonRecord record) {
-		for (Predicate<JsonRecord> test : this.tests) {
-			if (!test.test(record)) {
-				return false;
-			}
-		}
-		return true;
+		Predicate<JsonRecord> test = new Expression(options.text("expression"), setup, JsonPath.ROOT).asCondition();
+		return options.flag("negate", false) ? test.negate() : test;
 	}
 
 }

@@ -24,7 +24,7 @@ public final class Constant {
 	 * @throws TemplateException if that is not one JSON value
 	 */
 	public static Constant ofJson(String json) {
-		RecordEditor editor = new RecordEditor(new PathTree.Builder().build());
+		RecordEditor editor = new Fields().editors().get();
 		try {
 			editor.load(json.getBytes(StandardCharsets.UTF_8));
 		}

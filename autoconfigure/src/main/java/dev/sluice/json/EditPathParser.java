@@ -52,8 +52,7 @@ final class EditPathParser {
 	}
 
 	private static String wildcardAdvice(String text) {
-		return text.contains("*") ? ". Wildcards are not supported: name each value, or the array or object around them"
-				: "";
+		return text.contains("*") ? ". The only wildcard is [*], for each element of an array" : "";
 	}
 
 }

@@ -1,17 +1,19 @@
 package dev.sluice.json;
 
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
-
-import org.jspecify.annotations.Nullable;
 
 import dev.sluice.flow.Message;
 import dev.sluice.flow.MessageStep;
@@ -35,9 +37,7 @@ public final class JsonChain {
 	/** The size of the largest record that a chain accepts. */
 	public static final int MAX_RECORD_BYTES = 64 << 20;
 
-	private final Processor[] processors;
-
-	private final ThreadLocal<RecordEditor> editors;
+	private final Stage first;
 
 	private final Set<String> topics;
 
@@ -47,23 +47,29 @@ public final class JsonChain {
 
 	private final boolean threadSafe;
 
-	JsonChain(List<Processor> processors, ProcessorSetup.Declarations declared) {
-		PathTree paths = declared.paths.build();
-		this.processors = processors.toArray(Processor[]::new);
-		this.editors = ThreadLocal.withInitial(() -> new RecordEditor(paths));
+	private final Set<String> lookupTables;
+
+	private final Map<String, Function<String, Optional<byte[]>>> lookups;
+
+	JsonChain(Stage first, Declarations declared) {
+		this.first = first;
 		this.topics = Collections.unmodifiableSet(declared.topics);
 		this.editedInputPaths = declared.leaks.editedInputPaths();
 		this.setsKey = declared.setsKey;
 		this.threadSafe = declared.threadSafe;
+		this.lookupTables = Collections.unmodifiableSet(declared.lookupTables);
+		this.lookups = Map.of();
 	}
 
-	private JsonChain(Processor keySetter, JsonChain rest) {
-		this.processors = Stream.concat(Stream.of(keySetter), Stream.of(rest.processors)).toArray(Processor[]::new);
-		this.editors = rest.editors;
-		this.topics = rest.topics;
-		this.editedInputPaths = rest.editedInputPaths;
-		this.setsKey = true;
-		this.threadSafe = rest.threadSafe;
+	private JsonChain(JsonChain other, Stage first, boolean setsKey,
+			Map<String, Function<String, Optional<byte[]>>> lookups) {
+		this.first = first;
+		this.topics = other.topics;
+		this.editedInputPaths = other.editedInputPaths;
+		this.setsKey = setsKey;
+		this.threadSafe = other.threadSafe;
+		this.lookupTables = other.lookupTables;
+		this.lookups = lookups;
 	}
 
 	public static JsonChainBuilder builder() {
@@ -76,11 +82,46 @@ public final class JsonChain {
 	 * @return the changed chain
 	 */
 	public JsonChain withKeyFromOrigin() {
-		return new JsonChain((record) -> {
+		return new JsonChain(this, this.first.startingWith((record) -> {
 			Origin origin = record.message().origin();
 			record.setKey(origin.topic() + ":" + origin.partition() + "@" + origin.offset() + "("
 					+ record.message().timestamp() + ")");
-		}, this);
+		}), true, this.lookups);
+	}
+
+	/**
+	 * Lists the tables that its {@code lookup} processors name.
+	 * @return their names
+	 */
+	public Set<String> lookupTables() {
+		return this.lookupTables;
+	}
+
+	/**
+	 * Lists the tables that it has not been given yet.
+	 * @return their names
+	 */
+	public List<String> missingLookupTables() {
+		return this.lookupTables.stream().filter((table) -> !this.lookups.containsKey(table)).toList();
+	}
+
+	/**
+	 * Gives the {@code lookup} processors one of their tables, whose rows the
+	 * application's mapper turns into JSON. A row of {@code byte[]} is JSON already.
+	 * @param table the name that they use
+	 * @param rows finds the row of a key, as {@code lookupTable::get} does. Several
+	 * threads call it at once. It throws an {@link dev.sluice.flow.OutageException} while
+	 * it cannot answer.
+	 * @return the changed chain
+	 */
+	public JsonChain withLookup(String table, Function<String, ? extends Optional<?>> rows) {
+		if (!this.lookupTables.contains(table)) {
+			throw new TemplateException("no processor looks up in the table " + table,
+					"Name one of " + this.lookupTables);
+		}
+		Map<String, Function<String, Optional<byte[]>>> all = new HashMap<>(this.lookups);
+		all.put(table, (key) -> rows.apply(key).map(Lookup::json));
+		return new JsonChain(this, this.first, this.setsKey, all);
 	}
 
 	/**
@@ -88,10 +129,27 @@ public final class JsonChain {
 	 * @param json the input
 	 * @return the output, or empty if the record is dropped
 	 * @throws JsonRecordException if the chain cannot process it
+	 * @throws TemplateException if the chain splits, which needs {@link #processAll}
 	 */
 	public Optional<String> process(String json) {
-		return Optional.ofNullable(run(Message.of(json.getBytes(StandardCharsets.UTF_8))))
-			.map((record) -> new String(record.output(), StandardCharsets.UTF_8));
+		if (this.first.split() != null) {
+			throw new TemplateException("a chain that splits has no single output", "Call processAll");
+		}
+		return processAll(json).stream().findFirst();
+	}
+
+	/**
+	 * Processes one text with a chain that may split it.
+	 * @param json the input
+	 * @return the outputs, in order
+	 * @throws JsonRecordException if the chain cannot process it, or any of its elements
+	 */
+	public List<String> processAll(String json) {
+		refuseMissingTables();
+		List<String> outputs = new ArrayList<>();
+		run(Message.of(json.getBytes(StandardCharsets.UTF_8)),
+				(record, output) -> outputs.add(new String(output, StandardCharsets.UTF_8)));
+		return outputs;
 	}
 
 	/**
@@ -102,7 +160,7 @@ public final class JsonChain {
 	 */
 	public MessageStep<byte[], byte[]> step() {
 		refuseRoutes();
-		return new ChainStep<>(Function.identity(), JsonRecord::output);
+		return new ChainStep<>(Function.identity(), (record, output) -> output);
 	}
 
 	/**
@@ -117,13 +175,14 @@ public final class JsonChain {
 	 */
 	public <T, R> MessageStep<T, R> step(Class<T> from, Class<R> to) {
 		refuseRoutes();
+		refuseMissingTables();
 		return new TypedStep<>(from, to);
 	}
 
 	public <T, R> MessageStep<T, R> step(JsonCodec<T> from, JsonCodec<R> to) {
 		refuseRoutes();
-		return new ChainStep<>((message) -> message.withValue(from.write(message.value())), (record) -> {
-			R row = to.read(record.output());
+		return new ChainStep<>((message) -> message.withValue(from.write(message.value())), (record, output) -> {
+			R row = to.read(output);
 			if (row == null) {
 				throw new JsonRecordException("The processors wrote nothing, so there is no row to pass on");
 			}
@@ -150,6 +209,22 @@ public final class JsonChain {
 		return this.topics;
 	}
 
+	boolean setsKey() {
+		return this.setsKey;
+	}
+
+	Optional<byte[]> lookUp(String table, String key) {
+		return Objects.requireNonNull(this.lookups.get(table)).apply(key);
+	}
+
+	private void refuseMissingTables() {
+		if (this.lookups.size() < this.lookupTables.size()) {
+			throw new TemplateException(
+					"a chain looks up in " + missingLookupTables() + ", which it has not been given",
+					"Call withLookup(name, table::get) on the chain");
+		}
+	}
+
 	private void refuseRoutes() {
 		if (!this.topics.isEmpty()) {
 			throw new TemplateException("a chain that routes to " + this.topics + " is used as a plain step",
@@ -157,17 +232,9 @@ public final class JsonChain {
 		}
 	}
 
-	private @Nullable JsonRecord run(Message<byte[]> message) {
-		RecordEditor editor = this.editors.get();
-		editor.load(message.value());
-		JsonRecord record = new JsonRecord(message, editor, this.setsKey, this.topics);
-		for (Processor processor : this.processors) {
-			processor.process(record);
-			if (record.isDropped()) {
-				return null;
-			}
-		}
-		return record;
+	private void run(Message<byte[]> message, BiConsumer<JsonRecord, byte[]> outputs) {
+		WorkLimit work = new WorkLimit(message.value().length);
+		this.first.run(new JsonRecord(message, this.first.editors().get(), this, work), outputs);
 	}
 
 	/** A step whose mapper is not known until a run opens it. */
@@ -212,9 +279,10 @@ public final class JsonChain {
 
 		private final Function<Message<T>, Message<byte[]>> input;
 
-		private final Function<JsonRecord, R> output;
+		private final BiFunction<JsonRecord, byte[], R> output;
 
-		ChainStep(Function<Message<T>, Message<byte[]>> input, Function<JsonRecord, R> output) {
+		ChainStep(Function<Message<T>, Message<byte[]>> input, BiFunction<JsonRecord, byte[], R> output) {
+			refuseMissingTables();
 			this.input = input;
 			this.output = output;
 		}
@@ -226,10 +294,8 @@ public final class JsonChain {
 				return;
 			}
 			// Reading a tombstone's value makes the engine skip and count it.
-			JsonRecord record = run(this.input.apply(message));
-			if (record != null) {
-				next.accept(record.envelope().withValue(this.output.apply(record)));
-			}
+			run(this.input.apply(message),
+					(record, output) -> next.accept(record.envelope().withValue(this.output.apply(record, output))));
 		}
 
 		@Override

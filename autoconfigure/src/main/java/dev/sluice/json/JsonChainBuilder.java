@@ -9,7 +9,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-import dev.sluice.json.ProcessorSetup.Declarations;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,21 +85,75 @@ public final class JsonChainBuilder {
 	}
 
 	/**
+	 * Adds a {@code filter} that keeps the records for which an expression is true.
+	 * @param expression such as {@code total > 100 and status == 'paid'}
+	 * @return this builder
+	 */
+	public JsonChainBuilder filter(String expression) {
+		return add("filter", Map.of("expression", expression));
+	}
+
+	public JsonChainBuilder computeField(String field, String expression) {
+		return add("compute_field", Map.of("field", field, "expression", expression));
+	}
+
+	/**
+	 * Adds a {@code split} whose records are the elements alone.
+	 * @param field the array
+	 * @return this builder
+	 */
+	public JsonChainBuilder split(String field) {
+		return add("split", Map.of("field", field));
+	}
+
+	/**
+	 * Adds a {@code split} whose records have one element in place of the array.
+	 * @param field the array
+	 * @param target where each record has its element
+	 * @return this builder
+	 */
+	public JsonChainBuilder split(String field, String target) {
+		return add("split", Map.of("field", field, "target_field", target));
+	}
+
+	/**
+	 * Adds a {@code lookup}.
+	 * @param table the name of a {@code LookupTable} bean, or one that is given to
+	 * {@link JsonChain#withLookup}
+	 * @param source the field that holds the key
+	 * @param target where the row goes
+	 * @return this builder
+	 */
+	public JsonChainBuilder lookup(String table, String source, String target) {
+		return add("lookup", Map.of("table", table, "source_field", source, "target_field", target));
+	}
+
+	/**
 	 * Compiles the chain.
 	 * @return the chain
 	 * @throws TemplateException for the first mistake, naming its processor
 	 */
 	public JsonChain build() {
 		Declarations declared = new Declarations();
-		List<Processor> processors = new ArrayList<>();
-		for (int i = 0; i < this.entries.size(); i++) {
-			processors.add(compile("processor " + (i + 1), this.entries.get(i), declared));
+		Stage first = stage(0, new ArrayList<>(), declared);
+		declared.leaks.refuseUnmaskedCopies();
+		return new JsonChain(first, declared);
+	}
+
+	/** Compiles the entries from an index on, behind the processors that it is given. */
+	private Stage stage(int firstEntry, List<Processor> processors, Declarations declared) {
+		int next = firstEntry;
+		while (next < this.entries.size() && declared.split == null) {
+			processors.add(compile("processor " + (next + 1), this.entries.get(next), declared));
+			next++;
 		}
 		if (!declared.conflicts.isUsed()) {
 			processors.add(create("the copy", BuiltInGenerators.COPY_INPUT, new Options(Map.of()), declared));
 		}
-		declared.leaks.refuseUnmaskedCopies();
-		return new JsonChain(processors, declared);
+		ThreadLocal<RecordEditor> editors = declared.fields.editors();
+		Split split = declared.split;
+		return new Stage(List.copyOf(processors), editors, split, (next == this.entries.size()) ? null
+				: stage(next, new ArrayList<>(List.of(declared.startAfterSplit())), declared));
 	}
 
 	private Processor compile(String place, Entry entry, Declarations declared) {
@@ -115,7 +168,7 @@ public final class JsonChainBuilder {
 	private static Processor create(String name, Generator generator, Options options, Declarations declared) {
 		return TemplateException.at(name, () -> {
 			ProcessorSetup setup = new ProcessorSetup(name, options, declared);
-			Processor processor = generate(generator, setup);
+			Processor processor = setup.forEachElement(() -> generate(generator, setup));
 			options.refuseUnknown();
 			declared.threadSafe &= setup.isThreadSafe();
 			return processor;

@@ -4,20 +4,21 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import org.jspecify.annotations.Nullable;
+
 import dev.sluice.flow.Message;
 import dev.sluice.serde.JsonCodec;
 import dev.sluice.serde.JsonMapping;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The record that a {@link Processor} works on: the input, which never changes, and the
  * output so far. Reading a {@link Field} reads the input, and reading an
- * {@link OutputField} the output. A write creates the objects and arrays on its way.
+ * {@link OutputField} the output. A write creates the objects and arrays on its way. A
+ * field with {@code [*]} is that of the element for which the processor is being called.
  */
 public final class JsonRecord {
 
@@ -27,9 +28,9 @@ public final class JsonRecord {
 
 	private final RecordBuffer buffer;
 
-	private final boolean maySetKey;
+	private final JsonChain chain;
 
-	private final Set<String> topics;
+	private final WorkLimit work;
 
 	private Message<byte[]> result;
 
@@ -43,17 +44,27 @@ public final class JsonRecord {
 
 	private long keyAndHeaderBytes;
 
-	JsonRecord(Message<byte[]> message, RecordEditor editor, boolean maySetKey, Set<String> topics) {
+	JsonRecord(Message<byte[]> message, RecordEditor editor, JsonChain chain, WorkLimit work) {
 		this.message = message;
 		this.result = message;
 		this.editor = editor;
 		this.buffer = editor.buffer;
-		this.maySetKey = maySetKey;
-		this.topics = topics;
+		this.chain = chain;
+		this.work = work;
 	}
 
 	/**
-	 * Returns the input as it was read.
+	 * Makes one record of a split, with the key, headers and routes that this one has.
+	 */
+	JsonRecord piece(byte[] value, RecordEditor editor) {
+		JsonRecord piece = new JsonRecord(this.result.withValue(value), editor, this.chain, this.work);
+		piece.route = this.route;
+		piece.copies = this.copies;
+		return piece;
+	}
+
+	/**
+	 * Returns the input as it was read, or as the last split made it.
 	 * @return its key, headers, time, origin and bytes
 	 */
 	public Message<byte[]> message() {
@@ -196,7 +207,7 @@ public final class JsonRecord {
 	 * @param key the key, written as UTF-8, or {@code null} for none
 	 */
 	public void setKey(@Nullable String key) {
-		if (!this.maySetKey) {
+		if (!this.chain.setsKey()) {
 			throw new JsonRecordException("A processor sets the key, so its generator must call setup.setsKey()");
 		}
 		if (key != null) {
@@ -241,8 +252,16 @@ public final class JsonRecord {
 		this.dropped = true;
 	}
 
-	void refuseIfOutOfReach(Field field) {
-		this.editor.refuseIfOutOfReach(field);
+	RecordEditor editor() {
+		return this.editor;
+	}
+
+	JsonChain chain() {
+		return this.chain;
+	}
+
+	WorkLimit work() {
+		return this.work;
 	}
 
 	OutputLimit outputLimit() {
@@ -262,21 +281,25 @@ public final class JsonRecord {
 		return this.editor.output(this.keyAndHeaderBytes);
 	}
 
-	RoutedOutput routed() {
-		return new RoutedOutput(output(), this.route, this.copies);
+	RoutedOutput routed(byte[] output) {
+		return new RoutedOutput(output, this.route, this.copies);
 	}
 
 	private String declared(String topic) {
-		if (!this.topics.contains(topic)) {
+		if (!this.chain.topics().contains(topic)) {
 			throw new JsonRecordException(
 					"A processor chose a topic that its generator did not give to setup.routesTo");
 		}
 		return topic;
 	}
 
-	private void put(OutputField field, byte[] json) {
+	void put(OutputField field, byte[] json) {
+		put(field, json, 0, json.length);
+	}
+
+	void put(OutputField field, byte[] json, int from, int to) {
 		int start = this.buffer.size;
-		this.buffer.append(json);
+		this.buffer.append(json, from, to);
 		this.editor.put(field, start, this.buffer.size);
 	}
 
@@ -288,7 +311,7 @@ public final class JsonRecord {
 	 * An edit that skipped a value of an unexpected type would let that value through.
 	 */
 	private void refuseOtherType(Field field, String needed) {
-		if (field instanceof OutputField edited && edited.refusesOtherShapes) {
+		if (field.refusesOtherShapes) {
 			JsonNodeType type = type(field);
 			if (type != JsonNodeType.MISSING && type != JsonNodeType.NULL) {
 				throw new JsonRecordException("Cannot edit " + field + ": it is " + RecordEditor.describe(type)
@@ -302,7 +325,7 @@ public final class JsonRecord {
 		outputLimit().check(this.keyAndHeaderBytes);
 	}
 
-	private JsonNode parse(PathValue value) {
+	JsonNode parse(PathValue value) {
 		return Objects.requireNonNull(Trees.CODEC.read(this.buffer.bytes, value.start, value.end - value.start));
 	}
 

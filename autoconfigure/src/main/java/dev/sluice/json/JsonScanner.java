@@ -1,5 +1,6 @@
 package dev.sluice.json;
 
+import dev.sluice.serde.JsonException;
 import dev.sluice.serde.internal.JsonSyntax;
 
 /**
@@ -39,18 +40,28 @@ final class JsonScanner {
 			}
 		}
 		catch (JsonSyntax.Malformed ex) {
-			throw invalid(ex, record.length);
+			throw invalid(ex, record.length, JsonException.binaryAdvice(record, 0, record.length));
 		}
 	}
 
-	/** Finds the named members of an object or array that is already in the buffer. */
-	void open(PathValue value) {
+	/** Finds the end and the named members of a value that is already in the buffer. */
+	void open(PathValue value, int start) {
 		try {
-			read(value, this.buffer.bytes, value.start, 0);
+			read(value, this.buffer.bytes, start, 0);
 		}
 		catch (JsonSyntax.Malformed ex) {
 			// Writes can nest a value more deeply than the input had it.
-			throw invalid(ex, this.buffer.size);
+			throw invalid(ex, this.buffer.size, "");
+		}
+	}
+
+	/** Finds the end of a value that has been validated. */
+	static int end(byte[] bytes, int start) {
+		try {
+			return JsonSyntax.value(bytes, start, 0);
+		}
+		catch (JsonSyntax.Malformed ex) {
+			throw invalid(ex, bytes.length, "");
 		}
 	}
 
@@ -104,11 +115,11 @@ final class JsonScanner {
 		}
 	}
 
-	private static JsonRecordException invalid(JsonSyntax.Malformed fault, int recordLength) {
+	private static JsonRecordException invalid(JsonSyntax.Malformed fault, int recordLength, String advice) {
 		String problem = String.valueOf(fault.getMessage());
 		return new JsonRecordException((fault.position() < 0) ? problem
 				: "Not valid JSON: " + ((fault.position() < recordLength) ? problem : "the text is cut off")
-						+ " at byte " + fault.position());
+						+ " at byte " + fault.position() + advice);
 	}
 
 }

@@ -32,6 +32,10 @@ public record JsonStream(String name, String inputTopic, String outputTopic, Jso
 		TopicNames.checked(outputTopic);
 	}
 
+	public JsonStream withChain(JsonChain chain) {
+		return new JsonStream(this.name, this.inputTopic, this.outputTopic, chain);
+	}
+
 	/**
 	 * Lists the topics that it may write.
 	 * @return the output topic, then those of its routes

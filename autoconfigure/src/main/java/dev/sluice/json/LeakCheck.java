@@ -1,73 +1,104 @@
 package dev.sluice.json;
 
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
-import dev.sluice.json.JsonPath.Kind;
+import dev.sluice.json.OutputChange.Effect;
+import dev.sluice.json.OutputChange.Export;
+import dev.sluice.json.OutputChange.Move;
+import dev.sluice.json.OutputChange.Write;
 
 /**
- * Follows values through a chain's copies and renames at start-up, to find a value that
- * escapes the mask or removal that was meant for it.
+ * Follows values through a chain's copies, renames and splits at start-up, to find a
+ * value that escapes the mask or removal that was meant for it.
  */
 final class LeakCheck {
 
-	private final List<Operation> operations = new ArrayList<>();
+	private static final int INPUT = -1;
+
+	private final List<OutputChange> changes = new ArrayList<>();
 
 	private final List<MaskedValue> maskedValues = new ArrayList<>();
 
 	private final List<JsonPath> editedInputPaths = new ArrayList<>();
 
-	/** Notes that a processor copies a whole value from the input to the output. */
-	void copied(String processor, JsonPath source, JsonPath target) {
-		this.operations.add(new Copy(processor, source, target));
+	void written(String processor, JsonPath path, Effect effect) {
+		this.changes.add(new Write(processor, path, effect, new ArrayList<>()));
 	}
 
-	/**
-	 * Notes that a processor copies a whole value from the input to the key or a header.
-	 */
-	void exported(String processor, JsonPath source, String target) {
-		this.operations.add(new Export(processor, source, target));
+	/** Notes a value that the last write takes along. */
+	void copied(ValueCopy copy) {
+		((Write) this.changes.get(this.changes.size() - 1)).copies().add(copy);
+	}
+
+	/** Notes that a processor copies a whole value to the key or a header. */
+	void exported(String processor, Field source, String target) {
+		this.changes.add(new Export(processor, source, target));
 	}
 
 	void moved(String processor, OutputField source, JsonPath target) {
-		this.operations.add(new Move(processor, source, target));
+		this.changes.add(new Move(processor, source.path, target, source));
 	}
 
-	void written(JsonPath path) {
-		this.operations.add(new Overwrite(path));
+	void removed(String processor, JsonPath path) {
+		this.changes.add(new OutputChange.Gap(processor, path));
+	}
+
+	/** Notes a split, after which the output is the input too. */
+	void split(String processor, JsonPath array, JsonPath target) {
+		this.changes.add(new Move(processor, array.append(JsonPath.Step.WILDCARD), target, null));
 	}
 
 	/**
 	 * Notes an edit or a removal. A rename that brings the value there must then not be
 	 * skipped because of the record's shape, and one that took it away is a mistake.
 	 */
-	void edited(JsonPath path) {
-		JsonPath current = path;
+	void edited(String processor, JsonPath path) {
+		Set<JsonPath> places = Set.of(path);
 		boolean rewritten = false;
-		for (int i = this.operations.size() - 1; i >= 0; i--) {
-			Operation operation = this.operations.get(i);
-			if (operation instanceof Overwrite overwrite) {
-				rewritten |= overwrite.path().overlaps(current);
+		for (int i = this.changes.size() - 1; i >= 0; i--) {
+			if (this.changes.get(i) instanceof Write write) {
+				rewritten |= places.stream().anyMatch(write.path()::overlaps);
 			}
-			else if (operation instanceof Move move && move.target().overlaps(current)) {
-				move.source().refusesOtherShapes = true;
-				current = move.origin(current);
-				rewritten = true;
-			}
-			else if (operation instanceof Move move && !rewritten && move.empties(current)) {
-				throw new TemplateException("it edits " + path + ", which " + move.processor() + " has moved away",
-						"Edit " + current.relocated(move.source().path, move.target())
-								+ " instead, or swap the two processors");
+			else if (this.changes.get(i) instanceof Move move) {
+				// A split into the elements alone writes every place.
+				boolean arrives = places.stream().anyMatch(move.target()::overlaps)
+						&& !(move.splits() && move.target().size() == 0);
+				if (!arrives && !rewritten) {
+					places.forEach((place) -> refuseIfMovedAway(path, place, move));
+				}
+				if (arrives && move.renamed() != null) {
+					move.renamed().refuseOtherShapes();
+					rewritten = true;
+				}
+				places = places.stream().flatMap((place) -> move.origins(place).stream()).collect(Collectors.toSet());
 			}
 		}
-		this.editedInputPaths.addAll(inputPaths(path));
-		written(path);
+		origins(path).stream()
+			.filter((origin) -> origin.change() == INPUT)
+			.forEach((origin) -> this.editedInputPaths.add(origin.path()));
+		written(processor, path, Effect.PROTECTS);
 	}
 
-	/** Notes that the input values at an output path must appear nowhere else. */
+	private static void refuseIfMovedAway(JsonPath path, JsonPath place, Move move) {
+		if (move.empties(place)) {
+			throw new TemplateException("it edits " + path + ", which " + move.processor() + " has moved away",
+					"Edit " + move.destinations(place).stream().findFirst().orElse(move.target())
+							+ " instead, or swap the two processors");
+		}
+	}
+
+	/** Notes that the values at an output path must appear nowhere else. */
 	void masked(String processor, JsonPath path) {
-		inputPaths(path).forEach((input) -> this.maskedValues.add(new MaskedValue(processor, path, input)));
+		origins(path).forEach((origin) -> this.maskedValues.add(new MaskedValue(processor, path, origin)));
 	}
 
 	/** Returns the paths in the input whose values are edited or removed. */
@@ -75,89 +106,113 @@ final class LeakCheck {
 		return List.copyOf(this.editedInputPaths);
 	}
 
-	/**
-	 * Finds the input values that the operations so far can have put at an output path.
-	 */
-	private List<JsonPath> inputPaths(JsonPath outputPath) {
-		List<JsonPath> found = new ArrayList<>();
-		JsonPath current = outputPath;
-		for (int i = this.operations.size() - 1; i >= 0; i--) {
-			Operation operation = this.operations.get(i);
-			if (operation instanceof Move move) {
-				current = move.origin(current);
+	/** Finds the values that the changes so far can have put at an output path. */
+	private Set<Origin> origins(JsonPath outputPath) {
+		Set<Origin> found = new LinkedHashSet<>();
+		Set<JsonPath> inInput = new LinkedHashSet<>();
+		Set<JsonPath> inOutput = new LinkedHashSet<>(Set.of(outputPath));
+		for (int i = this.changes.size() - 1; i >= 0; i--) {
+			OutputChange change = this.changes.get(i);
+			if (change instanceof Move move && move.splits()) {
+				inOutput.addAll(inInput);
+				inInput.clear();
 			}
-			else if (operation instanceof Copy copy && copy.target().contains(current)) {
-				found.add(current.relocated(copy.target(), copy.source()));
+			List<JsonPath> before = inOutput.stream().flatMap((place) -> change.origins(place).stream()).toList();
+			inOutput.clear();
+			inOutput.addAll(before);
+			if (change instanceof Write write) {
+				for (JsonPath place : before) {
+					if (write.effect() != Effect.PROTECTS && write.path().mayContain(place)) {
+						found.add(new Origin(i, place));
+					}
+					write.copies()
+						.forEach((copy) -> Optional.ofNullable(copy.origin(place))
+							.ifPresent((copy.readsOutput() ? inOutput : inInput)::add));
+				}
 			}
 		}
+		inInput.forEach((path) -> found.add(new Origin(INPUT, path)));
 		return found;
 	}
 
 	/** Refuses the finished chain if it writes a masked value elsewhere in the clear. */
 	void refuseUnmaskedCopies() {
-		this.maskedValues.forEach(this::refuseUnmaskedCopies);
-	}
-
-	private void refuseUnmaskedCopies(MaskedValue value) {
-		List<Map.Entry<JsonPath, String>> copies = new ArrayList<>();
-		for (Operation operation : this.operations) {
-			if (operation instanceof Export export && export.source().contains(value.inputPath())) {
-				throw value.leakedBy(export.processor(), export.target());
-			}
-			if (operation instanceof Copy copy && copy.source().contains(value.inputPath())) {
-				copies.add(Map.entry(value.inputPath().relocated(copy.source(), copy.target()), copy.processor()));
-			}
-			else if (operation instanceof Move move) {
-				copies.replaceAll((each) -> Map.entry(move.destination(each.getKey()), each.getValue()));
-			}
-			else if (operation instanceof Overwrite overwrite) {
-				copies.removeIf((each) -> overwrite.path().contains(each.getKey()));
-			}
-		}
-		if (!copies.isEmpty()) {
-			throw value.leakedBy(copies.get(0).getValue(), copies.get(0).getKey().toString());
+		for (MaskedValue value : this.maskedValues) {
+			Places places = new Places(value);
+			this.changes.subList(value.origin().change() + 1, this.changes.size()).forEach(places::apply);
+			places.refuseCopies();
 		}
 	}
 
-	private sealed interface Operation {
-
+	/** A value of the chain's input, or one that the change with an index has written. */
+	private record Origin(int change, JsonPath path) {
 	}
 
-	private record Copy(String processor, JsonPath source, JsonPath target) implements Operation {
-	}
-
-	private record Export(String processor, JsonPath source, String target) implements Operation {
-	}
-
-	private record Overwrite(JsonPath path) implements Operation {
-	}
-
-	private record Move(String processor, OutputField source, JsonPath target) implements Operation {
-
-		JsonPath origin(JsonPath after) {
-			return this.target.contains(after) ? after.relocated(this.target, this.source.path) : after;
-		}
-
-		JsonPath destination(JsonPath before) {
-			return this.source.path.contains(before) ? before.relocated(this.source.path, this.target) : before;
-		}
-
-		// The place of an array element is taken by the next one.
-		boolean empties(JsonPath path) {
-			List<JsonPath.Step> steps = this.source.path.steps();
-			return this.source.path.contains(path)
-					&& (steps.isEmpty() || steps.get(steps.size() - 1).kind() == Kind.KEY);
-		}
-
-	}
-
-	private record MaskedValue(String processor, JsonPath outputPath, JsonPath inputPath) {
+	private record MaskedValue(String processor, JsonPath outputPath, Origin origin) {
 
 		TemplateException leakedBy(String copier, String place) {
 			return new TemplateException(
-					this.processor + " masks " + this.outputPath + ", but " + copier
-							+ " puts the same value of the input, unmasked, in " + place,
+					this.processor + " masks " + this.outputPath + ", but " + copier + " puts the same value"
+							+ ((this.origin.change() == INPUT) ? " of the input" : "") + ", unmasked, in " + place,
 					"Mask or remove that copy too. If it is intended, give the mask the option allow_copies: true");
+		}
+
+	}
+
+	/** Where one masked value is in the clear, as the changes are applied in order. */
+	private static final class Places {
+
+		private final MaskedValue value;
+
+		private List<JsonPath> inInput = List.of();
+
+		/** Each with the processor that copied it there, unless it is no copy. */
+		private Map<JsonPath, Optional<String>> inOutput = new LinkedHashMap<>();
+
+		Places(MaskedValue value) {
+			this.value = value;
+			if (value.origin().change() == INPUT) {
+				this.inInput = List.of(value.origin().path());
+			}
+			else {
+				this.inOutput.put(value.origin().path(), Optional.empty());
+			}
+		}
+
+		void apply(OutputChange change) {
+			if (change instanceof Export export
+					&& in(export.source() instanceof OutputField).stream().anyMatch(export.source().path::mayContain)) {
+				throw this.value.leakedBy(export.processor(), export.target());
+			}
+			if (change instanceof Write write) {
+				List<JsonPath> copies = write.copies()
+					.stream()
+					.flatMap((copy) -> in(copy.readsOutput()).stream().map(copy::destination).filter(Objects::nonNull))
+					.toList();
+				this.inOutput.keySet()
+					.removeIf((place) -> write.effect() != Effect.MAY_REPLACE && write.path().contains(place));
+				copies.forEach((place) -> this.inOutput.put(place, Optional.of(write.processor())));
+			}
+			Map<JsonPath, Optional<String>> after = new LinkedHashMap<>();
+			this.inOutput.forEach((place, copier) -> {
+				List<JsonPath> places = change.destinations(place);
+				boolean partly = places.size() > 1 && change instanceof Move;
+				places.forEach((each) -> after.put(each, partly ? Optional.of(change.processor()) : copier));
+			});
+			this.inOutput = after;
+			if (change instanceof Move move && move.splits()) {
+				this.inInput = List.copyOf(after.keySet());
+			}
+		}
+
+		private Collection<JsonPath> in(boolean output) {
+			return output ? this.inOutput.keySet() : this.inInput;
+		}
+
+		void refuseCopies() {
+			this.inOutput.forEach((place, copier) -> copier.ifPresent((name) -> {
+				throw this.value.leakedBy(name, place.toString());
+			}));
 		}
 
 	}

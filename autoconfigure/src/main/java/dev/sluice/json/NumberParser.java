@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
  */
 final class NumberParser {
 
-	private static final int MAX_LENGTH = 1000;
+	static final int MAX_LENGTH = 1000;
 
 	private static final Pattern NUMBER = Pattern.compile("[+-]?\\d++(?:\\.\\d++)?(?:[eE][+-]?\\d++)?");
 
@@ -19,16 +19,16 @@ final class NumberParser {
 		return NUMBER.matcher(text).matches();
 	}
 
-	static BigDecimal parse(String number, Field field) {
+	static BigDecimal parse(String number, Object place) {
 		if (number.length() > MAX_LENGTH) {
 			throw new JsonRecordException(
-					"The number at " + field + " is longer than the limit of " + MAX_LENGTH + " characters");
+					"The number at " + place + " is longer than the limit of " + MAX_LENGTH + " characters");
 		}
 		try {
 			return new BigDecimal(number);
 		}
 		catch (NumberFormatException ex) {
-			throw new JsonRecordException("The number at " + field + " has too large an exponent");
+			throw new JsonRecordException("The number at " + place + " has too large an exponent");
 		}
 	}
 

@@ -116,7 +116,7 @@ public final class Options {
 			.toList();
 	}
 
-	private <T> T parse(String name, String wanted, Function<String, T> parser) {
+	<T> T parse(String name, String wanted, Function<String, T> parser) {
 		String text = text(name);
 		try {
 			return parser.apply(text.strip());

@@ -149,14 +149,15 @@ final class PathValue {
 	void close(RecordBuffer buffer) {
 		if (this.open) {
 			int from = buffer.size;
-			write(buffer);
+			write(buffer.bytes, buffer);
 			hold(from, buffer.size);
 		}
 	}
 
-	private void write(RecordBuffer buffer) {
+	/** Appends this value, whose spans are in the source, to a buffer. */
+	void write(byte[] source, RecordBuffer buffer) {
 		if (!this.open) {
-			buffer.appendOwn(this.start, this.end);
+			buffer.append(source, this.start, this.end);
 			return;
 		}
 		buffer.append(this.object ? '{' : '[');
@@ -168,13 +169,13 @@ final class PathValue {
 				buffer.append(',');
 			}
 			if (first != CHILD) {
-				buffer.appendOwn(first, second);
+				buffer.append(source, first, second);
 				continue;
 			}
 			if (this.object) {
 				buffer.append(this.children[second].path.label);
 			}
-			this.children[second].write(buffer);
+			this.children[second].write(source, buffer);
 		}
 		buffer.append(this.object ? '}' : ']');
 	}

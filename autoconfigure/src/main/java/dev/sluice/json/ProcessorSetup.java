@@ -1,8 +1,9 @@
 package dev.sluice.json;
 
-import java.util.LinkedHashSet;
-import java.util.Set;
+import java.util.Objects;
+import java.util.function.Supplier;
 
+import dev.sluice.json.OutputChange.Effect;
 import dev.sluice.json.WriteConflictCheck.Write;
 
 /**
@@ -10,6 +11,11 @@ import dev.sluice.json.WriteConflictCheck.Write;
  * its processor uses. A path is one top-level key, or starts with {@code $}:
  * {@code $.a.b}, {@code $.a[1]}, {@code $['dotted.key']}. A bad or conflicting path
  * throws {@link TemplateException}.
+ * <p>
+ * If its paths in the output have {@code [*]}, they must be the same up to the last one,
+ * and the processor is called for each element of that array. A {@code [*]} in a path
+ * that it reads then stands for the same index. One that the output's paths do not have
+ * gathers all the values into an array.
  */
 public final class ProcessorSetup {
 
@@ -18,6 +24,8 @@ public final class ProcessorSetup {
 	private final Options options;
 
 	private final Declarations chain;
+
+	private ElementLoop.Builder loop = new ElementLoop.Builder();
 
 	private boolean threadSafe;
 
@@ -32,12 +40,18 @@ public final class ProcessorSetup {
 	}
 
 	/**
-	 * Declares a read of the original input.
+	 * Declares a read of the original input, or of what an earlier {@code compute_field}
+	 * or {@code lookup} has added to the output.
 	 * @param path where
 	 * @return the field
 	 */
 	public Field reads(String path) {
-		return new Field(JsonPath.parse(path), this.chain.paths);
+		JsonPath parsed = JsonPath.parse(path);
+		return reads(parsed, this.chain.conflicts.holds(parsed, Write::added));
+	}
+
+	Field reads(JsonPath path, boolean inOutput) {
+		return this.loop.read(inOutput ? this.chain.fields.output(path) : this.chain.fields.input(path));
 	}
 
 	/**
@@ -70,20 +84,35 @@ public final class ProcessorSetup {
 	}
 
 	private OutputField writes(String path, boolean always, boolean scalar) {
-		OutputField field = checkedWrite(JsonPath.parse(path), always, scalar);
-		this.chain.leaks.written(field.path);
-		return field;
+		return writes(new Write(this.name, JsonPath.parse(path), always, scalar, false), Effect.REPLACES);
 	}
 
-	private OutputField checkedWrite(JsonPath parsed, boolean always, boolean scalar) {
+	/** Declares a write that is skipped where its source is missing. */
+	OutputField mayWrite(String path, boolean scalar) {
+		return writes(new Write(this.name, JsonPath.parse(path), false, scalar, false), Effect.MAY_REPLACE);
+	}
+
+	/** Declares a write that later processors read. */
+	OutputField adds(JsonPath path, Effect effect) {
+		return writes(new Write(this.name, path, false, false, true), effect);
+	}
+
+	private OutputField writes(Write write, Effect effect) {
+		OutputField field = checkedWrite(write);
+		this.chain.leaks.written(this.name, field.path, effect);
+		return this.loop.written(field);
+	}
+
+	private OutputField checkedWrite(Write write) {
+		JsonPath parsed = write.path();
 		for (JsonPath.Step step : parsed.steps()) {
 			if (step.kind() == JsonPath.Kind.INDEX && JsonPath.indexOf(step.name()) > RecordEditor.MAX_PADDED_INDEX) {
 				throw new TemplateException(parsed + " would pad an array with too many nulls",
 						"Use an index of at most " + RecordEditor.MAX_PADDED_INDEX);
 			}
 		}
-		this.chain.conflicts.write(new Write(this.name, parsed, always, scalar));
-		return new OutputField(parsed, this.chain.paths, false);
+		this.chain.conflicts.write(write);
+		return this.chain.fields.output(parsed);
 	}
 
 	/**
@@ -96,9 +125,11 @@ public final class ProcessorSetup {
 	 * @return the field
 	 */
 	public OutputField edits(String path) {
-		JsonPath parsed = EditPathParser.parse(path);
-		this.chain.conflicts.edit(parsed);
-		return editedField(parsed);
+		OutputField field = this.chain.fields.output(EditPathParser.parse(path));
+		this.chain.conflicts.edit(field.path);
+		this.chain.leaks.edited(this.name, field.path);
+		field.refuseOtherShapes();
+		return this.loop.edited(field);
 	}
 
 	/**
@@ -108,33 +139,58 @@ public final class ProcessorSetup {
 	 * @return the field
 	 */
 	public OutputField removes(String path) {
-		JsonPath parsed = EditPathParser.parse(path);
-		this.chain.conflicts.remove(parsed);
-		return editedField(parsed);
-	}
-
-	private OutputField editedField(JsonPath path) {
-		this.chain.leaks.edited(path);
-		return new OutputField(path, this.chain.paths, true);
+		OutputField field = edits(path);
+		this.chain.conflicts.forget(field.path);
+		this.chain.leaks.removed(this.name, field.path);
+		return field;
 	}
 
 	/** Declares a move within the output, and returns the processor that makes it. */
 	Processor moves(String sourcePath, String targetPath) {
-		OutputField source = new OutputField(JsonPath.parse(sourcePath), this.chain.paths, false);
-		this.chain.conflicts.remove(source.path);
-		OutputField target = checkedWrite(JsonPath.parse(targetPath), false, false);
+		OutputField source = this.loop.edited(this.chain.fields.output(JsonPath.parse(sourcePath)));
+		boolean added = this.chain.conflicts.holds(source.path, Write::added);
+		this.chain.conflicts.edit(source.path);
+		this.chain.conflicts.forget(source.path);
+		OutputField target = checkedWrite(new Write(this.name, JsonPath.parse(targetPath), false, false, added));
+		if (!Objects.equals(source.wildcard, target.wildcard)) {
+			throw new TemplateException(source + " and " + target + " differ before their last [*]",
+					"A rename keeps a value in its element: use copy_field and remove_field");
+		}
 		this.chain.leaks.moved(this.name, source, target.path);
 		return (record) -> record.move(source, target);
 	}
 
-	/** Declares that the target gets the source's whole value. */
+	/** Declares that the target, which was the last write, gets the source's value. */
 	void copies(Field source, OutputField target) {
-		this.chain.leaks.copied(this.name, source.path, target.path);
+		int paired = target.path.wildcards();
+		JsonPath place = (source.path.wildcards() > paired) ? target.path.append(JsonPath.Step.WILDCARD) : target.path;
+		this.chain.leaks.copied(new ValueCopy(source, source.path, place, paired, ValueCopy.Extent.WHOLE));
 	}
 
 	/** Declares that the key or a header, as the text says, gets the source's value. */
 	void exports(Field source, String target) {
-		this.chain.leaks.exported(this.name, source.path, target);
+		this.chain.leaks.exported(this.name, source, target);
+	}
+
+	/**
+	 * Makes a processor that is called for each element that its output paths stand for.
+	 */
+	Processor forEachElement(Supplier<Processor> declarations) {
+		ElementLoop.Builder outer = this.loop;
+		this.loop = new ElementLoop.Builder();
+		Processor processor = this.loop.build(declarations.get(),
+				(elements) -> this.chain.conflicts.edit(this.name, elements));
+		this.chain.fields.endSharing();
+		this.loop = outer;
+		return processor;
+	}
+
+	String name() {
+		return this.name;
+	}
+
+	Declarations declarations() {
+		return this.chain;
 	}
 
 	/** Declares that the value of an edited field must not be written anywhere else. */
@@ -168,23 +224,6 @@ public final class ProcessorSetup {
 
 	boolean isThreadSafe() {
 		return this.threadSafe;
-	}
-
-	/** What all the processors of one chain have declared. */
-	static final class Declarations {
-
-		final PathTree.Builder paths = new PathTree.Builder();
-
-		final WriteConflictCheck conflicts = new WriteConflictCheck();
-
-		final LeakCheck leaks = new LeakCheck();
-
-		final Set<String> topics = new LinkedHashSet<>();
-
-		boolean setsKey;
-
-		boolean threadSafe = true;
-
 	}
 
 }

@@ -2,13 +2,17 @@ package dev.sluice.json;
 
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
+import java.lang.reflect.Type;
 import java.util.List;
+
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.type.TypeFactory;
+import org.jspecify.annotations.Nullable;
 
 import dev.sluice.flow.SluiceException;
 import dev.sluice.json.JsonPath.Step;
 import dev.sluice.serde.JsonMapping;
 import dev.sluice.serde.JsonShape.Property;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Refuses an edit of typed rows whose path spells a property differently than the mapper
@@ -21,9 +25,13 @@ final class PropertyNameCheck {
 	}
 
 	static void check(JsonPath path, Class<?> rowClass, JsonMapping mapping) {
-		Class<?> owner = rowClass;
+		JavaType owner = TypeFactory.defaultInstance().constructType(rowClass);
 		for (Step step : path.steps()) {
-			List<Property> properties = mapping.shapeOf(owner).properties();
+			if (owner.isContainerType()) {
+				owner = owner.getContentType();
+				continue;
+			}
+			List<Property> properties = mapping.shapeOf(owner.getRawClass()).properties();
 			Property property = properties.stream()
 				.filter((each) -> each.name().equals(step.name()))
 				.findFirst()
@@ -31,10 +39,11 @@ final class PropertyNameCheck {
 			if (property == null) {
 				refuseOtherSpelling(path, step.name(), properties);
 			}
-			owner = (property != null) ? typeOf(property.member()) : null;
-			if (owner == null) {
+			Type type = (property != null) ? typeOf(property.member()) : null;
+			if (type == null) {
 				return;
 			}
+			owner = TypeFactory.defaultInstance().resolveMemberType(type, owner.getBindings());
 		}
 	}
 
@@ -47,11 +56,11 @@ final class PropertyNameCheck {
 		}
 	}
 
-	private static @Nullable Class<?> typeOf(@Nullable Member member) {
+	private static @Nullable Type typeOf(@Nullable Member member) {
 		if (member instanceof Method getter) {
-			return getter.getReturnType();
+			return getter.getGenericReturnType();
 		}
-		return (member instanceof java.lang.reflect.Field field) ? field.getType() : null;
+		return (member instanceof java.lang.reflect.Field field) ? field.getGenericType() : null;
 	}
 
 }

@@ -29,6 +29,8 @@ final class RecordBuffer {
 
 	int size;
 
+	int recordBytes;
+
 	private OutputLimit outputLimit = OutputLimit.NONE;
 
 	private int maxSize = Integer.MAX_VALUE - 2 * Long.BYTES;
@@ -46,15 +48,21 @@ final class RecordBuffer {
 
 	/** Replaces the content with a record and a zero byte, which ends any token. */
 	void load(byte[] record) {
-		if (this.bytes.length > RETAINED_CAPACITY && record.length < this.bytes.length / 8) {
-			this.bytes = new byte[INITIAL_CAPACITY];
-		}
-		this.outputLimit = OutputLimit.forInput(record.length);
-		this.maxSize = record.length + OUTPUTS_PER_RECORD * this.outputLimit.bytes();
-		this.uncheckedSize = Math.min(this.maxSize, this.bytes.length - Long.BYTES);
-		this.size = 0;
+		clear(record.length);
 		append(record);
 		append('\0');
+	}
+
+	/** Empties the buffer, and gives it the limits for a record of a size. */
+	void clear(int recordBytes) {
+		if (this.bytes.length > RETAINED_CAPACITY && recordBytes < this.bytes.length / 8) {
+			this.bytes = new byte[INITIAL_CAPACITY];
+		}
+		this.recordBytes = recordBytes;
+		this.outputLimit = OutputLimit.forInput(recordBytes);
+		this.maxSize = recordBytes + OUTPUTS_PER_RECORD * this.outputLimit.bytes();
+		this.uncheckedSize = Math.min(this.maxSize, this.bytes.length - Long.BYTES);
+		this.size = 0;
 	}
 
 	OutputLimit outputLimit() {
@@ -67,14 +75,12 @@ final class RecordBuffer {
 	}
 
 	void append(byte[] more) {
-		reserve(more.length);
-		System.arraycopy(more, 0, this.bytes, this.size, more.length);
-		this.size += more.length;
+		append(more, 0, more.length);
 	}
 
-	void appendOwn(int start, int end) {
+	void append(byte[] source, int start, int end) {
 		reserve(end - start);
-		System.arraycopy(this.bytes, start, this.bytes, this.size, end - start);
+		System.arraycopy(source, start, this.bytes, this.size, end - start);
 		this.size += end - start;
 	}
 

@@ -1,22 +1,26 @@
 package dev.sluice.json;
 
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 
 import com.fasterxml.jackson.databind.node.JsonNodeType;
-import dev.sluice.json.JsonPath.Kind;
 import org.jspecify.annotations.Nullable;
+
+import dev.sluice.json.JsonPath.Kind;
 
 /**
  * One record's input and its output so far. Both are trees of {@link PathValue} over the
- * same paths and the same buffer. One thread reuses an editor for all its records.
+ * same paths and the same buffer. A field with a wildcard is found in the element on
+ * which that wildcard's cursor stands. One thread reuses an editor for all its records.
  */
 final class RecordEditor {
 
 	/** The highest index for which a write pads an array. */
 	static final int MAX_PADDED_INDEX = 10_000;
 
-	private static final byte[] NULL = "null".getBytes(StandardCharsets.UTF_8);
+	static final byte[] NULL = "null".getBytes(StandardCharsets.UTF_8);
 
 	final RecordBuffer buffer = new RecordBuffer();
 
@@ -26,15 +30,24 @@ final class RecordEditor {
 
 	private final PathValue output;
 
+	private final ElementCursor[] cursors;
+
 	/** Where the buffer has the text {@code null}. */
 	private int nullAt;
 
-	RecordEditor(PathTree paths) {
+	RecordEditor(PathTree paths, List<PathTree> pathsInElements) {
 		this.input = new PathValue(paths);
 		this.output = new PathValue(paths);
+		this.cursors = pathsInElements.stream()
+			.map((each) -> new ElementCursor(each, this.buffer))
+			.toArray(ElementCursor[]::new);
 	}
 
 	void load(byte[] record) {
+		for (ElementCursor cursor : this.cursors) {
+			// The last record may have failed in the middle of an array.
+			cursor.stop();
+		}
 		this.scanner.scan(record, this.input);
 		this.nullAt = this.buffer.size;
 		this.buffer.append(NULL);
@@ -54,34 +67,73 @@ final class RecordEditor {
 
 	/**
 	 * Returns a field's value as a span of the buffer, or null if the field is missing.
+	 * Where no cursor stands in its array, that is an array of all its values.
 	 */
 	@Nullable PathValue find(Field field) {
-		if (!(field instanceof OutputField outputField)) {
-			return descend(this.input, field, false);
+		return find(field, field.refusesOtherShapes ? "edit" : null);
+	}
+
+	/**
+	 * Finds a field's value.
+	 * @param field where
+	 * @param refusedVerb what cannot be done if the path meets another kind of value, or
+	 * null if the field is then missing
+	 * @return the value, or null if the field is missing
+	 */
+	@Nullable PathValue find(Field field, @Nullable String refusedVerb) {
+		if (field.wildcard != null && !cursor(field.wildcard).isStarted()) {
+			return Elements.gather(this, field, field.wildcard);
 		}
-		PathValue value = descend(this.output, field, outputField.refusesOtherShapes);
-		if (value != null) {
+		PathValue value = descend(field, refusedVerb);
+		if (value != null && field instanceof OutputField) {
 			value.close(this.buffer);
 		}
 		return value;
 	}
 
-	/**
-	 * Fails the record if a path in the input meets another kind of value than it needs,
-	 * and the field could be inside that value: in an array of objects, or in a string
-	 * that holds JSON.
-	 */
-	void refuseIfOutOfReach(Field field) {
-		PathValue value = this.input;
-		for (int i = 0; value != null && i < field.positions.length; i++) {
-			if (!value.isOpen() || !fits(value, field.kinds[i])) {
-				if (this.buffer.contains('{', value.start, value.end)) {
-					throw otherShape("test", field, i, value);
-				}
-				return;
-			}
-			value = below(value, field.positions[i]);
+	/** Finds the array of a field, and refuses other values as {@link #find} does. */
+	@Nullable PathValue findArray(Field field, @Nullable String refusedVerb) {
+		PathValue value = find(field, refusedVerb);
+		JsonNodeType type = typeOf(value);
+		if (refusedVerb != null && value != null && type != JsonNodeType.ARRAY && type != JsonNodeType.NULL) {
+			throw otherShape(refusedVerb, field, field.positions.length, value);
 		}
+		return (type == JsonNodeType.ARRAY) ? value : null;
+	}
+
+	ElementCursor cursor(Wildcard wildcard) {
+		return this.cursors[wildcard.number()];
+	}
+
+	/**
+	 * Tells whether a path meets another kind of value than it needs, and the field could
+	 * be inside that value: in an array of objects, or in a string that holds JSON.
+	 * @return the refusal of a record that is tested there, or null
+	 */
+	@Nullable JsonRecordException outOfReach(Field field) {
+		return outOfReach(field, false);
+	}
+
+	private @Nullable JsonRecordException outOfReach(Field field, boolean needsArray) {
+		PathValue value = root(field);
+		if (value == null) {
+			return outOfReach(Objects.requireNonNull(field.wildcard).array(), true);
+		}
+		int step = 0;
+		while (step < field.positions.length && open(value, null, field.positions[step])
+				&& fits(value, field.kinds[step])) {
+			value = below(value, field.positions[step++]);
+			if (value == null) {
+				return null;
+			}
+		}
+		if (step == field.positions.length && !needsArray) {
+			return null;
+		}
+		if (field instanceof OutputField) {
+			value.close(this.buffer);
+		}
+		return this.buffer.contains('{', value.start, value.end) ? otherShape("test", field, step, value) : null;
 	}
 
 	JsonNodeType typeOf(@Nullable PathValue value) {
@@ -102,8 +154,12 @@ final class RecordEditor {
 	}
 
 	void put(OutputField field, int start, int end) {
-		PathValue value = this.output;
-		PathValue inputValue = this.input;
+		PathValue value = root(field);
+		if (value == null) {
+			value = cursor(Objects.requireNonNull(field.wildcard)).addElement();
+			holdNull(value);
+		}
+		PathValue inputValue = (field.wildcard == null) ? this.input : null;
 		for (int i = 0; i < field.positions.length; i++) {
 			if (!value.isOpen() && this.buffer.bytes[value.start] == 'n') {
 				// A number as large as in $.codes.200404 is meant as a
@@ -122,11 +178,14 @@ final class RecordEditor {
 
 	void remove(OutputField field) {
 		int last = field.positions.length - 1;
-		if (last < 0) {
+		if (last < 0 && field.wildcard != null) {
+			cursor(field.wildcard).removeElement();
+		}
+		else if (last < 0) {
 			holdNull(this.output);
 		}
-		else if (descend(this.output, field, field.refusesOtherShapes) != null) {
-			PathValue parent = this.output;
+		else if (descend(field, field.refusesOtherShapes ? "edit" : null) != null) {
+			PathValue parent = Objects.requireNonNull(root(field));
 			for (int i = 0; i < last; i++) {
 				parent = parent.children[field.positions[i]];
 			}
@@ -134,14 +193,24 @@ final class RecordEditor {
 		}
 	}
 
-	private @Nullable PathValue descend(PathValue root, Field field, boolean refuseOtherShapes) {
-		PathValue value = root;
-		PathValue inputValue = this.input;
-		for (int i = 0; i < field.positions.length; i++) {
+	/**
+	 * Returns the value in which a field's steps start, or null if there is no element.
+	 */
+	private @Nullable PathValue root(Field field) {
+		if (field.wildcard != null) {
+			return cursor(field.wildcard).element();
+		}
+		return (field instanceof OutputField) ? this.output : this.input;
+	}
+
+	private @Nullable PathValue descend(Field field, @Nullable String refusedVerb) {
+		PathValue value = root(field);
+		PathValue inputValue = (field.wildcard == null) ? this.input : null;
+		for (int i = 0; value != null && i < field.positions.length; i++) {
 			int position = field.positions[i];
 			if (!open(value, inputValue, position) || !fits(value, field.kinds[i])) {
-				if (refuseOtherShapes && typeOf(value) != JsonNodeType.NULL) {
-					throw otherShape("edit", field, i, value);
+				if (refusedVerb != null && typeOf(value) != JsonNodeType.NULL) {
+					throw otherShape(refusedVerb, field, i, value);
 				}
 				return null;
 			}
@@ -155,13 +224,13 @@ final class RecordEditor {
 	}
 
 	private JsonRecordException otherShape(String verb, Field field, int step, PathValue found) {
-		String needed = switch (field.kinds[step]) {
+		String needed = switch (field.path.step(field.firstStep + step).kind()) {
 			case KEY -> "an object";
 			case INDEX -> "an array";
 			case EITHER -> "an object or an array";
 		};
-		return new JsonRecordException("Cannot " + verb + " " + field + ": " + field.path.prefix(step) + " is "
-				+ describe(typeOf(found)) + ", and the path needs " + needed + " there");
+		return new JsonRecordException("Cannot " + verb + " " + field + ": " + field.path.prefix(field.firstStep + step)
+				+ " is " + describe(typeOf(found)) + ", and the path needs " + needed + " there");
 	}
 
 	static String describe(JsonNodeType type) {
@@ -189,7 +258,7 @@ final class RecordEditor {
 			value.openLike(inputValue);
 		}
 		else if (this.buffer.bytes[value.start] == '{' || this.buffer.bytes[value.start] == '[') {
-			this.scanner.open(value);
+			this.scanner.open(value, value.start);
 		}
 		return value.isOpen();
 	}

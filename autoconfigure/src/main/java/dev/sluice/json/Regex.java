@@ -39,6 +39,18 @@ final class Regex {
 		}
 	}
 
+	/** Compiles a pattern that must match the whole text. */
+	static Regex compileWhole(String pattern) {
+		// Alone first, so that its own parentheses are known to be balanced.
+		compile(pattern);
+		return compile("\\A(?:" + pattern + ")\\z");
+	}
+
+	/** Returns a measure of the most work that one character can take. */
+	int size() {
+		return this.plain.programSize();
+	}
+
 	/** Returns the number of the group with a number or a name. */
 	int group(String group) {
 		Map<String, Integer> named = this.plain.namedGroups();

@@ -2,6 +2,9 @@ package dev.sluice.json;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
+
+import org.jspecify.annotations.Nullable;
 
 import dev.sluice.json.JsonPath.Kind;
 
@@ -14,11 +17,31 @@ final class WriteConflictCheck {
 
 	private final List<Write> writes = new ArrayList<>();
 
+	/** Whether the output starts as a copy of the input, as it does after a split. */
+	private final boolean startsAsCopy;
+
 	private boolean used;
+
+	WriteConflictCheck(boolean startsAsCopy) {
+		this.startsAsCopy = startsAsCopy;
+		this.used = startsAsCopy;
+	}
 
 	/** Tells whether any processor touches the output. */
 	boolean isUsed() {
 		return this.used;
+	}
+
+	/**
+	 * Tells whether the output has a path's value, with a write of a kind in or around
+	 * it.
+	 */
+	boolean holds(JsonPath path, Predicate<Write> kind) {
+		boolean whole = path.size() > 0
+				&& (this.startsAsCopy || this.writes.stream().anyMatch((write) -> write.path().contains(path)));
+		return this.writes.stream()
+			.filter(kind)
+			.anyMatch((write) -> write.path().contains(path) || (whole && write.path().overlaps(path)));
 	}
 
 	void write(Write later) {
@@ -37,7 +60,7 @@ final class WriteConflictCheck {
 							"Change one of the paths");
 				}
 			}
-			if (shared == later.path().size() && (later.always() || shared < earlier.path().size())) {
+			if (later.path().contains(earlier.path()) && (later.always() || shared < earlier.path().size())) {
 				throw conflict(later, earlier, "it would erase it",
 						"Swap the two processors, or change one of the paths");
 			}
@@ -49,17 +72,29 @@ final class WriteConflictCheck {
 	}
 
 	void edit(JsonPath path) {
-		boolean written = this.writes.stream()
-			.anyMatch((write) -> path.contains(write.path()) || (write.path().contains(path) && !write.scalar()));
+		edit(null, path);
+	}
+
+	/**
+	 * Requires that something is written at a path, by another than the one processor.
+	 */
+	void edit(@Nullable String processor, JsonPath path) {
+		boolean written = this.startsAsCopy || this.writes.stream()
+			.filter((write) -> !write.processor().equals(processor) && write.path().overlaps(path))
+			.anyMatch((write) -> write.path().size() >= path.size() || !write.scalar());
 		if (!written) {
 			throw new TemplateException("it edits " + path + " in the output, where no earlier processor puts it",
 					"The output starts empty: begin with \"generator: copy_input\", or copy the field first");
 		}
 	}
 
-	void remove(JsonPath path) {
-		edit(path);
+	/** Forgets the writes at and inside a path, whose value is removed or used up. */
+	void forget(JsonPath path) {
 		this.writes.removeIf((write) -> path.contains(write.path()));
+	}
+
+	void forgetInside(JsonPath path) {
+		this.writes.removeIf((write) -> path.contains(write.path()) && write.path().size() > path.size());
 	}
 
 	private static TemplateException conflict(Write later, Write earlier, String reason, String fix) {
@@ -74,8 +109,9 @@ final class WriteConflictCheck {
 	 * @param path its path
 	 * @param always whether every record gets it
 	 * @param scalar whether nothing can be written inside the value
+	 * @param added whether later processors read the value, as they do a computed one
 	 */
-	record Write(String processor, JsonPath path, boolean always, boolean scalar) {
+	record Write(String processor, JsonPath path, boolean always, boolean scalar, boolean added) {
 	}
 
 }

@@ -72,7 +72,7 @@ class MaskingTests {
 
 	@ParameterizedTest
 	@ValueSource(strings = { "*", "card*", "card,cvv", " card", "$.*", "$.*[0]", "$.**.card", "$..card", "$.card_*",
-			"$.a[*]", "$.a[ * ]", "$.a[]", "$.a[0:2]", "$.a[-1]", "$.a.-1", "$.a[0,1]", "$.a[?(@.card)]", "$.a.#.card",
+			"$.a[**]", "$.a[]", "$.a[0:2]", "$.a[-1]", "$.a.-1", "$.a[0,1]", "$.a[?(@.card)]", "$.a.#.card",
 			"$.card, $.cvv", "$.card $.cvv", "$.card|$.cvv", "$.card ", "$.card\u00a0", "$.\u200bcard", "$.'card'",
 			"$.\u201ccard\u201d", "$.{card,cvv}", "$.a\\.b", "a->b", "$card" })
 	void aPathInAnotherSyntaxStopsStartUp(String path) {

@@ -54,6 +54,37 @@ final class RandomJson {
 		return path.toString();
 	}
 
+	/** Mostly has the arrays of objects that {@link #wildcardPath()} looks for. */
+	String withArrays() {
+		return object(2);
+	}
+
+	private String object(int depth) {
+		StringJoiner members = new StringJoiner(",", "{" + space(), "}");
+		for (int i = below(4); i > 0; i--) {
+			members.add(pick(List.of("\"a\":", "\"\\u0061\" :", "\"b\":"))
+					+ ((depth == 0) ? value(below(2)) : array(depth)));
+		}
+		return members.toString();
+	}
+
+	private String array(int depth) {
+		if (below(12) == 0) {
+			return value(1);
+		}
+		StringJoiner elements = new StringJoiner(space() + "," + space(), "[" + space(), space() + "]");
+		for (int i = below(4); i > 0; i--) {
+			elements.add((below(10) == 0) ? pick(List.of("null", array(depth))) : object(depth - 1));
+		}
+		return elements.toString();
+	}
+
+	String wildcardPath() {
+		return "$" + pick(List.of(".a", ".b"))
+				+ pick(List.of("[*]", "[*]", "[*].a[*]", "[*].b[*]", "[0].a[*]", "[*][*]", "[*].a[1].b[*]"))
+				+ pick(List.of("", ".a", ".a", ".b", ".a.b", ".a[0]"));
+	}
+
 	private String space() {
 		return pick(List.of("", "", "", "", " ", "\r\n\t"));
 	}

@@ -17,11 +17,14 @@ import dev.sluice.autoconfigure.internal.RelaxedNames;
 import dev.sluice.flow.DeadLetter;
 import dev.sluice.flow.Destination;
 import dev.sluice.flow.Source;
+import dev.sluice.json.JsonChain;
+import dev.sluice.json.JsonStream;
 import dev.sluice.kafka.KafkaSource;
+import dev.sluice.kafka.LookupTable;
 
 /**
- * Finds the source and destination beans that streams name, whether properties declare
- * them or the application defines them.
+ * Finds the sources, destinations and lookup tables that streams name, whether properties
+ * declare them or the application defines them.
  */
 final class ConnectorBeans {
 
@@ -35,13 +38,13 @@ final class ConnectorBeans {
 	}
 
 	Input source(DeclaredStream stream, String name) {
-		String bean = beanName(stream, "source", name, Source.class, "sluice.sources");
+		String bean = beanName(stream, "source", "source", name, Source.class, "sluice.sources");
 		return new Input(this.beans.getBean(bean, Source.class), rows(stream, "source", bean, Source.class),
 				this.declared.sources().get(bean));
 	}
 
 	Output destination(DeclaredStream stream, String key, String name) {
-		String bean = beanName(stream, key, name, Destination.class, "sluice.destinations");
+		String bean = beanName(stream, key, key, name, Destination.class, "sluice.destinations");
 		return new Output(this.beans.getBean(bean, Destination.class), rows(stream, key, bean, Destination.class),
 				this.declared.destinations().get(bean));
 	}
@@ -57,14 +60,27 @@ final class ConnectorBeans {
 		return (Destination<DeadLetter>) letters.destination();
 	}
 
-	private String beanName(DeclaredStream stream, String key, String name, Class<?> type, String declaredUnder) {
+	/** Returns the stream with the lookup tables that its processors name. */
+	JsonStream withLookups(DeclaredStream stream) {
+		JsonChain chain = stream.stream().chain();
+		for (String name : chain.missingLookupTables()) {
+			String bean = beanName(stream, "lookup table", "processors[*].table", name, LookupTable.class,
+					"sluice.lookups");
+			LookupTable<?> table = this.beans.getBean(bean, LookupTable.class);
+			chain = chain.withLookup(name, table::get);
+		}
+		return stream.stream().withChain(chain);
+	}
+
+	private String beanName(DeclaredStream stream, String kind, String key, String name, Class<?> type,
+			String declaredUnder) {
 		Map<String, String> known = new TreeMap<>();
 		Stream.of(BeanFactoryUtils.beanNamesForTypeIncludingAncestors(this.beans, type))
 			.forEach((bean) -> known.put(bean, bean));
 		return RelaxedNames.find(known, name)
 			.orElseThrow(
 					() -> stream
-						.mistake("has the " + key + " '" + name + "', which is unknown",
+						.mistake("has the " + kind + " '" + name + "', which is unknown",
 								"Declare it under " + declaredUnder
 										+ (known.isEmpty() ? "." : ", or set %s to one of " + known.keySet() + "."),
 								key));

@@ -97,8 +97,8 @@ final class StreamCatalog {
 
 	private static DeclaredStream declare(JsonStream stream, StreamProperties own, StreamsProperties properties) {
 		boolean origin = ((own.key() != null) ? own.key() : properties.streamDefaults().key()) == KeySource.ORIGIN;
-		return new DeclaredStream(origin ? new JsonStream(stream.name(), stream.inputTopic(), stream.outputTopic(),
-				stream.chain().withKeyFromOrigin()) : stream, own, properties.streamDefaults());
+		return new DeclaredStream(origin ? stream.withChain(stream.chain().withKeyFromOrigin()) : stream, own,
+				properties.streamDefaults());
 	}
 
 	private List<JsonStream> fromTemplate(@Nullable String location, ResourceLoader resources) {

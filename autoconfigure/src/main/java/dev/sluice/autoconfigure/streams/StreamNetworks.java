@@ -7,10 +7,12 @@ import java.util.stream.Stream;
 import org.springframework.core.ResolvableType;
 
 import dev.sluice.autoconfigure.internal.ErrorPolicies;
+import dev.sluice.autoconfigure.internal.OptionalProperty;
 import dev.sluice.autoconfigure.streams.ConnectorBeans.Input;
 import dev.sluice.autoconfigure.streams.ConnectorBeans.Output;
 import dev.sluice.flow.Destination;
 import dev.sluice.flow.ErrorPolicy;
+import dev.sluice.flow.Flow;
 import dev.sluice.flow.Network;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.SluiceRuntime;
@@ -52,10 +54,10 @@ final class StreamNetworks {
 
 	private Network link(DeclaredStream declared, Input input, Output output) {
 		JsonMapping mapping = this.runtime.mapping();
-		JsonStream stream = declared.stream();
+		JsonStream stream = this.beans.withLookups(declared);
 		BiFunction<TypedFlow, String, Network> branch = (rows, topic) -> rows.as(output.rows(), mapping)
 			.linkTo(destination(declared, input, output, topic));
-		TypedFlow read = new TypedFlow(input.source(), input.rows());
+		TypedFlow read = new TypedFlow(throttled(declared, input.source()), input.rows());
 		if (!declared.usesChain()) {
 			return branch.apply(read, stream.outputTopic());
 		}
@@ -67,6 +69,20 @@ final class StreamNetworks {
 		}
 		return stream.branches(read.asJson(mapping),
 				(rows, topic) -> branch.apply(new TypedFlow(rows, byte[].class), topic));
+	}
+
+	private static Flow<?> throttled(DeclaredStream declared, Flow<?> source) {
+		ThrottleProperties throttle = declared.own().throttle();
+		if (throttle == null) {
+			return source;
+		}
+		if (throttle.records() == null) {
+			throw declared.mistake("has a throttle without a number of records", "Set %s.", "throttle.records");
+		}
+		return OptionalProperty
+			.map(declared.property("throttle"), throttle.records(),
+					(records) -> source.throttle(records, throttle.period()))
+			.orElseThrow();
 	}
 
 	/** The topic of a route is written with the settings of the stream's own topic. */

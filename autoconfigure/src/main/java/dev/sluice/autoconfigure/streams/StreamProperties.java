@@ -27,6 +27,7 @@ import dev.sluice.flow.ErrorPolicy;
  * @param schedule Cron expression on which it runs to the end of its input, in place of a
  * mode. "-" turns it off.
  * @param workers Number of threads that process its records.
+ * @param throttle Limit on the records that it takes from its source in a period.
  * @param transactional Whether it writes topics in transactions, exactly once. By default
  * only if its source is no topic.
  * @param onError What becomes of a record that cannot be processed.
@@ -52,20 +53,28 @@ import dev.sluice.flow.ErrorPolicy;
  * protobuf.
  * @param inputSchema Options of the input's format.
  * @param outputSchema Options of the output's format.
+ * @param inputKeyFormat Encoding of the keys that are read: json-schema, avro or
+ * protobuf. Without one, keys keep their bytes.
+ * @param outputKeyFormat Encoding of the keys that are written: json-schema, avro or
+ * protobuf.
+ * @param inputKeySchema Options of the input's key format.
+ * @param outputKeySchema Options of the output's key format.
  * @param consumerProperties Kafka's own consumer settings.
  * @param producerProperties Kafka's own producer settings.
  */
 public record StreamProperties(@Nullable String source, @Nullable String destination, @Nullable String inputTopic,
 		@Nullable String outputTopic, @DefaultValue List<Map<String, String>> processors, @Nullable String groupId,
 		@Nullable Boolean autoStart, @Nullable Mode mode, @Nullable String schedule, @Nullable Integer workers,
-		@Nullable Boolean transactional, ErrorPolicy.@Nullable Action onError, @Nullable String deadLetterTopic,
-		@Nullable String deadLetterDestination, @Nullable Integer maxBadInARow,
-		@NestedConfigurationProperty @Nullable BlameProperties blame, @Nullable Integer retries,
-		@Nullable Duration retryBackOff, @Nullable Duration outageTimeout, @Nullable Delivery require,
-		@Nullable KeySource key, @Nullable Boolean skipGaps, @Nullable String inputCluster,
+		@NestedConfigurationProperty @Nullable ThrottleProperties throttle, @Nullable Boolean transactional,
+		ErrorPolicy.@Nullable Action onError, @Nullable String deadLetterTopic, @Nullable String deadLetterDestination,
+		@Nullable Integer maxBadInARow, @NestedConfigurationProperty @Nullable BlameProperties blame,
+		@Nullable Integer retries, @Nullable Duration retryBackOff, @Nullable Duration outageTimeout,
+		@Nullable Delivery require, @Nullable KeySource key, @Nullable Boolean skipGaps, @Nullable String inputCluster,
 		@Nullable String outputCluster, @Nullable String inputFormat, @Nullable String outputFormat,
 		@NestedConfigurationProperty @Nullable SchemaProperties inputSchema,
-		@NestedConfigurationProperty @Nullable SchemaProperties outputSchema,
+		@NestedConfigurationProperty @Nullable SchemaProperties outputSchema, @Nullable String inputKeyFormat,
+		@Nullable String outputKeyFormat, @NestedConfigurationProperty @Nullable SchemaProperties inputKeySchema,
+		@NestedConfigurationProperty @Nullable SchemaProperties outputKeySchema,
 		@DefaultValue Map<String, String> consumerProperties,
 		@DefaultValue Map<String, String> producerProperties) implements RunProperties {
 

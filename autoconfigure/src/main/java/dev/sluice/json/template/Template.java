@@ -11,6 +11,7 @@ import dev.sluice.json.JsonChainBuilder;
 import dev.sluice.json.JsonStream;
 import dev.sluice.json.Options;
 import dev.sluice.json.TemplateException;
+import dev.sluice.json.internal.FormatVersion;
 import dev.sluice.json.internal.TextFiles;
 
 /**
@@ -39,6 +40,7 @@ public final class Template {
 
 	public static List<JsonStream> parse(String yaml, Map<String, ? extends Generator> generators) {
 		Options template = new Options(StringYamlParser.parse(yaml));
+		FormatVersion.check(template.text("version", "1"));
 		template.text("name", "");
 		List<Map<String, Object>> sections = template.sections("streams");
 		template.refuseUnknown();

@@ -10,6 +10,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 import dev.sluice.flow.Destination;
 import dev.sluice.flow.MemorySource;
 import dev.sluice.flow.Run;
@@ -19,12 +26,6 @@ import dev.sluice.json.JsonChain;
 import dev.sluice.json.JsonStream;
 import dev.sluice.json.template.Template;
 import dev.sluice.serde.JsonMapping;
-import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -112,6 +113,36 @@ class SimulatorTests {
 		Path files = Path.of(getClass().getResource("/dev/sluice/json/version-1").toURI());
 		Simulator simulator = new Simulator(Template.read(files.resolve("template.yaml")));
 		assertThat(simulator.run(files.resolve("simulations")).text()).endsWith("4 passed, 0 failed");
+	}
+
+	@Test
+	void theTemplateAndSimulationsOfVersionTwoStillPass() throws URISyntaxException {
+		Path files = Path.of(getClass().getResource("/dev/sluice/json/version-2").toURI());
+		Simulator simulator = new Simulator(Template.read(files.resolve("template.yaml")));
+		assertThat(simulator.run(files.resolve("simulations")).text()).endsWith("3 passed, 0 failed");
+	}
+
+	@ParameterizedTest
+	@CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+			[Input]~[1,1]~[Expected]~1~[Expected]~1                    | 1 passed
+			[Input]~[1,2]~[ lookup T.1 ]~[Expected]~1~[Expected]~2     | no processor looks up in the table T.1
+			[Input]~[1,2]~[ LOOKUP t.1 ]~{"2":5}~[Expected]~1~[Expected]~5 | 1 passed
+			[Input]~[1,2]~[Expected]~2~[Expected]~1                    | output 2, $: expected 1 but was 2
+			[Input]~[1,2]~[Expected]~1~[Expected]~2~[Expected Key]~k   | output 2, key: expected "k"
+			[Input]~[1,2]~[Expected]~1                                 | expected an output but was 2 outputs: 1, 2
+			[Input]~[1]~[Expected]~1~[Expected]~1                      | expected 2 outputs but was the output 1
+			[Input]~[1]~[Lookup t.1]~[5]~[Expected]~1                  | [Lookup t.1] is no object
+			[Input]~[1]~[Lookup t.1]~{"1":5}~{"2":5}~[Expected]~5      | malformed: [Lookup t.1]
+			[Input]~[1]~[Lookup t.1]~[Lookup t.1]~[Expected]~1         | line 4 repeats [Lookup t.1]
+			`# sluice-sim:3~[Input]~[1]~[Expected]~1`                  | reads versions 1 and 2
+			""")
+	void aCaseHasLookupRowsOfItsOwnAndExpectsEachOutputInOrder(String text, String report) throws IOException {
+		JsonChain chain = JsonChain.builder().split("$").lookup("t.1", "$", "$").build().withLookup("t.1", (key) -> {
+			throw new IllegalStateException("The real table was asked");
+		});
+		write("in_out/case", text);
+		assertThat(new Simulator(List.of(new JsonStream("in_out", "in", "out", chain))).run(this.folder).text())
+			.contains(report);
 	}
 
 	@Test

@@ -7,12 +7,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-import dev.sluice.json.JsonStream;
-import dev.sluice.json.TemplateException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+
+import dev.sluice.json.JsonStream;
+import dev.sluice.json.TemplateException;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -73,7 +74,7 @@ class TemplateTests {
 			generator: copy_field, source: a, target_field: b | source_field is missing | spelling of
 			generator: set_key, field: a, deep: true | the option deep is unknown | Remove it
 			generator: static_field, field: '$.b[', value: 1 | cannot be read from character 4 | $.a[0]
-			generator: mask_field, field: '$.a[*].b' | has a wildcard | $.a[0]
+			generator: mask_field, field: '$.a.*.b' | has a wildcard | $.a[0]
 			generator: static_field, field: '$.b[99999]', value: 1 | too many nulls | at most 10000
 			generator: static_field, field: b | neither value nor json | Give one
 			generator: static_field, field: b, json: '{a}' | Not valid JSON | Write it as JSON
