@@ -103,6 +103,36 @@ public class Flow<T> {
 	}
 
 	/**
+	 * Calls {@link #mapBatch(int, Duration, Function)} with a wait of 100 milliseconds.
+	 * @param <R> the new type
+	 * @param size the most rows in one call
+	 * @param function gives one result for each row, in their order
+	 * @return the new rows
+	 */
+	public final <R> Flow<R> mapBatch(int size,
+			Function<? super List<T>, ? extends List<? extends @Nullable R>> function) {
+		return mapBatch(size, Duration.ofMillis(100), function);
+	}
+
+	/**
+	 * Replaces many rows with one call, and keeps their keys, headers and order. A call
+	 * may have many rows of one key. With workers, calls that share no key run at once.
+	 * <p>
+	 * After a call has failed, the function is called with parts of its rows, until a bad
+	 * record stands alone. So calling it twice for a row must do no harm.
+	 * @param <R> the new type
+	 * @param size the most rows in one call
+	 * @param maxWait how long a stream that has caught up waits for more rows
+	 * @param function gives one result for each row, in their order; {@code null} is
+	 * counted as skipped
+	 * @return the new rows
+	 */
+	public final <R> Flow<R> mapBatch(int size, Duration maxWait,
+			Function<? super List<T>, ? extends List<? extends @Nullable R>> function) {
+		return through(new BatchStep<>(size, maxWait, function));
+	}
+
+	/**
 	 * Limits the rate at which messages go on, tombstones too. They are evenly spaced,
 	 * and no period holds more than the number, however many workers and runs share this
 	 * step. Waiting costs neither the place in the group nor a transaction.

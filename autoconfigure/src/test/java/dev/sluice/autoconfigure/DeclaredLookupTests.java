@@ -78,11 +78,9 @@ class DeclaredLookupTests {
 	void healthIsLeftOutWithoutATableOrWithoutActuator() {
 		this.app.run((context) -> assertThat(context).doesNotHaveBean("lookupsHealthIndicator"));
 		this.app.withClassLoader(new FilteredClassLoader(HealthIndicator.class))
-			.withPropertyValues("sluice.lookups.rows.topic=rows", "sluice.simulate=somewhere")
-			.run((context) -> {
-				assertThat(context).doesNotHaveBean("lookupsHealthIndicator");
-				assertThat(context.getBean(LookupTable.class).status().state()).isEqualTo(State.NEW);
-			});
+			.withPropertyValues("sluice.lookups.rows.topic=" + topicWith(bytes("a")))
+			.run((context) -> assertThat(context).hasSingleBean(LookupTable.class)
+				.doesNotHaveBean("lookupsHealthIndicator"));
 	}
 
 	@Test

@@ -123,9 +123,7 @@ class ScheduleTests {
 				.forEach((n) -> this.poison.put(n,
 						List.of(Poison.values()).get(random.nextInt(this.transactional ? 6 : 5))));
 			Flow<Integer> kept = this.source.filter((n) -> !isFiltered(n));
-			this.network = (random.nextBoolean() ? kept.map(this::call)
-					: kept.mapAsync((n) -> CompletableFuture.supplyAsync(() -> call(n), ForkJoinPool.commonPool())))
-				.linkTo(this.out)
+			this.network = withCall(kept).linkTo(this.out)
 				.workers(random.nextBoolean() ? 1 : 4)
 				.buffer(random.nextBoolean() ? 50_000 : 1 + random.nextInt(100))
 				.shutdownTimeout(Duration.ofDays(1))
@@ -136,6 +134,22 @@ class ScheduleTests {
 			this.source.pollSize = () -> random.nextInt(60);
 			this.source.script = this::nextEvent;
 			this.source.onCommit = this::checkCommit;
+		}
+
+		private Flow<Integer> withCall(Flow<Integer> rows) {
+			int size = 1 + this.random.nextInt(40);
+			return switch (this.random.nextInt(6)) {
+				case 0 -> rows.map(this::call);
+				case 1 -> rows.mapAsync(this::callAsync);
+				case 2 -> rows.mapBatch(size, (batch) -> batch.stream().map(this::call).toList());
+				case 3 -> rows.mapBatch(size, List::copyOf).map(this::call).mapBatch(7, List::copyOf);
+				case 4 -> rows.mapBatch(size, List::copyOf).mapAsync(this::callAsync);
+				default -> rows.mapAsync(this::callAsync).mapBatch(size, List::copyOf);
+			};
+		}
+
+		private CompletableFuture<Integer> callAsync(int number) {
+			return CompletableFuture.supplyAsync(() -> call(number), ForkJoinPool.commonPool());
 		}
 
 		private boolean faultIsDue(int oneIn) {

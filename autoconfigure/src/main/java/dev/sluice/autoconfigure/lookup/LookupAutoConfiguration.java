@@ -12,8 +12,6 @@ import org.springframework.context.ApplicationListener;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.event.ContextRefreshedEvent;
-import org.springframework.core.env.Environment;
-import org.springframework.util.StringUtils;
 
 import dev.sluice.autoconfigure.SluiceAutoConfiguration;
 import dev.sluice.kafka.LookupTable;
@@ -28,13 +26,8 @@ public final class LookupAutoConfiguration {
 
 	// By then KafkaAdmin has created the topics that the application declares.
 	@Bean
-	ApplicationListener<ContextRefreshedEvent> sluiceLookupStarter(ObjectProvider<LookupTable<?>> tables,
-			Environment environment) {
-		return (event) -> {
-			if (!StringUtils.hasText(environment.getProperty("sluice.simulate"))) {
-				tables.forEach(LookupTable::start);
-			}
-		};
+	ApplicationListener<ContextRefreshedEvent> sluiceLookupStarter(ObjectProvider<LookupTable<?>> tables) {
+		return (event) -> tables.forEach(LookupTable::start);
 	}
 
 	@Configuration(proxyBeanMethods = false)

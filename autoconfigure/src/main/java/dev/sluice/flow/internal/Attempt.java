@@ -40,6 +40,17 @@ final class Attempt {
 
 	@Nullable List<Continuation> continuations;
 
+	/** The wait that its rows share at a slow throttle, which keeps them in order. */
+	@Nullable CompletableFuture<?> throttleWait;
+
+	/** The first of its messages that are at batch steps. */
+	BatchNode.@Nullable HeldRow firstHeld;
+
+	private BatchNode.@Nullable HeldRow lastHeld;
+
+	/** The batch step that has been called for its rows, and has yet to pass them on. */
+	@Nullable BatchNode calledBatch;
+
 	@Nullable RowWrite firstWrite;
 
 	private @Nullable RowWrite lastWrite;
@@ -122,6 +133,26 @@ final class Attempt {
 	void forgetAwaitedRows() {
 		this.bytes -= this.awaitedBytes;
 		this.awaitedBytes = 0;
+		this.throttleWait = null;
+	}
+
+	void hold(BatchNode.HeldRow row) {
+		row.next = null;
+		if (this.lastHeld == null) {
+			this.firstHeld = row;
+		}
+		else {
+			this.lastHeld.next = row;
+		}
+		this.lastHeld = row;
+	}
+
+	/** Gives up all messages that are at batch steps. */
+	BatchNode.@Nullable HeldRow takeHeld() {
+		BatchNode.HeldRow first = this.firstHeld;
+		this.firstHeld = null;
+		this.lastHeld = null;
+		return first;
 	}
 
 	void await(CompletableFuture<?> call, Runnable rest) {
@@ -133,7 +164,12 @@ final class Attempt {
 
 	enum Stage {
 
-		READ, DECODED, STEPPED
+		READ, DECODED,
+
+		/** The steps have run as far as the next batch step. */
+		GATHERED,
+
+		STEPPED
 
 	}
 

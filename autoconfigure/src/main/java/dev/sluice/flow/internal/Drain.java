@@ -122,6 +122,7 @@ final class Drain {
 	private State giveBack() {
 		this.inFlight.giveBackTails();
 		this.pipeline.throttles.beginDrain();
+		this.pipeline.lanes.flush();
 		this.pipeline.participants.flushSteps();
 		this.pipeline.participants.flushWriters();
 		return State.FINISHING;
@@ -140,8 +141,14 @@ final class Drain {
 		}
 		// A slow key's backlog gets half the time, and what is begun by then the rest.
 		Duration backlogTime = Collections.min(List.of(this.patience, this.run.plan.shutdownTimeout())).dividedBy(2);
-		if (!this.pipeline.checkpointer.isTransactional() && this.run.clock.hasPassed(backlogTime, this.start)) {
-			this.inFlight.giveBackAll();
+		if (this.run.clock.hasPassed(backlogTime, this.start)) {
+			if (!this.pipeline.checkpointer.isTransactional()) {
+				this.inFlight.giveBackAll();
+			}
+			if (this.pipeline.lanes.holdsBegunRecords()) {
+				// The rest of a batch is set aside, and so read again.
+				this.pipeline.evidence.suspend();
+			}
 		}
 		this.run.progress.update(this.pipeline);
 		return State.FINISHING;

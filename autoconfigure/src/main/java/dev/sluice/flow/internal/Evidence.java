@@ -138,6 +138,14 @@ final class Evidence {
 		releaseDecided();
 	}
 
+	/** Notes the sites that a try has passed before its end. */
+	void passedSoFar(Attempt attempt) {
+		synchronized (this) {
+			notePasses(attempt, attempt.passedSites);
+		}
+		releaseDecided();
+	}
+
 	/** Takes over a record that has had all of its tries. */
 	void failed(Attempt attempt, Suspect suspect) {
 		if (!this.watching && suspect.suspicion() == Suspicion.BAD_RECORD) {

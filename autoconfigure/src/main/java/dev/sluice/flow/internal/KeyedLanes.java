@@ -1,6 +1,5 @@
 package dev.sluice.flow.internal;
 
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -13,7 +12,6 @@ import java.util.concurrent.locks.ReentrantLock;
 
 import org.jspecify.annotations.Nullable;
 
-import dev.sluice.flow.Ordering;
 import dev.sluice.flow.Plan;
 
 /**
@@ -26,8 +24,6 @@ final class KeyedLanes extends Lanes {
 	private static final int LARGE_RECORD = 32 << 10;
 
 	private static final int WORST_GROWTH = 32;
-
-	private final Ordering ordering;
 
 	private final boolean reportsStalls;
 
@@ -53,7 +49,6 @@ final class KeyedLanes extends Lanes {
 
 	KeyedLanes(Plan plan, RecordProcessor processor, MemoryBudget memory, Runnable onHungry, boolean reportsStalls) {
 		super(plan, processor, memory, onHungry);
-		this.ordering = plan.ordering();
 		this.workers = plan.workers();
 		this.reportsStalls = reportsStalls;
 		memory.onRoom(() -> locked(this.available::signalAll));
@@ -77,16 +72,6 @@ final class KeyedLanes extends Lanes {
 			}
 			locked(() -> enqueue(slice));
 		}
-	}
-
-	private @Nullable Object orderKey(InFlightRecord record) {
-		byte[] key = record.message().keyBytes();
-		return switch (this.ordering) {
-			// Latin-1 maps bytes to characters one to one, and a String keeps its hash.
-			case KEY -> (key != null) ? new String(key, StandardCharsets.ISO_8859_1) : record.slice.partition();
-			case PARTITION -> record.slice.partition();
-			case NONE -> null;
-		};
 	}
 
 	private void enqueue(InFlightRecord[] records) {

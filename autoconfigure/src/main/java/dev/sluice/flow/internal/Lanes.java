@@ -1,10 +1,14 @@
 package dev.sluice.flow.internal;
 
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.LongSupplier;
 
+import org.jspecify.annotations.Nullable;
+
+import dev.sluice.flow.Ordering;
 import dev.sluice.flow.Plan;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.spi.Participant;
@@ -25,12 +29,15 @@ abstract class Lanes implements Participant {
 	/** Called when the lanes want more records, or have nothing to do. */
 	final Runnable onHungry;
 
+	private final Ordering ordering;
+
 	private final List<Thread> threads = new ArrayList<>();
 
 	private volatile boolean closed;
 
 	Lanes(Plan plan, RecordProcessor processor, MemoryBudget memory, Runnable onHungry) {
 		this.readAhead = plan.readAhead();
+		this.ordering = plan.ordering();
 		this.processor = processor;
 		this.memory = memory;
 		this.onHungry = onHungry;
@@ -63,6 +70,17 @@ abstract class Lanes implements Participant {
 		submit(slices);
 	}
 
+	/** Gives what the records share that must stay in order with this one. */
+	final @Nullable Object orderKey(InFlightRecord record) {
+		byte[] key = record.message().keyBytes();
+		return switch (this.ordering) {
+			// Latin-1 maps bytes to characters one to one, and a String keeps its hash.
+			case KEY -> (key != null) ? new String(key, StandardCharsets.ISO_8859_1) : record.slice.partition();
+			case PARTITION -> record.slice.partition();
+			case NONE -> null;
+		};
+	}
+
 	abstract boolean isHungry();
 
 	/** Says whether every record that was submitted has left the lanes. */
@@ -72,6 +90,11 @@ abstract class Lanes implements Participant {
 	 * Says whether records are left, but all of them wait for a call or for each other.
 	 */
 	boolean isStalled() {
+		return false;
+	}
+
+	/** Says whether records may have been begun that no worker is at yet. */
+	boolean holdsBegunRecords() {
 		return false;
 	}
 

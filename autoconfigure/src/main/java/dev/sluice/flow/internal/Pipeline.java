@@ -88,26 +88,29 @@ final class Pipeline {
 				run.progress.earlierSessions().bad());
 		this.evidence = new Evidence(plan, run.clock, stop, badRecords, byKey,
 				(this.reader.groupId() != null) ? run.history.streaks(plan.name()) : Map.of());
-		this.throttles = new Throttles(plan);
+		boolean batches = Topology.stepsOf(plan).anyMatch(Topology::isBatch);
+		this.throttles = new Throttles(plan, byKey || batches);
 		ReadWriteLock writes = (!this.throttles.isEmpty() && this.checkpointer.isTransactional())
 				? new ReentrantReadWriteLock() : null;
 		this.throttledCommits = (writes != null) ? new ThrottledCommits(this, writes.writeLock()) : null;
 		this.window = (!this.throttles.isEmpty() && byKey)
 				? new ThrottleWindow(this.throttles, this.inFlight, this.checkpointer.isTransactional()) : null;
-		Node steps = new Topology(context, this.evidence,
-				destinations.nodes(this.evidence, badRecords, this.memory, stop), participants::addStep, this.throttles)
-			.wire(plan.links(), 0);
+		Topology topology = new Topology(context, this.evidence,
+				destinations.nodes(this.evidence, badRecords, this.memory, stop), participants::addStep,
+				this.throttles);
+		Node steps = topology.wire(plan.links(), 0);
 		this.holdingSteps = participants.hasHoldingSteps();
 		RecordProcessor processor = new RecordProcessor(run, this.reader, steps, this.evidence, this.memory, stop,
 				badRecords.needsRecords(), byKey, this.throttles, (writes != null) ? writes.readLock() : null);
 
 		Attempt.Stage ahead = pure ? Attempt.Stage.STEPPED
 				: this.reader.concurrent() ? Attempt.Stage.DECODED : Attempt.Stage.READ;
-		int count = byKey ? plan.workers() : (ahead == Attempt.Stage.READ) ? 1
+		int count = (byKey || batches) ? plan.workers() : (ahead == Attempt.Stage.READ) ? 1
 				: Math.min(Runtime.getRuntime().availableProcessors(), Math.max(plan.workers(), 4));
-		this.lanes = participants
-			.addMachinery(byKey ? new KeyedLanes(plan, processor, this.memory, this::lanesHungry, this.holdingSteps)
-					: new InOrderLanes(plan, processor, this.memory, this::lanesHungry, ahead, count));
+		this.lanes = participants.addMachinery(batches
+				? new BatchingLanes(plan, processor, this.memory, this::lanesHungry, topology.batchNodes(), byKey)
+				: byKey ? new KeyedLanes(plan, processor, this.memory, this::lanesHungry, this.holdingSteps)
+						: new InOrderLanes(plan, processor, this.memory, this::lanesHungry, ahead, count));
 		this.outages = new OutageHandler(run, this);
 		this.drain = new Drain(run, this);
 		context.opened(this);

@@ -2,6 +2,7 @@ package dev.sluice.flow.internal;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
@@ -104,11 +105,7 @@ final class RecordProcessor {
 	 */
 	@Nullable CompletableFuture<?> advance(InFlightRecord record) {
 		while (record.retry == null || !stopsRetrying(record, record.retry)) {
-			Attempt attempt = (record.attempt != null) ? record.attempt : new Attempt(record, this.memory);
-			record.attempt = attempt;
-			if (attempt.number == 0) {
-				attempt.number = this.byKey ? this.attempts.incrementAndGet() : record.sequence + 1;
-			}
+			Attempt attempt = attemptOf(record);
 			work(attempt, Attempt.Stage.STEPPED);
 			if (attempt.failure == null && attempt.continuations != null) {
 				this.memory.charge(record, Math.max(0, attempt.bytes - record.size));
@@ -129,6 +126,73 @@ final class RecordProcessor {
 			delay.join();
 		}
 		return null;
+	}
+
+	private Attempt attemptOf(InFlightRecord record) {
+		Attempt attempt = (record.attempt != null) ? record.attempt : new Attempt(record, this.memory);
+		record.attempt = attempt;
+		if (attempt.number == 0) {
+			attempt.number = numberOfTry(record);
+		}
+		return attempt;
+	}
+
+	long numberOfTry(InFlightRecord record) {
+		return this.byKey ? this.attempts.incrementAndGet() : record.sequence + 1;
+	}
+
+	/** Says whether {@link #begin} would let a record through. */
+	boolean mayGoOn(InFlightRecord record) {
+		return this.stop.allows(record.sequence) && !this.evidence.isSuspended();
+	}
+
+	/**
+	 * Takes a record that was begun as far as the next batch steps. A failure stays with
+	 * its try, for {@link #advance}.
+	 * @param from the batch step that was last called for it
+	 * @return what to wait for before going on again, or {@code null} if it is there
+	 */
+	@Nullable CompletableFuture<?> advanceToBatch(InFlightRecord record, @Nullable BatchNode from) {
+		Attempt attempt = attemptOf(record);
+		attempt.calledBatch = from;
+		work(attempt, Attempt.Stage.GATHERED);
+		this.memory.charge(record, Math.max(0, attempt.bytes - record.size));
+		if (attempt.failure != null) {
+			return null;
+		}
+		if (attempt.continuations != null) {
+			return callsOf(attempt.continuations);
+		}
+		passedSoFar(attempt, attempt.number);
+		return null;
+	}
+
+	/**
+	 * Reports the sites that a try has passed on its way to or in a batch. Where records
+	 * overlap, that cannot wait for its end: by then it would pass for evidence against
+	 * records that failed later.
+	 */
+	void passedSoFar(Attempt attempt, long number) {
+		if (this.byKey) {
+			attempt.number = number;
+			noteConcurrentPasses(attempt);
+			if (this.evidence.isWatching()) {
+				this.evidence.passedSoFar(attempt);
+			}
+			attempt.passedSites = 0;
+			attempt.number = 0;
+		}
+	}
+
+	/** Says whether a failed try is the record's last, and the run goes on without it. */
+	boolean isLastTry(Attempt attempt) {
+		if (attempt.failure instanceof Throttles.WaitEndedException || !this.run.plan.toleratesBadRecords()) {
+			return false;
+		}
+		Throwable cause = Failures.unwrap(Objects.requireNonNull(attempt.failure));
+		Suspicion suspicion = classify(attempt.site, cause);
+		return (suspicion == Suspicion.BAD_RECORD || suspicion == Suspicion.UNKNOWN)
+				&& (this.run.plan.policy().retries() == 0 || !isRetriable(attempt, cause, suspicion));
 	}
 
 	/** Notes that a lane which orders by key is done with a record. */
@@ -170,8 +234,11 @@ final class RecordProcessor {
 			if (attempt.stage == Attempt.Stage.READ) {
 				decode(attempt);
 			}
-			if (upTo == Attempt.Stage.STEPPED && attempt.failure == null) {
+			if (upTo != Attempt.Stage.DECODED && attempt.failure == null) {
 				step(attempt);
+				if (attempt.firstHeld != null) {
+					passOnHeldRows(attempt, upTo);
+				}
 			}
 		}
 		catch (Throwable ex) {
@@ -220,6 +287,17 @@ final class RecordProcessor {
 			else {
 				this.steps.accept(message, attempt);
 			}
+		}
+	}
+
+	private static void passOnHeldRows(Attempt attempt, Attempt.Stage upTo) {
+		if (upTo == Attempt.Stage.STEPPED) {
+			while (attempt.firstHeld != null && attempt.continuations == null) {
+				attempt.firstHeld.node.passOn(attempt);
+			}
+		}
+		else if (attempt.calledBatch != null && attempt.continuations == null) {
+			attempt.calledBatch.passOn(attempt);
 		}
 	}
 
@@ -279,7 +357,7 @@ final class RecordProcessor {
 		return wait;
 	}
 
-	private Suspicion classify(int site, Throwable cause) {
+	Suspicion classify(int site, Throwable cause) {
 		return switch (site) {
 			case Evidence.DECODING -> this.classifier.ofDecoding(cause);
 			case Evidence.TRANSACTION -> this.classifier.ofRejection(cause);
@@ -292,9 +370,12 @@ final class RecordProcessor {
 			return (retry.overtaken || !this.evidence.isProbing(attempt.site))
 					? retry.nextOutageWait(this.run.plan, this.run.clock) : null;
 		}
-		boolean retriable = attempt.site > Evidence.TRANSACTION && !(cause instanceof InvalidRowException)
+		return isRetriable(attempt, cause, suspicion) ? retry.nextPolicyWait(this.run.plan.policy()) : null;
+	}
+
+	private boolean isRetriable(Attempt attempt, Throwable cause, Suspicion suspicion) {
+		return attempt.site > Evidence.TRANSACTION && !(cause instanceof InvalidRowException)
 				&& suspicion != Suspicion.LIKELY_SET_UP && !this.evidence.stepSite(attempt.site).inOutage;
-		return retriable ? retry.nextPolicyWait(this.run.plan.policy()) : null;
 	}
 
 	/** Sets a record aside that has waited for a retry, if work has stopped meanwhile. */

@@ -177,6 +177,7 @@ final class Session {
 	private void rest(Pipeline pipeline) {
 		// A transaction that is full and finished is committed next, with no wait.
 		if (pipeline.checkpointer.schedule.room() > 0 || !pipeline.inFlight.isSettled()) {
+			pipeline.lanes.flush();
 			pipeline.flushIfStalled();
 			await(pipeline);
 		}

@@ -8,6 +8,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
+import dev.sluice.flow.BatchStep;
 import dev.sluice.flow.Destination;
 import dev.sluice.flow.InvalidRowException;
 import dev.sluice.flow.Message;
@@ -35,6 +36,8 @@ final class Topology {
 
 	private final Throttles throttles;
 
+	private final List<BatchNode> batchNodes = new ArrayList<>();
+
 	private int steps;
 
 	Topology(SessionContext context, Evidence evidence, Function<Destination<?>, Node> leaves,
@@ -59,6 +62,15 @@ final class Topology {
 	static boolean isAsync(Step step) {
 		return step instanceof Step.MapAsync
 				|| (step instanceof Step.Through<?, ?> through && through.step() instanceof HoldingStep);
+	}
+
+	/** Gives the batch steps that were wired, each before those that follow it. */
+	List<BatchNode> batchNodes() {
+		return this.batchNodes;
+	}
+
+	static boolean isBatch(Step step) {
+		return step instanceof Step.Through<?, ?> through && through.step() instanceof BatchStep;
 	}
 
 	/** Wires what follows the first {@code depth} steps, which the links share. */
@@ -117,6 +129,10 @@ final class Topology {
 		}
 		if (step instanceof Step.Through<?, ?> through && through.step() instanceof Throttle<?> throttle) {
 			return this.throttles.node(throttle, site, next);
+		}
+		if (step instanceof Step.Through<?, ?> through && through.step() instanceof BatchStep<?, ?> batch) {
+			this.batchNodes.add(0, new BatchNode(batch, site, next));
+			return this.batchNodes.get(0);
 		}
 		StepNodes.MessageSites sites = new StepNodes.MessageSites(site,
 				this.evidence.addStepSite(name + ", with tombstones"));
