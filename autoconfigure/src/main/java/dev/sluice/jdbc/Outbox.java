@@ -121,7 +121,8 @@ public final class Outbox {
 			.builderContext(Outbox::configure)
 			.build();
 		return new OutboxSource(this.table, this.timing, this.commits, topics::deadLetterDestination).linkTo(topics)
-			.require(Delivery.EXACTLY_ONCE);
+			.require(Delivery.EXACTLY_ONCE)
+			.waitForBrokers();
 	}
 
 	// The settings may be those of the application's other producers.

@@ -1,5 +1,8 @@
 package dev.sluice.jdbc;
 
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,8 +37,10 @@ import dev.sluice.flow.Header;
 import dev.sluice.flow.Network;
 import dev.sluice.flow.Run;
 import dev.sluice.flow.RunResult;
+import dev.sluice.flow.RunStatus;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.spi.Position;
+import dev.sluice.kafka.KafkaDestination;
 import dev.sluice.testing.Row;
 import dev.sluice.testing.TestCluster;
 import dev.sluice.testing.TestDatabase;
@@ -174,6 +179,20 @@ class OutboxTests {
 			eventually().until(() -> run.status().result().written() == 1 && waiting(this.h2) == 0);
 		}
 		assertThat(this.kafka.values(topic)).isEqualTo(Row.json(0, 1));
+	}
+
+	@Test
+	void aRelayKeepsTryingIfNoBrokerAnswersAtItsStart() throws IOException {
+		try (ServerSocket silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+				Run run = OutboxInstance.on(this.h2)
+					.outbox()
+					.relay(KafkaDestination.builder(byte[].class)
+						.config(Map.of("bootstrap.servers", "127.0.0.1:" + silent.getLocalPort()))
+						.timeout(Duration.ofMillis(200)))
+					.start()) {
+			eventually().until(() -> run.status().failure() != null);
+			assertThat(run.status().state()).isEqualTo(RunStatus.State.RECONNECTING);
+		}
 	}
 
 	@Test
