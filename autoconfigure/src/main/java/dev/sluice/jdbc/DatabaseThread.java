@@ -4,8 +4,9 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 
@@ -27,12 +28,12 @@ final class DatabaseThread {
 	/** How long each stage of closing waits for the running call. */
 	private static final Duration GRACE = Duration.ofSeconds(1);
 
-	private final ExecutorService executor;
+	private final ScheduledExecutorService executor;
 
 	private volatile @Nullable Thread thread;
 
 	DatabaseThread(ThreadFactory daemons) {
-		this.executor = Executors.newSingleThreadExecutor((work) -> {
+		this.executor = Executors.newSingleThreadScheduledExecutor((work) -> {
 			Thread created = daemons.newThread(work);
 			this.thread = created;
 			return created;
@@ -54,6 +55,13 @@ final class DatabaseThread {
 			Thread.currentThread().interrupt();
 			throw new SluiceException("Interrupted while waiting to " + action, ex);
 		}
+	}
+
+	/** Runs a task between the calls, again and again, until the thread ends. */
+	void repeat(Duration interval, Runnable task) {
+		@SuppressWarnings("unused") // The task deals with its own failures.
+		Future<?> repeating = this.executor.scheduleWithFixedDelay(task, interval.toNanos(), interval.toNanos(),
+				TimeUnit.NANOSECONDS);
 	}
 
 	/**

@@ -58,7 +58,7 @@ public final class JdbcDestination<T> implements DestinationConnector<T> {
 	@Override
 	public Writer<T> open(WriteContext context) {
 		RowWriter<T, ?> rows = this.settings.rowWriter().apply(context.mapping());
-		return new JdbcWriter<>(rows, JdbcTransaction.joinOrOpen(this.settings, context));
+		return JdbcTransaction.joinOrOpen(this.settings, context).writerOf(rows);
 	}
 
 	@Override

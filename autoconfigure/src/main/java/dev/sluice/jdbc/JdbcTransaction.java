@@ -14,6 +14,7 @@ import dev.sluice.flow.spi.PositionStore;
 import dev.sluice.flow.spi.Reader;
 import dev.sluice.flow.spi.Transaction;
 import dev.sluice.flow.spi.WriteContext;
+import dev.sluice.flow.spi.Writer;
 
 /**
  * Commits a session's rows and positions in one database. All destinations on one data
@@ -29,6 +30,8 @@ final class JdbcTransaction implements Transaction, PositionStore {
 	private final @Nullable String group;
 
 	private final StateTable table;
+
+	private final LockLimits limits = new LockLimits(LockLimits.IDLE_TIMEOUT);
 
 	private final LocalTransaction local;
 
@@ -53,7 +56,7 @@ final class JdbcTransaction implements Transaction, PositionStore {
 		if (this.group != null) {
 			this.table.ensure(settings.initializeSchema());
 		}
-		this.local = new LocalTransaction(settings.dataSource());
+		this.local = new LocalTransaction(settings.dataSource(), this.limits);
 		this.thread = new DatabaseThread(context.threads("database"));
 		this.writer = new RecordWriter(this.local, this.thread, context);
 		this.evidence = new StatementEvidence(this.writer, !context.bounded());
@@ -61,6 +64,7 @@ final class JdbcTransaction implements Transaction, PositionStore {
 				context.runState(List.of(DeferredConstraints.class, settings), DeferredConstraints.RunState::new));
 		this.batcher = new RecordBatcher(this.writer, this.evidence, this.deferred, context);
 		join(settings);
+		this.thread.repeat(this.limits.keepAliveInterval(), this.local::keepAlive);
 	}
 
 	static JdbcTransaction joinOrOpen(JdbcSettings<?> settings, WriteContext context) {
@@ -78,6 +82,12 @@ final class JdbcTransaction implements Transaction, PositionStore {
 			this.batchSize = Math.min(this.batchSize, settings.batchSize());
 		}
 		return joined;
+	}
+
+	/** Returns the writer that queues a destination's rows for this transaction. */
+	<T> Writer<T> writerOf(RowWriter<T, ?> rows) {
+		this.limits.add(rows);
+		return new JdbcWriter<>(rows, this);
 	}
 
 	RecordBatcher batcher() {

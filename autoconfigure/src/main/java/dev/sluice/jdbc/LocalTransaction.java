@@ -32,13 +32,16 @@ final class LocalTransaction {
 
 	private final PlatformTransactionManager jdbcManager;
 
+	private final LockLimits limits;
+
 	private @Nullable TransactionStatus status;
 
 	private volatile @Nullable Connection connection;
 
 	private volatile boolean closed;
 
-	LocalTransaction(DataSource dataSource) {
+	LocalTransaction(DataSource dataSource, LockLimits limits) {
+		this.limits = limits;
 		this.dataSource = dataSource;
 		this.jdbcManager = new DataSourceTransactionManager(dataSource);
 	}
@@ -84,12 +87,37 @@ final class LocalTransaction {
 						+ "source, so rows and offsets would not commit together. Give both the same data source.");
 			}
 			this.connection = DataSourceUtils.getConnection(this.dataSource);
+			try {
+				this.limits.begin(connection());
+			}
+			catch (SQLException ex) {
+				throw SqlErrors.failure("begin a database transaction", ex);
+			}
 		}
 		return open;
 	}
 
 	Connection connection() {
 		return Objects.requireNonNull(this.connection);
+	}
+
+	/** Keeps the server from ending the open transaction while it waits for rows. */
+	void keepAlive() {
+		ifOpen(this.limits::keepAlive);
+	}
+
+	/** After a failure the connection is given up, so that the next call reports it. */
+	private void ifOpen(ConnectionWork work) {
+		Connection used = this.connection;
+		try {
+			if (used != null) {
+				work.run(used);
+			}
+		}
+		catch (SQLException | RuntimeException ex) {
+			logger.debug("The connection is given up: {}", SqlErrors.describe(ex, ""));
+			discardConnection();
+		}
 	}
 
 	void commit() {
@@ -120,6 +148,7 @@ final class LocalTransaction {
 
 	private void end(Runnable ending) {
 		this.status = null;
+		ifOpen(this.limits::end);
 		Connection used = this.connection;
 		try {
 			if (used != null) {
@@ -161,6 +190,13 @@ final class LocalTransaction {
 		catch (SQLException | RuntimeException ex) {
 			logger.debug("The connection could not be aborted: {}", SqlErrors.describe(ex, ""));
 		}
+	}
+
+	@FunctionalInterface
+	private interface ConnectionWork {
+
+		void run(Connection connection) throws SQLException;
+
 	}
 
 }

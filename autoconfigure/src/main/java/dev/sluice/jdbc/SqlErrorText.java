@@ -32,6 +32,8 @@ final class SqlErrorText {
 
 	private static final String READ_ONLY = "the database is read-only";
 
+	private static final String LOST = "a lost connection";
+
 	private static final String MISFIT = "a value that does not fit its type";
 
 	private static final String BAD_CHARACTER = "a character that the database cannot store";
@@ -50,9 +52,11 @@ final class SqlErrorText {
 			entry("40001", "a conflict with another transaction"), entry("40P01", "a deadlock"),
 			entry("55P03", "a lock timeout"), entry("HYT00", "a lock timeout"),
 			entry("57014", "a statement that timed out or was cancelled"),
-			entry("57P01", "the server ended the connection"), entry("53300", "too many connections"),
-			entry("53100", "the database's disk is full"), entry("28000", "the database refused the login"),
-			entry("28P01", "the database refused the login"));
+			entry("57P01", "the server ended the connection"), entry("08000", LOST), entry("08003", LOST),
+			entry("08006", LOST), entry("08S01", LOST),
+			entry("25P03", "the server ended a transaction that was idle for too long"),
+			entry("53300", "too many connections"), entry("53100", "the database's disk is full"),
+			entry("28000", "the database refused the login"), entry("28P01", "the database refused the login"));
 
 	private static final Map<String, String> URL_MISTAKES = Map.of("3D000", NO_DATABASE, "90146", NO_DATABASE, "90149",
 			NO_DATABASE, "90046", BAD_URL, "90011", BAD_URL, "90113",
