@@ -109,6 +109,9 @@ class ArchitectureTests {
 	void mostOfTheLibraryWorksWithoutSpring() {
 		noClasses().that()
 			.resideOutsideOfPackages(tree("autoconfigure"), tree("jdbc"), tree("batch"))
+			// SpEL's parser is optional, and loaded only for an expression.
+			.and()
+			.haveNameNotMatching(".*\\.json\\.Expression(Parser|Compiler).*")
 			.should()
 			.dependOnClassesThat()
 			.resideInAPackage("org.springframework..")

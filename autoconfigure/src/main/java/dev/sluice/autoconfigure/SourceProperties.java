@@ -58,6 +58,7 @@ import static dev.sluice.autoconfigure.ConnectorKind.TOPIC;
  * @param deleteAfterCommit Whether a file is deleted once its rows are committed.
  * @param moveAfterCommit Folder to which a file is moved once its rows are committed.
  * @param positionDirectory Folder that keeps the position if the destination cannot.
+ * @param positionRetention How long a position is kept after its file is gone.
  * @param maxGzipRatio How many times larger than a gzip file its content may be.
  * @param charset Character set of CSV files.
  * @param separator Character between the cells of CSV files.
@@ -85,11 +86,11 @@ public record SourceProperties(@OptionOf(TOPIC) @DefaultValue List<String> topic
 		@OptionOf(QUERY) @Nullable Boolean rowsCommitInOrder, @OptionOf(PATH) @Nullable String glob,
 		@OptionOf(PATH) @Nullable Duration settleTime, @OptionOf(PATH) @Nullable Boolean deleteAfterCommit,
 		@OptionOf(PATH) @Nullable String moveAfterCommit, @OptionOf(PATH) @Nullable String positionDirectory,
-		@OptionOf(PATH) @Nullable Integer maxGzipRatio, @OptionOf(PATH) @Nullable Charset charset,
-		@OptionOf(PATH) @Nullable Character separator, @OptionOf(PATH) @Nullable Locale locale,
-		@OptionOf(PATH) @Nullable String dateFormat, @OptionOf(PATH) @Nullable ZoneId zone,
-		@OptionOf(PATH) @Nullable Integer skipLines, @OptionOf(PATH) @Nullable List<String> columns,
-		@OptionOf(PATH) @Nullable List<String> optionalColumns){
+		@OptionOf(PATH) @Nullable Duration positionRetention, @OptionOf(PATH) @Nullable Integer maxGzipRatio,
+		@OptionOf(PATH) @Nullable Charset charset, @OptionOf(PATH) @Nullable Character separator,
+		@OptionOf(PATH) @Nullable Locale locale, @OptionOf(PATH) @Nullable String dateFormat,
+		@OptionOf(PATH) @Nullable ZoneId zone, @OptionOf(PATH) @Nullable Integer skipLines,
+		@OptionOf(PATH) @Nullable List<String> columns, @OptionOf(PATH) @Nullable List<String> optionalColumns){
 
 	static String prefix(String name) {
 		return "sluice.sources." + name;
