@@ -5,16 +5,11 @@ import dev.sluice.kafka.KafkaDestination;
 import dev.sluice.kafka.KafkaSource;
 
 import org.springframework.boot.ApplicationRunner;
-import org.springframework.boot.SpringApplication;
-import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
 
-@SpringBootApplication
-public class Billing {
-
-	public static void main(String[] args) {
-		SpringApplication.run(Billing.class, args);
-	}
+@Configuration
+class Billing {
 
 	@Bean
 	ApplicationRunner bill(KafkaSource<Order> orders, KafkaDestination<Invoice> invoices) {
