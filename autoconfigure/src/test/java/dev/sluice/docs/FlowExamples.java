@@ -20,6 +20,7 @@ import dev.sluice.flow.JsonLinesSource;
 import dev.sluice.flow.Network;
 import dev.sluice.flow.Run;
 import dev.sluice.flow.RunResult;
+import dev.sluice.flow.RunSeries;
 import dev.sluice.jdbc.JdbcDestination;
 import dev.sluice.kafka.KafkaDestination;
 import dev.sluice.kafka.KafkaSource;
@@ -54,6 +55,16 @@ class FlowExamples {
 		}
 	}
 
+	void series(Network network) {
+		try (RunSeries runs = network.open()) {
+			RunResult result;
+			do {
+				result = runs.execute();
+			}
+			while (result.read() > 0 && result.remaining() > 0);
+		}
+	}
+
 	Flow<Order> steps(KafkaSource<Order> orders) {
 		return orders.mapMessage((message) -> message.withKey(message.value().customer()).withHeader("stage", "paid"));
 	}
@@ -74,8 +85,6 @@ class FlowExamples {
 		Network tolerant = network
 			.onError(ErrorPolicy.deadLetter().retry(3, Duration.ofMillis(200)).maxBadRecords(1000));
 		tolerant.execute();
-		RunResult replayed = tolerant.replay();
-		System.out.println(replayed.written() + " repaired, " + replayed.deadLettered() + " still bad");
 	}
 
 	void tableSync(KafkaSource<Order> orders, DataSource dataSource) {
