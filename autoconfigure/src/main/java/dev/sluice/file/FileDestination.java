@@ -69,6 +69,11 @@ public final class FileDestination<T> implements DestinationConnector<T> {
 	}
 
 	@Override
+	public boolean writesInBackground() {
+		return false;
+	}
+
+	@Override
 	public StoredPositions storedPositions(Reader<?, ?> source) {
 		return ExportWriter.storedPositions(this.settings, source.groupId());
 	}

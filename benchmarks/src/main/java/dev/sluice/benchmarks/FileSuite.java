@@ -6,6 +6,7 @@ import dev.sluice.benchmarks.harness.Input;
 import dev.sluice.benchmarks.harness.Work;
 import dev.sluice.benchmarks.harness.Workload;
 import dev.sluice.benchmarks.orders.FlatOrder;
+import dev.sluice.benchmarks.peers.BareClients;
 import dev.sluice.benchmarks.peers.SpringBatchFiles;
 import dev.sluice.benchmarks.tasks.CsvFiles;
 
@@ -38,10 +39,11 @@ final class FileSuite {
 
 	static Workload csvExport() {
 		Work work = Work.toCalls(MILLION, FlatOrder::csv);
-		return new Workload("csv-export", "Topic to object to CSV files", 3, 5,
-				List.of(sluice("sluice", "Sluice, exactly once", work, CsvFiles.sluiceExport()),
-						tuned("batch-tuned", "Spring Batch, tuned", work,
-								CsvFiles.exporting(SpringBatchFiles::toFiles))),
+		return new Workload("csv-export", "Topic to object to CSV files", 3, 5, List.of(
+				sluice("sluice", "Sluice, exactly once", work, CsvFiles.sluiceExport()),
+				tuned("batch-tuned", "Spring Batch, tuned", work, CsvFiles.exporting(SpringBatchFiles::toFiles)),
+				reference("fetch", "Bare consumer, which only fetches", Work.toCalls(MILLION, (n) -> null),
+						BareClients::fetchBytes)),
 				List.of(atLeast(2, "speed against tuned Spring Batch", bestTunedTime().over(time("sluice")))));
 	}
 

@@ -39,7 +39,25 @@ final class ByteBuilder {
 	}
 
 	void add(String text) {
-		add(text.getBytes(StandardCharsets.UTF_8));
+		if (!addIfPlain(text)) {
+			add(text.getBytes(StandardCharsets.UTF_8));
+		}
+	}
+
+	/** Adds a text only if it is ASCII, and a JSON string could hold it as it is. */
+	boolean addIfPlain(String text) {
+		reserve(text.length());
+		byte[] into = this.bytes;
+		int start = this.length;
+		for (int i = 0; i < text.length(); i++) {
+			char next = text.charAt(i);
+			if (next < ' ' || next > '~' || next == '"' || next == '\\') {
+				return false;
+			}
+			into[start + i] = (byte) next;
+		}
+		this.length += text.length();
+		return true;
 	}
 
 	private void reserve(int more) {

@@ -107,16 +107,21 @@ final class CellConverters {
 	}
 
 	static void addString(ByteBuilder json, String text) {
+		json.add('"');
+		if (!json.addIfPlain(text)) {
+			json.add(escaped(text));
+		}
+		json.add('"');
+	}
+
+	private static byte[] escaped(String text) {
 		byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
 		for (byte next : bytes) {
 			if (next == '"' || next == '\\' || (next >= 0 && next < ' ')) {
-				bytes = JsonStringEncoder.getInstance().quoteAsUTF8(text);
-				break;
+				return JsonStringEncoder.getInstance().quoteAsUTF8(text);
 			}
 		}
-		json.add('"');
-		json.add(bytes);
-		json.add('"');
+		return bytes;
 	}
 
 	/** Takes off white space, no-break spaces included. */

@@ -55,9 +55,12 @@ final class InOrderLanes extends Lanes {
 			int lanes) {
 		super(plan, processor, memory, onHungry);
 		this.ahead = ahead;
-		this.slicesAhead = new Semaphore(2 * lanes);
-		this.rowBytesAhead = memory.limit() / (4L * lanes);
-		this.spare = new SpareLane(lanes, Runtime.getRuntime().availableProcessors());
+		// With no client to leave a core to, all lanes work, and go on while one writes.
+		boolean allCores = ahead == Attempt.Stage.STEPPED && PlanDestinations.areWrittenByLanes(plan);
+		int slices = (allCores ? 8 : 2) * lanes;
+		this.slicesAhead = new Semaphore(slices);
+		this.rowBytesAhead = memory.limit() / (2L * slices);
+		this.spare = allCores ? SpareLane.none() : new SpareLane(lanes, Runtime.getRuntime().availableProcessors());
 	}
 
 	@Override

@@ -30,6 +30,12 @@ final class PlanDestinations {
 		return connectors;
 	}
 
+	/** Says whether there are destinations, and the lanes do all of their writing. */
+	static boolean areWrittenByLanes(Plan plan) {
+		return !plan.destinations().isEmpty()
+				&& plan.destinations().stream().map(Connectors::of).noneMatch(DestinationConnector::writesInBackground);
+	}
+
 	/**
 	 * Finds where a real run would keep a source's positions. As in the
 	 * {@link Checkpointer}, that is the last store of the highest rank.

@@ -31,6 +31,11 @@ final class SpareLane {
 		this.exists = lanes > 1 && lanes >= cores;
 	}
 
+	/** Gives one that holds up no lane. */
+	static SpareLane none() {
+		return new SpareLane(1, 1);
+	}
+
 	/** Holds up the first lane that calls it, for as long as work is light. */
 	void awaitNeed() throws InterruptedException {
 		Thread lane = Thread.currentThread();

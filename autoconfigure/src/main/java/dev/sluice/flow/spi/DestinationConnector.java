@@ -33,6 +33,15 @@ public interface DestinationConnector<T> extends Destination<T> {
 	}
 
 	/**
+	 * Says whether threads of the destination's own do the writing, as a Kafka producer's
+	 * does. The engine leaves a core to those.
+	 * @return false if {@link Output#write} does all the work; by default true
+	 */
+	default boolean writesInBackground() {
+		return true;
+	}
+
+	/**
 	 * Lets a dry run start where a real run would. A destination with a
 	 * {@link PositionStore} should implement this.
 	 * @param source the source whose positions are wanted

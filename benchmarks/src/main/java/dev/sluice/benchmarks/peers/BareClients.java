@@ -7,6 +7,7 @@ import java.util.function.Function;
 
 import dev.sluice.benchmarks.harness.Contender.Task;
 import dev.sluice.benchmarks.harness.Job;
+import dev.sluice.benchmarks.harness.Trial;
 import dev.sluice.client.KafkaConsumerBuilder;
 import dev.sluice.client.KafkaProducerBuilder;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -72,6 +73,18 @@ public final class BareClients {
 					.withMetricsReporter(new NoOp())
 					.build(),
 				Function.identity());
+	}
+
+	/** Fetches the whole input, and does nothing with it. */
+	public static void fetchBytes(Trial trial) {
+		try (Consumer<byte[], byte[]> consumer = new KafkaConsumer<>(Tuning.TUNED.consumer(trial.job()),
+				new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
+			consumer.subscribe(List.of(trial.job().input()));
+			for (long left = trial.job().records(); left > 0;) {
+				left -= consumer.poll(Duration.ofMillis(10)).count();
+			}
+			consumer.commitSync();
+		}
 	}
 
 	/** Moves the whole input, and closes both clients. */
