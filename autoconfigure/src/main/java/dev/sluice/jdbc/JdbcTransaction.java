@@ -122,6 +122,13 @@ final class JdbcTransaction implements Transaction, PositionStore {
 	}
 
 	@Override
+	public void revise(Revision revision) {
+		if (this.table instanceof PositionsTable positions) {
+			positions.revise(Objects.requireNonNull(this.group), revision);
+		}
+	}
+
+	@Override
 	public void store(Map<Partition, Position> positions) {
 		this.moved = positions;
 	}

@@ -1,6 +1,8 @@
 package dev.sluice.jdbc;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -19,6 +21,7 @@ import org.springframework.transaction.support.DefaultTransactionDefinition;
 
 import dev.sluice.flow.spi.Partition;
 import dev.sluice.flow.spi.Position;
+import dev.sluice.flow.spi.PositionStore;
 import dev.sluice.flow.spi.Reader;
 
 /**
@@ -50,7 +53,7 @@ final class PositionsTable extends StateTable {
 
 	private final String owner = UUID.randomUUID().toString();
 
-	/** The group id in each claimed row, which may be an alias. */
+	/** The group id in each claimed row that has an alias for it. */
 	private final Map<Partition, String> rowGroups = new ConcurrentHashMap<>();
 
 	private final DataSourceTransactionManager transactions;
@@ -116,7 +119,9 @@ final class PositionsTable extends StateTable {
 
 	private void claimOne(String group, Partition partition, Map<Partition, Position> positions) {
 		String rowGroup = storedGroup(group, partition);
-		this.rowGroups.put(partition, rowGroup);
+		if (!rowGroup.equals(group)) {
+			this.rowGroups.put(partition, rowGroup);
+		}
 		if (this.jdbc.update("update " + this.name + " set owner_id = ?" + KEY, this.owner, rowGroup, partition.name(),
 				partition.number()) == 0) {
 			this.jdbc.update(
@@ -147,6 +152,46 @@ final class PositionsTable extends StateTable {
 					.orElseThrow(() -> unreadable(group, partition, "was not written by Sluice")));
 			}
 		}, rowGroup, partition.name(), partition.number());
+	}
+
+	/**
+	 * Changes or deletes a group's positions. As {@link #claim} does, it commits at once.
+	 */
+	void revise(String group, PositionStore.Revision revision) {
+		try {
+			inOwnTransaction(() -> reviseAll(group, revision));
+		}
+		catch (RuntimeException ex) {
+			throw SqlErrors.failure("prune the positions of group " + group + " in table " + this.name, ex);
+		}
+	}
+
+	// A row that another run has changed since it was read stays as it is.
+	private void reviseAll(String group, PositionStore.Revision revision) {
+		List<Object[]> updates = new ArrayList<>();
+		List<Object[]> deletes = new ArrayList<>();
+		this.jdbc.query("select group_id, source_name, partition_id, next_position from " + this.name
+				+ " where (group_id = ? or group_id like '%#%') and format_version = ? and next_position is not null",
+				(RowCallbackHandler) (row) -> {
+					String rowGroup = row.getString(1);
+					Partition partition = new Partition(row.getString(2), row.getInt(3));
+					String text = row.getString(4);
+					if (rowGroup.equals(group) || rowGroup.equals(alias(group, partition.name()))) {
+						Position.tryFromJson(text).ifPresent((stored) -> {
+							Position revised = revision.apply(partition, stored);
+							if (revised == null) {
+								deletes.add(new Object[] { rowGroup, partition.name(), partition.number(), text });
+							}
+							else if (!revised.equals(stored)) {
+								updates.add(new Object[] { revised.toJson(), rowGroup, partition.name(),
+										partition.number(), text });
+							}
+						});
+					}
+				}, group, VERSION);
+		this.jdbc.batchUpdate("update " + this.name + " set next_position = ?" + KEY + " and next_position = ?",
+				updates);
+		this.jdbc.batchUpdate("delete from " + this.name + KEY + " and next_position = ?", deletes);
 	}
 
 	private StoredOffsetsException unreadable(String group, Partition partition, String why) {
