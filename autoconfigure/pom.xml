@@ -354,6 +354,8 @@
 			<id>faults</id>
 			<properties>
 				<test>GuaranteeTests</test>
+				<sluice.faults>250</sluice.faults>
+				<sluice.seeds>1,2,3,4</sluice.seeds>
 			</properties>
 			<build>
 				<plugins>
@@ -361,7 +363,8 @@
 						<artifactId>maven-surefire-plugin</artifactId>
 						<configuration>
 							<systemPropertyVariables>
-								<sluice.faults>200</sluice.faults>
+								<sluice.faults>${sluice.faults}</sluice.faults>
+								<sluice.seeds>${sluice.seeds}</sluice.seeds>
 							</systemPropertyVariables>
 						</configuration>
 					</plugin>

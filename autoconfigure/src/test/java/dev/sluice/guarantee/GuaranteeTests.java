@@ -2,95 +2,86 @@ package dev.sluice.guarantee;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
+import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-import dev.sluice.guarantee.Mayhem.Fault;
 import dev.sluice.testing.Waits;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * Breaks things at seeded random moments while every scenario runs, and then checks each
- * guarantee. The properties {@code sluice.faults} and {@code sluice.seed} size it.
+ * guarantee. The property {@code sluice.seeds} lists the seeds, and {@code sluice.faults}
+ * is the number of faults for each.
  */
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "It has no SIGSTOP")
 class GuaranteeTests {
 
-	/** Each fault once, and then the quick ones again. */
-	private static final List<Fault> ROUND = Stream
-		.concat(Stream.of(Fault.values()), Stream.of(Fault.INSTANCE_KILLED, Fault.DATABASE_CUT,
-				Fault.INSTANCE_LEAVES_AND_JOINS, Fault.INSTANCE_KILLED, Fault.DATABASE_CUT))
-		.toList();
+	private static final int FAULTS_BETWEEN_CATCHING_UP = 17;
 
-	private static final Map<Scenario, Guarantees> evidence = new HashMap<>();
+	static LongStream seeds() {
+		return Stream.of(System.getProperty("sluice.seeds", "1").split(",")).mapToLong(Long::parseLong);
+	}
 
-	@BeforeAll
+	@ParameterizedTest
+	@MethodSource("seeds")
 	@Timeout(value = 3, unit = TimeUnit.HOURS)
-	static void breakThings() throws Exception {
-		Random random = new Random(Long.getLong("sluice.seed", 1));
-		List<Fault> faults = Stream.generate(() -> ROUND)
-			.flatMap(List::stream)
-			.limit(Integer.getInteger("sluice.faults", 6))
-			.collect(Collectors.toCollection(ArrayList::new));
-		Collections.shuffle(faults, random);
+	void everyGuaranteeHoldsAndCommittingBeforeTheWriteIsFoundOut(long seed) throws Exception {
+		Map<Scenario, Guarantees> evidence = breakThings(new Random(seed));
+		evidence.forEach((scenario, found) -> System.out.printf("%s: %d records, %d duplicates, broken: %s%n",
+				scenario.name(), found.inputs().size(), found.duplicates(), found.broken(scenario)));
+		assertThat(Scenario.sound()).allSatisfy((scenario) -> {
+			assertThat(evidence.get(scenario).inputs()).hasSizeGreaterThan(500);
+			assertThat(evidence.get(scenario).broken(scenario)).isEmpty();
+		});
+		assertThat(evidence.get(Scenario.SABOTAGED).broken(Scenario.SABOTAGED))
+			.containsKey("commit never ahead of output");
+	}
+
+	private static Map<Scenario, Guarantees> breakThings(Random random) throws Exception {
+		List<Fault> faults = Fault.plan(Integer.getInteger("sluice.faults", Fault.values().length), random);
+		System.out.println("Faults: " + faults.stream()
+			.collect(Collectors.groupingBy((fault) -> fault, TreeMap::new, Collectors.counting())));
 		Path folder = Files.createTempDirectory(Path.of("target"), "guarantees");
 		try (Testbed testbed = new Testbed(folder); Mayhem mayhem = new Mayhem(testbed, folder, random)) {
 			for (int i = 0; i < faults.size(); i++) {
 				// Mostly a fault strikes during the recovery from the last, but not for
 				// ever.
-				if (i % 4 == 0) {
+				if (i % FAULTS_BETWEEN_CATCHING_UP == 0) {
 					testbed.awaitCaughtUp();
+					System.out.println(i + " of " + faults.size() + " faults at " + Instant.now());
 				}
-				Waits.work(300 + random.nextInt(2000));
+				Waits.work(100 + random.nextInt(1000));
 				testbed.sample();
 				mayhem.cause(faults.get(i));
-				if ((i + 1) % 20 == 0) {
-					System.out.println((i + 1) + " of " + faults.size() + " faults");
-				}
 			}
+			// A poison record is told from an outage by the rows that follow it.
+			Waits.work(1000);
+			testbed.awaitCaughtUp();
+			testbed.sample();
 			testbed.feeders.stop();
 			testbed.awaitCaughtUp();
 			mayhem.leaveAll();
 			List<String> log = Files.readAllLines(mayhem.log());
+			Map<Scenario, Guarantees> evidence = new LinkedHashMap<>();
 			Scenario.all()
 				.forEach((scenario) -> evidence.put(scenario, testbed.evidence(scenario, log, mayhem.evictions)));
+			return evidence;
 		}
-		System.out.println("Faults: " + faults.stream()
-			.collect(Collectors.groupingBy((fault) -> fault, TreeMap::new, Collectors.counting())));
-		for (Scenario scenario : Scenario.all()) {
-			Guarantees found = evidence.get(scenario);
-			System.out.printf("%s: %d records, %d duplicates, broken: %s%n", scenario.name(), found.inputs().size(),
-					found.duplicates(), found.broken(scenario.promisesExactlyOnce()));
-		}
-	}
-
-	@ParameterizedTest
-	@MethodSource("dev.sluice.guarantee.Scenario#sound")
-	void everyGuaranteeHolds(Scenario scenario) {
-		assertThat(evidence.get(scenario).inputs()).hasSizeGreaterThan(500);
-		assertThat(evidence.get(scenario).broken(scenario.promisesExactlyOnce())).isEmpty();
-	}
-
-	@Test
-	void committingBeforeTheWriteIsFoundOut() {
-		assertThat(evidence.get(Scenario.SABOTAGED).broken(false)).containsKey("commit never ahead of output");
 	}
 
 }

@@ -7,19 +7,24 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
+
+import org.jspecify.annotations.Nullable;
 
 /**
  * The named checks, made on what a scenario has written.
  *
  * @param inputs where each input row is, by its number
  * @param outputs the rows in the order of their place in each output partition
+ * @param poisons how many poison records the input had
+ * @param letters the values of its dead letters, or {@code null} if it skips bad records
  * @param samples what was committed and written at moments along the way
  * @param reports the application's own lines about the scenario
  * @param evictions when an instance may have worked on without knowing that it was out
  */
-record Guarantees(List<Place> inputs, List<Written> outputs, List<Sample> samples, List<String> reports,
-		List<Period> evictions) {
+record Guarantees(List<Place> inputs, List<Written> outputs, int poisons, @Nullable List<String> letters,
+		List<Sample> samples, List<String> reports, List<Period> evictions) {
 
 	static final String OVERLAP = "OVERLAP ";
 
@@ -27,8 +32,10 @@ record Guarantees(List<Place> inputs, List<Written> outputs, List<Sample> sample
 
 	static final String GAVE_UP = "GAVE_UP ";
 
+	static final String HUNG = "HUNG ";
+
 	/** Gives the names of the broken guarantees, each with an example. */
-	Map<String, Object> broken(boolean exactlyOnce) {
+	Map<String, Object> broken(Scenario scenario) {
 		Map<Integer, Place> firstWritten = new HashMap<>();
 		this.outputs.forEach((row) -> firstWritten.putIfAbsent(row.n(), row.place()));
 		Map<String, Object> broken = new TreeMap<>();
@@ -36,18 +43,16 @@ record Guarantees(List<Place> inputs, List<Written> outputs, List<Sample> sample
 			.filter((n) -> !firstWritten.containsKey(n))
 			.findFirst()
 			.ifPresent((n) -> broken.put("nothing lost", n));
-		if (exactlyOnce && duplicates() > 0) {
+		if (scenario.promisesExactlyOnce() && duplicates() > 0) {
 			broken.put("no duplicate", duplicates());
 		}
 		outOfOrder().ifPresent((n) -> broken.put("order per key", n));
-		this.reports.stream()
-			.filter(this::isOverlap)
-			.findFirst()
-			.ifPresent((line) -> broken.put("no overlap per key", line));
-		this.reports.stream()
-			.filter((line) -> line.startsWith(GAVE_UP))
-			.findFirst()
-			.ifPresent((line) -> broken.put("only outages end a run", line));
+		if (this.letters != null && !hasLettersOfThePoison(this.letters, scenario)) {
+			broken.put("a letter for each poison record and no other", this.letters);
+		}
+		report(this::isOverlap).ifPresent((line) -> broken.put("no overlap per key", line));
+		report((line) -> line.startsWith(GAVE_UP)).ifPresent((line) -> broken.put("only outages end a run", line));
+		report((line) -> line.startsWith(HUNG)).ifPresent((line) -> broken.put("no run hangs", line));
 		for (Sample sample : this.samples) {
 			IntStream.range(0, this.inputs.size())
 				.filter((n) -> this.inputs.get(n).isBelow(sample.committed())
@@ -58,6 +63,17 @@ record Guarantees(List<Place> inputs, List<Written> outputs, List<Sample> sample
 		return broken;
 	}
 
+	/** Only letters that are part of the rows' transaction are written exactly once. */
+	private boolean hasLettersOfThePoison(List<String> values, Scenario scenario) {
+		return values.stream().allMatch((value) -> value.contains("-"))
+				&& values.stream().distinct().count() == this.poisons
+				&& (scenario.kind() != Scenario.Kind.TRANSACTIONAL || values.size() == this.poisons);
+	}
+
+	private Optional<String> report(Predicate<String> which) {
+		return this.reports.stream().filter(which).findFirst();
+	}
+
 	long duplicates() {
 		return this.outputs.size() - this.outputs.stream().map(Written::n).distinct().count();
 	}
@@ -66,7 +82,7 @@ record Guarantees(List<Place> inputs, List<Written> outputs, List<Sample> sample
 	private Optional<Integer> outOfOrder() {
 		Set<Integer> seen = new HashSet<>();
 		for (Written row : this.outputs) {
-			if (row.n() >= Application.KEYS && !seen.contains(row.n() - Application.KEYS)) {
+			if (row.n() >= Networks.KEYS && !seen.contains(row.n() - Networks.KEYS)) {
 				return Optional.of(row.n());
 			}
 			seen.add(row.n());

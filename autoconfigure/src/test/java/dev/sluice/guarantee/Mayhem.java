@@ -15,8 +15,8 @@ import dev.sluice.testing.Waits;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
- * Keeps two instances of the application running, and does faults to them, their brokers
- * and their database.
+ * Keeps two instances of the application running, and does faults to them, their brokers,
+ * their database and their input.
  */
 final class Mayhem implements AutoCloseable {
 
@@ -49,6 +49,11 @@ final class Mayhem implements AutoCloseable {
 				victim.destroyForcibly().waitFor();
 				replace(victim);
 			}
+			case INSTANCE_TERMINATED -> {
+				signal(victim, "TERM");
+				awaitEnd(victim);
+				replace(victim);
+			}
 			case INSTANCE_LEAVES_AND_JOINS -> {
 				leave(victim);
 				replace(victim);
@@ -66,6 +71,9 @@ final class Mayhem implements AutoCloseable {
 				this.testbed.kafka.awaitReady();
 			}
 			case DATABASE_CUT -> this.testbed.database.cutConnections();
+			case DEPENDENCY_DOWN -> new Dependency(this.folder).failFor(100 + this.random.nextInt(1500));
+			case POISON_RECORD -> this.testbed.feeders.poison();
+			case PARTITION_ADDED -> this.testbed.feeders.addPartitions(1);
 		}
 		if (fault == Fault.INSTANCE_FROZEN || fault == Fault.BROKER_KILLED) {
 			this.evictions.add(new Guarantees.Period(start, System.currentTimeMillis() + EVICTION_MILLIS));
@@ -86,6 +94,10 @@ final class Mayhem implements AutoCloseable {
 
 	private static void leave(Process instance) throws IOException, InterruptedException {
 		instance.getOutputStream().close();
+		awaitEnd(instance);
+	}
+
+	private static void awaitEnd(Process instance) throws InterruptedException {
 		assertThat(instance.waitFor(90, TimeUnit.SECONDS)).as("the instance shuts down").isTrue();
 	}
 
@@ -106,12 +118,6 @@ final class Mayhem implements AutoCloseable {
 	@Override
 	public void close() {
 		this.instances.forEach(Process::destroyForcibly);
-	}
-
-	enum Fault {
-
-		INSTANCE_KILLED, INSTANCE_FROZEN, BROKER_KILLED, INSTANCE_LEAVES_AND_JOINS, DATABASE_CUT
-
 	}
 
 }

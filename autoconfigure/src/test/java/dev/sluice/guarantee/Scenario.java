@@ -5,31 +5,36 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * One way of running, one kind of source and one kind of destination. Each has its own
  * group and output.
  *
- * @param stream whether it runs as a stream, or as one run after the other
+ * @param mode how it runs
  * @param input what it reads
  * @param kind where it writes
  */
-record Scenario(boolean stream, Input input, Kind kind) {
+record Scenario(Mode mode, Input input, Kind kind) {
 
-	static final Scenario SABOTAGED = new Scenario(true, Input.TOPIC, Kind.COMMITS_FIRST);
+	static final Scenario SABOTAGED = new Scenario(Mode.STREAM, Input.TOPIC, Kind.COMMITS_FIRST);
 
-	static final Scenario OUTBOX = new Scenario(true, Input.OUTBOX, Kind.TRANSACTIONAL);
+	static final Scenario OUTBOX = new Scenario(Mode.STREAM, Input.OUTBOX, Kind.TRANSACTIONAL);
 
+	/** Every pair that promises exactly once, and the other ways to run from a topic. */
 	static List<Scenario> sound() {
 		List<Scenario> scenarios = new ArrayList<>();
-		for (Kind kind : List.of(Kind.PLAIN, Kind.TRANSACTIONAL, Kind.JDBC)) {
-			scenarios.add(new Scenario(true, Input.TOPIC, kind));
-			scenarios.add(new Scenario(false, Input.TOPIC, kind));
+		for (Input input : List.of(Input.TOPIC, Input.TABLE, Input.FILES)) {
+			for (Kind kind : List.of(Kind.TRANSACTIONAL, Kind.JDBC, Kind.TABLE_SYNC, Kind.FILES)) {
+				scenarios.add(new Scenario(Mode.STREAM, input, kind));
+			}
 		}
-		scenarios.add(new Scenario(true, Input.TOPIC, Kind.TABLE_SYNC));
-		scenarios.add(new Scenario(true, Input.TOPIC, Kind.FILES));
-		scenarios.add(new Scenario(true, Input.TABLE, Kind.TRANSACTIONAL));
-		scenarios.add(new Scenario(true, Input.FILES, Kind.JDBC));
 		scenarios.add(OUTBOX);
+		scenarios.add(new Scenario(Mode.STREAM, Input.TOPIC, Kind.PLAIN));
+		for (Kind kind : List.of(Kind.PLAIN, Kind.TRANSACTIONAL, Kind.JDBC)) {
+			scenarios.add(new Scenario(Mode.BATCH, Input.TOPIC, kind));
+		}
+		scenarios.add(new Scenario(Mode.SERIES, Input.TOPIC, Kind.TRANSACTIONAL));
 		return scenarios;
 	}
 
@@ -39,11 +44,28 @@ record Scenario(boolean stream, Input input, Kind kind) {
 
 	/** The name of its group, and of its topic, table or folder. */
 	String name() {
-		return ((this.stream ? "stream_" : "batch_") + this.input + "_to_" + this.kind).toLowerCase(Locale.ROOT);
+		return (this.mode + "_" + this.input + "_to_" + this.kind).toLowerCase(Locale.ROOT);
 	}
 
 	boolean promisesExactlyOnce() {
 		return this.kind != Kind.PLAIN && this.kind != Kind.COMMITS_FIRST;
+	}
+
+	/** Where it puts its poison records, or {@code null} if it skips them. */
+	@Nullable String deadLetterTopic() {
+		return (this.input == Input.TOPIC || this.kind == Kind.TRANSACTIONAL) ? name() + "-dlt" : null;
+	}
+
+	enum Mode {
+
+		STREAM,
+
+		/** One limited run after the other. */
+		BATCH,
+
+		/** The same on kept clients. */
+		SERIES
+
 	}
 
 	enum Input {

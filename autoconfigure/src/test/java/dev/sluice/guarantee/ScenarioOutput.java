@@ -8,6 +8,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -24,6 +25,7 @@ import dev.sluice.testing.TestCluster;
 import dev.sluice.testing.TestDatabase;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
 
 /**
  * Creates and reads what one scenario writes, without Sluice's help.
@@ -80,13 +82,13 @@ interface ScenarioOutput {
 			jdbc.execute("create table " + name + " (k varchar(10) primary key, n integer not null)");
 			if (!database.isH2()) {
 				jdbc.execute("""
-						create function note() returns trigger language plpgsql as $$ begin
-						insert into %s (n) values (case when tg_op = 'DELETE' then old.n + %d else new.n end);
-						return null; end $$""".formatted(history.name, Application.KEYS));
+						create function %1$s() returns trigger language plpgsql as $$ begin
+						insert into %1$s (n) values (case when tg_op = 'DELETE' then old.n + %2$d else new.n end);
+						return null; end $$""".formatted(history.name, Networks.KEYS));
 			}
 			jdbc.execute("create trigger noted after " + (database.isH2()
 					? "insert, update, delete on " + name + " for each row call \"" + H2History.class.getName() + "\""
-					: "insert or update or delete on " + name + " for each row execute function note()"));
+					: "insert or update or delete on " + name + " for each row execute function " + history.name + "()"));
 			return history;
 		}
 
@@ -104,7 +106,22 @@ interface ScenarioOutput {
 	}
 
 	/** The visible CSV files of a folder, in the order of their names. */
-	record Folder(Path folder) implements ScenarioOutput {
+	final class Folder implements ScenarioOutput {
+
+		private final Path folder;
+
+		/** The rows of each file that has been read, by its path and size. */
+		private final Map<List<Object>, List<Integer>> known = new HashMap<>();
+
+		Folder(Path folder) {
+			this.folder = folder;
+		}
+
+		private static List<Integer> read(Path file) {
+			String text = contentOf(file.toFile());
+			assertThat(text).as("%s is whole", file).endsWith("\n");
+			return text.lines().skip(1).map(Integer::valueOf).toList();
+		}
 
 		@Override
 		public List<Written> rows() {
@@ -113,11 +130,8 @@ interface ScenarioOutput {
 				for (Path file : files.filter((each) -> !each.getFileName().toString().startsWith("."))
 					.sorted()
 					.toList()) {
-					String text = Files.readString(file);
-					assertThat(text).as("%s is whole", file).endsWith("\n");
-					text.lines()
-						.skip(1)
-						.forEach((line) -> rows.add(new Written(Integer.parseInt(line), new Place(0, rows.size()))));
+					this.known.computeIfAbsent(List.of(file, Files.size(file)), (key) -> read(file))
+						.forEach((n) -> rows.add(new Written(n, new Place(0, rows.size()))));
 				}
 			}
 			catch (IOException ex) {
@@ -146,7 +160,7 @@ interface ScenarioOutput {
 		public void fire(Connection connection, Object[] before, Object[] after) throws SQLException {
 			try (PreparedStatement insert = connection
 				.prepareStatement("insert into " + this.table + "_history (n) values (?)")) {
-				insert.setInt(1, (after != null) ? (Integer) after[1] : (Integer) before[1] + Application.KEYS);
+				insert.setInt(1, (after != null) ? (Integer) after[1] : (Integer) before[1] + Networks.KEYS);
 				insert.executeUpdate();
 			}
 		}

@@ -55,7 +55,7 @@ final class Testbed implements AutoCloseable {
 				default -> new ScenarioOutput.Topic(this.kafka, scenario.name());
 			});
 		}
-		this.feeders = new Feeders(this.kafka, this.database.dataSource(), folder.resolve(Application.INPUT));
+		this.feeders = new Feeders(this.kafka, this.database.dataSource(), folder.resolve(Networks.INPUT));
 	}
 
 	/** Gives a group's offsets, without waiting for an open transaction's. */
@@ -70,7 +70,7 @@ final class Testbed implements AutoCloseable {
 	void awaitCaughtUp() {
 		int count = this.feeders.count();
 		Map<TopicPartition, Long> ends = eventually().ignoreExceptions()
-			.until(() -> this.kafka.endOffsets(Application.INPUT), Objects::nonNull);
+			.until(() -> this.kafka.endOffsets(Networks.INPUT), Objects::nonNull);
 		for (Scenario scenario : Scenario.all()) {
 			eventually().alias(scenario.name() + " catches up")
 				.atMost(Duration.ofMinutes(3))
@@ -93,7 +93,7 @@ final class Testbed implements AutoCloseable {
 	 */
 	private boolean hasWritten(Scenario scenario, int count) {
 		Set<Integer> written = this.outputs.get(scenario).rows().stream().map(Written::n).collect(Collectors.toSet());
-		return IntStream.range(Math.max(0, count - Application.KEYS), count).allMatch(written::contains);
+		return IntStream.range(Math.max(0, count - Networks.KEYS), count).allMatch(written::contains);
 	}
 
 	/** Other sources have no offsets beside the position that commits with their rows. */
@@ -109,7 +109,9 @@ final class Testbed implements AutoCloseable {
 	}
 
 	Guarantees evidence(Scenario scenario, List<String> log, List<Guarantees.Period> evictions) {
-		return new Guarantees(this.feeders.places(), this.outputs.get(scenario).rows(), this.samples.get(scenario),
+		String letters = scenario.deadLetterTopic();
+		return new Guarantees(this.feeders.places(), this.outputs.get(scenario).rows(), this.feeders.poisons(),
+				(letters != null) ? this.kafka.values(letters) : null, this.samples.get(scenario),
 				log.stream().filter((line) -> line.contains(" " + scenario.name() + " ")).toList(), evictions);
 	}
 
