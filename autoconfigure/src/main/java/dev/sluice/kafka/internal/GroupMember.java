@@ -94,6 +94,10 @@ final class GroupMember {
 		return this.topicIds;
 	}
 
+	OffsetResolver resolver() {
+		return this.resolver;
+	}
+
 	GroupOffsets offsets() {
 		return this.offsets;
 	}

@@ -55,6 +55,8 @@ public final class KafkaReader<T> implements ReusableReader<byte[], T> {
 
 	private final GroupMember group;
 
+	private final RunStarter starter;
+
 	private final RecordFetcher fetcher;
 
 	private final IdleMember idleMember;
@@ -91,7 +93,10 @@ public final class KafkaReader<T> implements ReusableReader<byte[], T> {
 				this.matching != null, client.deserializer(), run, range.skipGaps());
 		this.group = new GroupMember(consumer, this.cluster, groupId, partitions, resolver, topicIds,
 				this.decoder::committed);
-		this.fetcher = new RecordFetcher(consumer, settings, context, client.deserializer(), this.group, resolver, run);
+		AssignedPartitions assignment = new AssignedPartitions(consumer, context, this.group);
+		ConsumerPoller poller = new ConsumerPoller(consumer, client.deserializer(), this.group, assignment);
+		this.starter = new RunStarter(consumer, settings, context, this.group, assignment, poller, run);
+		this.fetcher = new RecordFetcher(consumer, settings, context, this.group, assignment, poller, run);
 		this.idleMember = new IdleMember(this.group);
 		this.empty = partitions.isEmpty();
 		if (this.empty) {
@@ -102,7 +107,7 @@ public final class KafkaReader<T> implements ReusableReader<byte[], T> {
 			.anyMatch((resource) -> resource instanceof DestinationSettings<?> output && output.transactional())) {
 			this.group.useBackup(new OffsetBackup(this.group));
 		}
-		this.cluster.call(this.action, this.detached ? this.fetcher::assignAll : this.fetcher::join);
+		this.cluster.call(this.action, this.detached ? this.starter::assignAll : this.starter::join);
 		this.cluster.joined();
 	}
 
@@ -126,7 +131,7 @@ public final class KafkaReader<T> implements ReusableReader<byte[], T> {
 			// times out.
 			LockSupport.parkNanos(Duration.ofSeconds(1).toNanos());
 			if (context.stopping()) {
-				throw RecordFetcher.stoppedWhileJoining();
+				throw RunStarter.stoppedWhileJoining();
 			}
 		}
 	}
@@ -187,7 +192,7 @@ public final class KafkaReader<T> implements ReusableReader<byte[], T> {
 	@Override
 	public List<Batch<byte[]>> poll() {
 		if (this.findsNewTopics && this.group.topicIds().add(Objects.requireNonNull(this.matching).poll())) {
-			this.fetcher.subscribe();
+			this.starter.subscribe();
 		}
 		return this.cluster.call(this.action, this.fetcher::poll);
 	}
@@ -211,7 +216,7 @@ public final class KafkaReader<T> implements ReusableReader<byte[], T> {
 			return false;
 		}
 		this.formerMemberId = this.group.metadata().memberId();
-		this.fetcher.unsubscribe();
+		this.starter.unsubscribe();
 		return true;
 	}
 
@@ -224,7 +229,7 @@ public final class KafkaReader<T> implements ReusableReader<byte[], T> {
 		}
 		String former = this.formerMemberId;
 		this.formerMemberId = null;
-		this.cluster.call(this.action, (former != null) ? this.fetcher::rejoin : this.fetcher::moveEnds);
+		this.cluster.call(this.action, (former != null) ? this.starter::rejoin : this.starter::moveEnds);
 		return former == null || former.equals(this.group.metadata().memberId());
 	}
 

@@ -77,7 +77,7 @@ final class MatchingTopics {
 		while (found.isEmpty() && !this.context.bounded()) {
 			LockSupport.parkNanos(this.interval / 5);
 			if (this.context.stopping()) {
-				throw RecordFetcher.stoppedWhileJoining();
+				throw RunStarter.stoppedWhileJoining();
 			}
 			found = listNow();
 		}

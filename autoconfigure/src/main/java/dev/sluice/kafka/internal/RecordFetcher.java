@@ -7,39 +7,27 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.consumer.LogTruncationException;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
 
-import dev.sluice.flow.RunCancelledException;
 import dev.sluice.flow.spi.Batch;
 import dev.sluice.flow.spi.ReadContext;
 import dev.sluice.flow.spi.Reader;
-import dev.sluice.kafka.GroupTimeoutException;
 
 /**
  * Polls exactly the records that belong to a run.
  */
 final class RecordFetcher {
 
-	private static final Duration POLL = Duration.ofMillis(100);
-
-	private static final Duration QUIET_POLL = Duration.ofMillis(500);
-
 	/** The most that all cursors together keep of records that were polled too early. */
 	private static final long LEFTOVER_BYTES = 8 << 20;
-
-	private long opened = System.nanoTime();
-
-	private long lastPoll = this.opened;
 
 	private final KafkaConsumer<byte[], byte[]> consumer;
 
@@ -47,11 +35,7 @@ final class RecordFetcher {
 
 	private final ReadContext context;
 
-	private final RawDeserializer deserializer;
-
 	private final GroupMember group;
-
-	private final OffsetResolver resolver;
 
 	private final StartOffsets starts;
 
@@ -59,7 +43,7 @@ final class RecordFetcher {
 
 	private final OtherMembers others;
 
-	private final BrokerLivenessCheck liveness;
+	private final ConsumerPoller poller;
 
 	private final long until;
 
@@ -70,111 +54,25 @@ final class RecordFetcher {
 	private long limit;
 
 	RecordFetcher(KafkaConsumer<byte[], byte[]> consumer, SourceSettings<?> settings, ReadContext context,
-			RawDeserializer deserializer, GroupMember group, OffsetResolver resolver, SourceRunState run) {
+			GroupMember group, AssignedPartitions assignment, ConsumerPoller poller, SourceRunState run) {
 		this.consumer = consumer;
 		this.settings = settings;
 		this.context = context;
-		this.deserializer = deserializer;
 		this.group = group;
-		this.resolver = resolver;
 		this.run = run;
-		this.starts = new StartOffsets(context, group, resolver, run, settings.repair());
-		this.assignment = new AssignedPartitions(consumer, context, group);
-		this.others = new OtherMembers(group, resolver, settings.groupTimeout());
-		this.liveness = new BrokerLivenessCheck(consumer, group.cluster(), group.partitions());
+		this.starts = new StartOffsets(context, group, group.resolver(), run, settings.repair());
+		this.assignment = assignment;
+		this.others = new OtherMembers(group, group.resolver(), settings.groupTimeout());
+		this.poller = poller;
 		this.selection = RecordSelection.of(settings, group.cluster(), context);
 		this.limit = Math.min(settings.range().limit(), context.limit());
 		Instant until = settings.range().until();
 		this.until = (until != null) ? ReadRange.timestampOf(until) : Long.MAX_VALUE;
 	}
 
-	/**
-	 * Joins the group, and fixes a bounded run's end offsets before it waits for an
-	 * assignment.
-	 */
-	RecordFetcher join() {
-		boolean rewinding = this.settings.repair() instanceof Repair.Rewind;
-		if (rewinding) {
-			this.group.requireNoOtherMembers();
-		}
-		subscribe();
-		// Only a poll starts the join, which then goes on in the background.
-		this.consumer.poll(Duration.ZERO);
-		fixEnds();
-		long start = System.nanoTime();
-		while (!this.assignment.hasJoined()
-				|| (rewinding && !this.assignment.unpositioned().containsAll(this.group.partitions()))) {
-			if (rewinding && this.assignment.hasJoined()) {
-				this.group.requireNoOtherMembers();
-			}
-			long waited = System.nanoTime() - start;
-			if (this.context.stopping()) {
-				throw stoppedWhileJoining();
-			}
-			if (waited > this.settings.groupTimeout().toNanos()) {
-				throw new GroupTimeoutException(
-						"Timed out after " + this.settings.groupTimeout().toMillis() + " ms: group " + this.group.id()
-								+ " has not let the run join. A member may be stuck or newly dead: "
-								+ "run again, or raise the source's group-timeout.",
-						null);
-			}
-			idle(groupPoll());
-		}
-		return this;
-	}
-
-	void unsubscribe() {
-		this.assignment.unsubscribe();
-	}
-
-	/** Begins the next run of a series that has left its group. */
-	RecordFetcher rejoin() {
-		this.opened = System.nanoTime();
-		this.run.ends = null;
-		return join();
-	}
-
-	/** Begins the next run of a series that has stayed in its group. */
-	RecordFetcher moveEnds() {
-		// Runs that are empty or served from leftovers do not poll, and so hear of no
-		// rebalance.
-		if (System.nanoTime() - this.lastPoll >= POLL.toNanos()) {
-			idle(Duration.ZERO);
-		}
-		Map<TopicPartition, Long> fixed = this.resolver.ends(this.group.partitions());
-		this.run.ends = fixed;
-		cursors().forEach((cursor) -> cursor.end = fixed.getOrDefault(cursor.topicPartition, 0L));
-		this.assignment.review();
-		return this;
-	}
-
-	/** Takes all partitions without a group, in place of {@link #join()}. */
-	RecordFetcher assignAll() {
-		this.consumer.assign(this.group.partitions());
-		this.assignment.onPartitionsAssigned(this.group.partitions());
-		fixEnds();
-		return this;
-	}
-
-	private void fixEnds() {
-		this.group.topicIds().verify();
-		if (this.context.bounded() && this.run.ends == null) {
-			this.run.ends = this.resolver.ends(this.group.partitions());
-		}
-	}
-
-	/** Asks the group for the topics that the source has by now. */
-	void subscribe() {
-		this.consumer.subscribe(this.group.topicIds().topics(), this.assignment);
-	}
-
 	/** Returns where each partition starts, for a reader without a group. */
 	Map<TopicPartition, Long> starts() {
 		return this.starts.find(this.assignment.unpositioned()).orElseThrow();
-	}
-
-	static RunCancelledException stoppedWhileJoining() {
-		return new RunCancelledException("The run was stopped before it had joined its group");
 	}
 
 	List<Batch<byte[]>> poll() {
@@ -187,8 +85,8 @@ final class RecordFetcher {
 		}
 		Map<TopicPartition, Long> fixed = this.run.ends;
 		if (fixed != null && state() != Reader.State.READING) {
-			idle(groupPoll());
-			if (!this.assignment.hasChanged() && !expectsPartitions()) {
+			this.poller.awaitGroup();
+			if (!this.assignment.hasChanged() && !this.poller.expectsPartitions()) {
 				this.others.check(fixed, this.context.taken() > 0);
 			}
 			return List.of();
@@ -235,13 +133,12 @@ final class RecordFetcher {
 	}
 
 	private List<Batch<byte[]>> fetch() {
-		this.liveness.check(cursors());
 		ConsumerRecords<byte[], byte[]> records;
 		try {
-			records = pollConsumer(fetchPoll());
+			records = this.poller.fetch();
 		}
 		catch (OffsetOutOfRangeException ex) {
-			return skipGaps(ex);
+			return this.poller.skipGaps(ex);
 		}
 		// Nothing may throw from here on, or records would be lost whose cursors have
 		// moved.
@@ -253,64 +150,15 @@ final class RecordFetcher {
 				Batch<byte[]> batch = take(cursor, records.records(polled.getKey()), polled.getValue().offset(), left);
 				left -= batch.records().size();
 				batches.add(batch);
-				this.liveness.gotRecords();
 			}
 		}
 		return batches;
 	}
 
-	private ConsumerRecords<byte[], byte[]> pollConsumer(Duration wait) {
-		this.lastPoll = System.nanoTime();
-		this.deserializer.startPoll();
-		try {
-			return this.consumer.poll(wait);
-		}
-		finally {
-			// A deleted topic also explains whatever the poll may have thrown.
-			this.group.topicIds().verifyAfterMetadataUpdate();
-		}
-	}
-
-	/**
-	 * A poll does not return early for an assignment, so it is short while one is likely
-	 * to come.
-	 */
-	private Duration groupPoll() {
-		return Duration.ofMillis(isJoining() ? 1 : 20);
-	}
-
-	private Duration fetchPoll() {
-		if (expectsPartitions()) {
-			return groupPoll();
-		}
-		return this.liveness.isQuiet() ? QUIET_POLL : POLL;
-	}
-
-	private boolean expectsPartitions() {
-		return cursors().isEmpty() && isJoining();
-	}
-
-	private boolean isJoining() {
-		return System.nanoTime() - this.opened < 2 * POLL.toNanos();
-	}
-
 	/** Stays in the group and keeps its offsets alive, but reads nothing. */
 	List<Batch<byte[]>> keepAlive() {
 		this.group.offsets().keepAlive();
-		return idle(Duration.ZERO);
-	}
-
-	private List<Batch<byte[]>> idle(Duration wait) {
-		this.assignment.fetchOnly(Set.of());
-		try {
-			pollConsumer(wait);
-		}
-		catch (OffsetOutOfRangeException ex) {
-			// This answers a fetch that was sent before the pause.
-			skipGaps(ex);
-		}
-		this.liveness.check(cursors());
-		return List.of();
+		return this.poller.idle(Duration.ZERO);
 	}
 
 	/**
@@ -323,7 +171,7 @@ final class RecordFetcher {
 		if (!unpositioned.isEmpty()) {
 			Map<TopicPartition, Long> found = this.starts.find(unpositioned).orElse(null);
 			if (found == null) {
-				return idle(Duration.ZERO);
+				return this.poller.idle(Duration.ZERO);
 			}
 			Instant from = this.settings.range().from();
 			long notBefore = (from != null && from.isAfter(Instant.now())) ? ReadRange.timestampOf(from)
@@ -352,22 +200,10 @@ final class RecordFetcher {
 
 	/** Turns a stream whose {@code until} has come into a run that ends. */
 	private List<Batch<byte[]>> endStream() {
-		Map<TopicPartition, Long> fixed = this.resolver.ends(this.group.partitions());
+		Map<TopicPartition, Long> fixed = this.group.resolver().ends(this.group.partitions());
 		this.run.ends = fixed;
 		cursors().forEach((cursor) -> cursor.end = Math.min(cursor.end, fixed.getOrDefault(cursor.topicPartition, 0L)));
 		return positionNewPartitions();
-	}
-
-	private List<Batch<byte[]>> skipGaps(OffsetOutOfRangeException gaps) {
-		List<Batch<byte[]>> batches = new ArrayList<>();
-		gaps.offsetOutOfRangePartitions().forEach((partition, offset) -> {
-			PartitionCursor cursor = Objects.requireNonNull(this.assignment.cursors().get(partition));
-			cursor.position = this.resolver.afterGap(partition, offset,
-					(gaps instanceof LogTruncationException cut) ? cut.divergentOffsets().get(partition) : null);
-			this.assignment.position(cursor);
-			batches.add(new Batch<>(cursor.partition, List.of(), cursor.position));
-		});
-		return batches;
 	}
 
 	private void shareLimit() {
