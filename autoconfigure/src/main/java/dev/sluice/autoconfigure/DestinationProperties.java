@@ -36,6 +36,9 @@ import static dev.sluice.autoconfigure.ConnectorKind.TOPIC;
  * @param keepPartitions Whether rows keep the partition and the time of their record.
  * @param timeout How long the brokers may stay silent.
  * @param schema Options of the formats that use a schema registry.
+ * @param keyFormat Encoding of the keys: json-schema, avro or protobuf. Without one, keys
+ * are written as they are.
+ * @param keySchema Options of that format.
  * @param keySerializer Name of the Serializer bean for the keys.
  * @param valueSerializer Name of the Serializer bean for the values.
  * @param partitioner Name of the Partitioner bean.
@@ -67,6 +70,7 @@ public record DestinationProperties(@OptionOf(TOPIC) @Nullable String topic, @Op
 		@OptionOf(TOPIC) @Nullable Boolean transactional, @OptionOf(TOPIC) @Nullable String transactionalIdPrefix,
 		@OptionOf(TOPIC) @Nullable Boolean keepTimestamps, @OptionOf(TOPIC) @Nullable Boolean keepPartitions,
 		@OptionOf(TOPIC) @Nullable Duration timeout, @OptionOf(TOPIC) @Nullable SchemaProperties schema,
+		@OptionOf(TOPIC) @Nullable String keyFormat, @OptionOf(TOPIC) @Nullable SchemaProperties keySchema,
 		@OptionOf(TOPIC) @Nullable String keySerializer, @OptionOf(TOPIC) @Nullable String valueSerializer,
 		@OptionOf(TOPIC) @Nullable String partitioner, @OptionOf(TOPIC) @Nullable List<String> interceptors,
 		@OptionOf(TOPIC) @Nullable List<String> metricsReporters,
@@ -94,7 +98,8 @@ public record DestinationProperties(@OptionOf(TOPIC) @Nullable String topic, @Op
 	Endpoint endpoint(String name) {
 		return new Endpoint(name, this.cluster, this.properties, this.format, prefix(name) + ".schema",
 				new Endpoint.Beans(this.keySerializer, this.valueSerializer, this.interceptors, this.partitioner,
-						this.metricsReporters));
+						this.metricsReporters))
+			.withKeyFormat(this.keyFormat, prefix(name) + ".key-schema");
 	}
 
 	// The properties may hold credentials.

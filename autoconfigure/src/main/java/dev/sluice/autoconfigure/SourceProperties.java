@@ -37,6 +37,9 @@ import static dev.sluice.autoconfigure.ConnectorKind.TOPIC;
  * @param timeout How long the brokers may stay silent.
  * @param groupTimeout How long a run waits for its group.
  * @param schema Options of the formats that use a schema registry.
+ * @param keyFormat Encoding of the keys: json-schema, avro or protobuf. Without one, keys
+ * keep their bytes.
+ * @param keySchema Options of that format.
  * @param keyDeserializer Name of the Deserializer bean for the keys.
  * @param valueDeserializer Name of the Deserializer bean for the values.
  * @param interceptors Names of the ConsumerInterceptor beans to run. By default all that
@@ -77,6 +80,7 @@ public record SourceProperties(@OptionOf(TOPIC) @DefaultValue List<String> topic
 		@OptionOf(TOPIC) @Nullable Instant from, @OptionOf(TOPIC) @Nullable Instant until,
 		@OptionOf(TOPIC) @Nullable Boolean skipGaps, @OptionOf(TOPIC) @Nullable Duration timeout,
 		@OptionOf(TOPIC) @Nullable Duration groupTimeout, @OptionOf(TOPIC) @Nullable SchemaProperties schema,
+		@OptionOf(TOPIC) @Nullable String keyFormat, @OptionOf(TOPIC) @Nullable SchemaProperties keySchema,
 		@OptionOf(TOPIC) @Nullable String keyDeserializer, @OptionOf(TOPIC) @Nullable String valueDeserializer,
 		@OptionOf(TOPIC) @Nullable List<String> interceptors, @OptionOf(TOPIC) @Nullable List<String> metricsReporters,
 		@OptionOf(TOPIC) @DefaultValue Map<String, String> properties, @OptionOf(QUERY) @Nullable String dataSource,
@@ -107,7 +111,8 @@ public record SourceProperties(@OptionOf(TOPIC) @DefaultValue List<String> topic
 	Endpoint endpoint(String name) {
 		return new Endpoint(name, this.cluster, this.properties, this.format, prefix(name) + ".schema",
 				new Endpoint.Beans(this.keyDeserializer, this.valueDeserializer, this.interceptors, null,
-						this.metricsReporters));
+						this.metricsReporters))
+			.withKeyFormat(this.keyFormat, prefix(name) + ".key-schema");
 	}
 
 	// The properties may hold credentials.

@@ -88,7 +88,8 @@ interface ScenarioOutput {
 			}
 			jdbc.execute("create trigger noted after " + (database.isH2()
 					? "insert, update, delete on " + name + " for each row call \"" + H2History.class.getName() + "\""
-					: "insert or update or delete on " + name + " for each row execute function " + history.name + "()"));
+					: "insert or update or delete on " + name + " for each row execute function " + history.name
+							+ "()"));
 			return history;
 		}
 

@@ -37,7 +37,8 @@ final class ConsumerPoller {
 
 	private long lastPoll = this.opened;
 
-	ConsumerPoller(KafkaConsumer<byte[], byte[]> consumer, RawDeserializer deserializer, GroupMember group, AssignedPartitions assignment) {
+	ConsumerPoller(KafkaConsumer<byte[], byte[]> consumer, RawDeserializer deserializer, GroupMember group,
+			AssignedPartitions assignment) {
 		this.consumer = consumer;
 		this.deserializer = deserializer;
 		this.group = group;
@@ -126,8 +127,9 @@ final class ConsumerPoller {
 		List<Batch<byte[]>> batches = new ArrayList<>();
 		gaps.offsetOutOfRangePartitions().forEach((partition, offset) -> {
 			PartitionCursor cursor = Objects.requireNonNull(this.assignment.cursors().get(partition));
-			cursor.position = this.group.resolver().afterGap(partition, offset,
-					(gaps instanceof LogTruncationException cut) ? cut.divergentOffsets().get(partition) : null);
+			cursor.position = this.group.resolver()
+				.afterGap(partition, offset,
+						(gaps instanceof LogTruncationException cut) ? cut.divergentOffsets().get(partition) : null);
 			this.assignment.position(cursor);
 			batches.add(new Batch<>(cursor.partition, List.of(), cursor.position));
 		});

@@ -29,7 +29,8 @@ final class RunStarter {
 
 	private final SourceRunState run;
 
-	RunStarter(KafkaConsumer<?, ?> consumer, SourceSettings<?> settings, ReadContext context, GroupMember group, AssignedPartitions assignment, ConsumerPoller poller, SourceRunState run) {
+	RunStarter(KafkaConsumer<?, ?> consumer, SourceSettings<?> settings, ReadContext context, GroupMember group,
+			AssignedPartitions assignment, ConsumerPoller poller, SourceRunState run) {
 		this.consumer = consumer;
 		this.settings = settings;
 		this.context = context;
@@ -92,7 +93,9 @@ final class RunStarter {
 		this.poller.idleIfDue();
 		Map<TopicPartition, Long> fixed = this.group.resolver().ends(this.group.partitions());
 		this.run.ends = fixed;
-		this.assignment.cursors().values().forEach((cursor) -> cursor.end = fixed.getOrDefault(cursor.topicPartition, 0L));
+		this.assignment.cursors()
+			.values()
+			.forEach((cursor) -> cursor.end = fixed.getOrDefault(cursor.topicPartition, 0L));
 		this.assignment.review();
 		return this;
 	}
