@@ -30,8 +30,6 @@ public final class OutboxTasks {
 
 	private static final int WRITERS = 4;
 
-	private static final JsonCodec<Order> ORDERS = JsonMapping.standard().codec(Order.class);
-
 	private OutboxTasks() {
 	}
 
@@ -74,7 +72,9 @@ public final class OutboxTasks {
 	}
 
 	private static Order order(int n) {
-		return Objects.requireNonNull(ORDERS.read(Orders.order(n).getBytes(StandardCharsets.UTF_8)));
+		// A static codec would be built in every contender's JVM, and warm up cold runs.
+		JsonCodec<Order> orders = JsonMapping.standard().codec(Order.class);
+		return Objects.requireNonNull(orders.read(Orders.order(n).getBytes(StandardCharsets.UTF_8)));
 	}
 
 	public static String keyOf(Order order) {
