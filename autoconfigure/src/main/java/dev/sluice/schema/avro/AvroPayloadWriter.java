@@ -118,8 +118,8 @@ final class AvroPayloadWriter<T> implements PayloadWriter<T> {
 			return containerWriter(schema, container);
 		}
 		ValueWriter values = new ValueWriters().compile(schema);
-		return isJson(first.getClass()) ? (row, out) -> values.write(this.json.toTree(row), out, 0)
-				: (row, out) -> values.write(row, out, 0);
+		return isJson(first.getClass()) ? (row, out) -> ValueWriter.write(values, this.json.toTree(row), out, 0)
+				: (row, out) -> ValueWriter.write(values, row, out, 0);
 	}
 
 	private BiConsumer<T, AvroOutput> containerWriter(Schema schema, GenericContainer first) {
@@ -149,7 +149,7 @@ final class AvroPayloadWriter<T> implements PayloadWriter<T> {
 		return (row, out) -> {
 			AvroOutput encoded = new AvroOutput();
 			datums.writePresent(row, encoded, 0);
-			fromJson.write(toJson.read(encoded.toInput()), out, 0);
+			ValueWriter.write(fromJson, toJson.read(encoded.toInput()), out, 0);
 		};
 	}
 

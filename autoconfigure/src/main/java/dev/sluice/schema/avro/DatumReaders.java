@@ -94,7 +94,7 @@ final class DatumReaders {
 			in.enter(written);
 			IndexedRecord row = (IndexedRecord) action.instanceSupplier.newInstance(null, action.reader);
 			for (FieldReader field : fields) {
-				Object value = field.reader().readUnder(field.name(), in);
+				Object value = ValueReader.readUnder(field.reader(), field.name(), in);
 				if (field.position() >= 0) {
 					row.put(field.position(), value);
 				}
@@ -136,10 +136,10 @@ final class DatumReaders {
 				return items;
 			};
 		}
-		Function<AvroInput, Object> keys = string(action.reader, SpecificData.KEY_CLASS_PROP);
+		ValueReader keys = string(action.reader, SpecificData.KEY_CLASS_PROP);
 		return (in) -> {
-			Map<Object, @Nullable Object> entries = new HashMap<>();
-			elements.readEntries(in, keys, entries::put);
+			Map<@Nullable Object, @Nullable Object> entries = new HashMap<>();
+			elements.readEntries(in, keys::read, entries::put);
 			return entries;
 		};
 	}
@@ -167,7 +167,7 @@ final class DatumReaders {
 		}
 		return converted(action, switch (reader.getType()) {
 			case NULL -> (in) -> null;
-			case STRING -> string(reader, SpecificData.CLASS_PROP)::apply;
+			case STRING -> string(reader, SpecificData.CLASS_PROP);
 			case BYTES -> (in) -> ByteBuffer.wrap(in.readBytes(reader));
 			case FIXED -> (in) -> this.model.createFixed(null, in.readBytes(reader), reader);
 			default -> promoted(AvroScalar.underlying(action.writer).reader(action.writer), action);
@@ -185,7 +185,7 @@ final class DatumReaders {
 		});
 	}
 
-	private Function<AvroInput, Object> string(Schema schema, String classProperty) {
+	private ValueReader string(Schema schema, String classProperty) {
 		// Only a generated class's own schema may name the class of a field.
 		if (this.model instanceof SpecificData && schema.getProp(classProperty) != null) {
 			Function<String, Object> create = AvroModels.fromString(schema.getProp(classProperty), this.model);

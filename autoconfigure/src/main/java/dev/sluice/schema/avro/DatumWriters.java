@@ -68,7 +68,7 @@ final class DatumWriters {
 				throw new MismatchException("must be a record of the type " + schema.getFullName());
 			}
 			for (int i = 0; i < fields.length; i++) {
-				fields[i].writeUnder(names[i], row.get(i), out, depth);
+				ValueWriter.writeUnder(fields[i], names[i], row.get(i), out, depth);
 			}
 		};
 		this.records.put(schema, writer);
@@ -134,7 +134,7 @@ final class DatumWriters {
 			return (value, out, depth) -> ((value instanceof BigDecimal) ? decimals : raw).writePresent(value, out,
 					depth);
 		}
-		return (value, out, depth) -> raw.write(toRaw(value, schema), out, depth);
+		return (value, out, depth) -> ValueWriter.write(raw, toRaw(value, schema), out, depth);
 	}
 
 	private Object toRaw(Object value, Schema schema) {

@@ -64,7 +64,7 @@ final class FieldsWriter implements ValueWriter {
 		for (Schema.Field field : this.fields) {
 			JsonNode value = object.get(field.name());
 			if (value != null) {
-				this.writers[field.pos()].writeUnder(field.name(), value, out, depth);
+				ValueWriter.writeUnder(this.writers[field.pos()], field.name(), value, out, depth);
 			}
 			else {
 				writeAbsent(field, out);
@@ -85,7 +85,7 @@ final class FieldsWriter implements ValueWriter {
 		for (int i = 0; i < this.writers.length; i++) {
 			JavaRecord.Component component = pairing.byField()[i];
 			if (component != null) {
-				this.writers[i].writeUnder(component.name(), component.valueIn(row), out, depth);
+				ValueWriter.writeUnder(this.writers[i], component.name(), component.valueIn(row), out, depth);
 			}
 			else {
 				writeAbsent(this.fields.get(i), out);

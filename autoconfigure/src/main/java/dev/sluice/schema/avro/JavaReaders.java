@@ -87,7 +87,7 @@ final class JavaReaders {
 			@Nullable Object[] values = absent.clone();
 			in.enter(fields.length);
 			for (FieldReader field : fields) {
-				Object value = field.reader().readUnder(field.name(), in);
+				Object value = ValueReader.readUnder(field.reader(), field.name(), in);
 				if (field.position() >= 0) {
 					values[field.position()] = value;
 				}

@@ -58,7 +58,7 @@ final class JsonReaders {
 			ObjectNode object = JsonNodeFactory.instance.objectNode();
 			in.enter(fields.size());
 			for (Schema.Field field : fields) {
-				object.set(field.name(), (JsonNode) readers.get(field.pos()).readUnder(field.name(), in));
+				object.set(field.name(), (JsonNode) ValueReader.readUnder(readers.get(field.pos()), field.name(), in));
 			}
 			in.leave();
 			return object;

@@ -45,7 +45,7 @@ final class SkippingReaders {
 		ValueReader reader = (in) -> {
 			in.enter(fields.length);
 			for (int i = 0; i < fields.length; i++) {
-				fields[i].readUnder(names[i], in);
+				ValueReader.readUnder(fields[i], names[i], in);
 			}
 			in.leave();
 			return null;

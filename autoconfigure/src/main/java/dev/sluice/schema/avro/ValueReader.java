@@ -18,10 +18,13 @@ interface ValueReader {
 
 	@Nullable Object read(AvroInput in);
 
-	/** Reads a value, and adds a step to the path if it does not fit. */
-	default @Nullable Object readUnder(Object step, AvroInput in) {
+	/**
+	 * Reads a value, and adds a step to the path if it does not fit. It is static to save
+	 * each value a virtual call.
+	 */
+	static @Nullable Object readUnder(ValueReader reader, Object step, AvroInput in) {
 		try {
-			return read(in);
+			return reader.read(in);
 		}
 		catch (MismatchException ex) {
 			throw ex.under(step);
@@ -33,16 +36,17 @@ interface ValueReader {
 		in.enter(0);
 		int index = 0;
 		for (long left = in.readBlockCount(); left > 0; left = (left > 1) ? left - 1 : in.readBlockCount()) {
-			items.accept(readUnder(index++, in));
+			items.accept(readUnder(this, index++, in));
 		}
 		in.leave();
 	}
 
 	/** Reads the entries of a map, each value with this reader. */
-	default <K> void readEntries(AvroInput in, Function<AvroInput, K> keys, BiConsumer<K, @Nullable Object> entries) {
+	default <K extends @Nullable Object> void readEntries(AvroInput in, Function<AvroInput, K> keys,
+			BiConsumer<K, @Nullable Object> entries) {
 		in.enter(0);
 		for (long left = in.readBlockCount(); left > 0; left = (left > 1) ? left - 1 : in.readBlockCount()) {
-			entries.accept(keys.apply(in), readUnder("*", in));
+			entries.accept(keys.apply(in), readUnder(this, "*", in));
 		}
 		in.leave();
 	}

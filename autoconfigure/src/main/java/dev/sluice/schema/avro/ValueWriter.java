@@ -25,23 +25,24 @@ interface ValueWriter {
 		throw new MismatchException("must not be null");
 	}
 
-	default void write(@Nullable Object wrapped, AvroOutput out, int depth) {
+	/** Writes any value. It is static to save each value a virtual call. */
+	static void write(ValueWriter writer, @Nullable Object wrapped, AvroOutput out, int depth) {
 		Object value = Scalars.unwrap((wrapped instanceof Optional<?> optional) ? optional.orElse(null) : wrapped);
 		if (depth > JsonMapping.MAX_DEPTH) {
 			throw new MismatchException("is nested more than " + JsonMapping.MAX_DEPTH + " levels deep");
 		}
 		if (value == null) {
-			writeNull(out);
+			writer.writeNull(out);
 		}
 		else {
-			writePresent(value, out, depth);
+			writer.writePresent(value, out, depth);
 		}
 	}
 
 	/** Writes a value one level down, and adds a step to the path if it does not fit. */
-	default void writeUnder(Object step, @Nullable Object value, AvroOutput out, int depth) {
+	static void writeUnder(ValueWriter writer, Object step, @Nullable Object value, AvroOutput out, int depth) {
 		try {
-			write(value, out, depth + 1);
+			write(writer, value, out, depth + 1);
 		}
 		catch (MismatchException ex) {
 			throw ex.under(step);

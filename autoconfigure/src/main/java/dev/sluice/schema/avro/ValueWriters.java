@@ -53,7 +53,7 @@ final class ValueWriters {
 			startBlock((value instanceof ArrayNode array) ? array.size() : ((Collection<?>) value).size(), out);
 			int index = 0;
 			for (Object item : (Iterable<?>) value) {
-				items.writeUnder(index++, item, out, depth);
+				ValueWriter.writeUnder(items, index++, item, out, depth);
 			}
 			out.writeZigZag(0);
 		};
@@ -68,8 +68,8 @@ final class ValueWriters {
 					: ((Map<?, ?>) value).entrySet();
 			startBlock(entries.size(), out);
 			for (Map.Entry<?, ?> entry : entries) {
-				keys.write(entry.getKey(), out, depth);
-				values.writeUnder("*", entry.getValue(), out, depth);
+				ValueWriter.write(keys, entry.getKey(), out, depth);
+				ValueWriter.writeUnder(values, "*", entry.getValue(), out, depth);
 			}
 			out.writeZigZag(0);
 		};
