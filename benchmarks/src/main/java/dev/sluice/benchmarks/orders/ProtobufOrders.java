@@ -1,5 +1,7 @@
 package dev.sluice.benchmarks.orders;
 
+import java.util.regex.Pattern;
+
 import shop.proto.Address;
 import shop.proto.Invoice;
 import shop.proto.Line;
@@ -9,6 +11,8 @@ import shop.proto.Order;
  * Orders and invoices as classes that protoc generated.
  */
 public final class ProtobufOrders {
+
+	private static final Pattern AMOUNT = Pattern.compile("(total|price)\":(\\d+)\\.(\\d+)");
 
 	private ProtobufOrders() {
 	}
@@ -32,6 +36,11 @@ public final class ProtobufOrders {
 				.setQuantity(line.quantity())
 				.setPriceCents(line.price().unscaledValue().longValue())));
 		return message.build();
+	}
+
+	/** Returns the order as plain JSON, with the schema's names and amounts in cents. */
+	public static String json(int n) {
+		return AMOUNT.matcher(Orders.order(n)).replaceAll("$1_cents\":$2$3").replace("placedAt", "placed_at");
 	}
 
 	public static Invoice invoice(Order order) {

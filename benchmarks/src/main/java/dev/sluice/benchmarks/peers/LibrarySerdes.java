@@ -60,7 +60,7 @@ public final class LibrarySerdes {
 	}
 
 	/** Creates a deserializer of orders for one thread. */
-	static <T> Deserializer<T> deserializer(Class<T> type) {
+	public static <T> Deserializer<T> deserializer(Class<T> type) {
 		return new Reader<>(type);
 	}
 

@@ -1,8 +1,10 @@
 package dev.sluice.benchmarks.peers;
 
-import dev.sluice.benchmarks.harness.Job;
-import org.apache.kafka.common.serialization.StringSerializer;
+import java.util.Map;
 
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.springframework.batch.core.job.Job;
 import org.springframework.kafka.core.DefaultKafkaProducerFactory;
 import org.springframework.kafka.core.KafkaTemplate;
 
@@ -12,7 +14,13 @@ import org.springframework.kafka.core.KafkaTemplate;
 record Sender<T>(KafkaTemplate<String, T> template) implements AutoCloseable {
 
 	static <T> Sender<T> of(Job job, Tuning tuning, Class<T> type) {
-		KafkaTemplate<String, T> template = new KafkaTemplate<>(new DefaultKafkaProducerFactory<>(tuning.producer(job),
+		Map<String, Object> settings = tuning.producer(job);
+		if (LibrarySerdes.handle(type)) {
+			// The default buffer holds so many of these small records that their futures
+			// keep the garbage collector busy.
+			settings.put(ProducerConfig.BUFFER_MEMORY_CONFIG, 3 << 20);
+		}
+		KafkaTemplate<String, T> template = new KafkaTemplate<>(new DefaultKafkaProducerFactory<>(settings,
 				new StringSerializer(), tuning.serializer(type)));
 		template.setDefaultTopic(job.output());
 		return new Sender<>(template);
