@@ -40,12 +40,16 @@ final class StreamChecks {
 			refuseBeside(declared, "source", "input-cluster", own.inputCluster(), "cluster");
 			refuseBeside(declared, "source", "input-format", own.inputFormat(), "format");
 			refuseBeside(declared, "source", "input-schema", own.inputSchema(), "schema");
+			refuseBeside(declared, "source", "input-key-format", own.inputKeyFormat(), "key-format");
+			refuseBeside(declared, "source", "input-key-schema", own.inputKeySchema(), "key-schema");
 			refuseBeside(declared, "source", "consumer-properties", own.consumerProperties(), "properties");
 		}
 		if (own.destination() != null) {
 			refuseBeside(declared, "destination", "output-cluster", own.outputCluster(), "cluster");
 			refuseBeside(declared, "destination", "output-format", own.outputFormat(), "format");
 			refuseBeside(declared, "destination", "output-schema", own.outputSchema(), "schema");
+			refuseBeside(declared, "destination", "output-key-format", own.outputKeyFormat(), "key-format");
+			refuseBeside(declared, "destination", "output-key-schema", own.outputKeySchema(), "key-schema");
 			refuseBeside(declared, "destination", "producer-properties", own.producerProperties(), "properties");
 		}
 		if (own.deadLetterTopic() != null && own.deadLetterDestination() != null) {

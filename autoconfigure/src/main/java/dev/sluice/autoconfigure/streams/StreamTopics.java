@@ -97,7 +97,8 @@ final class StreamTopics {
 		StreamProperties own = declared.own();
 		Endpoint output = endpoint(declared, own.outputCluster(), ProcessorProperties::producer,
 				own.producerProperties())
-			.withFormat(Objects.requireNonNullElse(own.outputFormat(), JSON), declared.property("output-schema"));
+			.withFormat(Objects.requireNonNullElse(own.outputFormat(), JSON), declared.property("output-schema"))
+			.withKeyFormat(own.outputKeyFormat(), declared.property("output-key-schema"));
 		return this.builders.destination(byte[].class, output).topic(declared.stream().outputTopic()).build();
 	}
 
@@ -117,7 +118,8 @@ final class StreamTopics {
 	private Endpoint input(DeclaredStream declared) {
 		StreamProperties own = declared.own();
 		return endpoint(declared, own.inputCluster(), ProcessorProperties::consumer, own.consumerProperties())
-			.withFormat(Objects.requireNonNullElse(own.inputFormat(), JSON), declared.property("input-schema"));
+			.withFormat(Objects.requireNonNullElse(own.inputFormat(), JSON), declared.property("input-schema"))
+			.withKeyFormat(own.inputKeyFormat(), declared.property("input-key-schema"));
 	}
 
 	private Endpoint endpoint(DeclaredStream declared, @Nullable String cluster,
