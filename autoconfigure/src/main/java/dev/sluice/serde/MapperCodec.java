@@ -6,6 +6,7 @@ import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -77,9 +78,17 @@ abstract class MapperCodec<T, P extends Closeable> implements JsonCodec<T> {
 			return writeValue(value);
 		}
 		catch (IOException | RuntimeException ex) {
-			throw describe(ex).toException("Cannot write " + this.typeName + " as JSON: ", ByteBuffer.allocate(0),
+			throw describe(ex).toException("Cannot write " + this.typeName + " as JSON" + advice(value.getClass()) + ": ", ByteBuffer.allocate(0),
 					this::declares);
 		}
+	}
+
+	/** Jackson takes the schema of an Avro or Protobuf row for one of its properties. */
+	private static String advice(Class<?> type) {
+		boolean carriesSchema = Stream.<Class<?>>iterate(type, Objects::nonNull, Class::getSuperclass)
+			.map(Class::getName)
+			.anyMatch((name) -> name.startsWith("org.apache.avro.") || name.startsWith("com.google.protobuf."));
+		return carriesSchema ? " (to use Avro or Protobuf rows as JSON, read them as JsonNode)" : "";
 	}
 
 	/** Any other name is data, such as the key of a map. */

@@ -154,6 +154,13 @@ class AvroVectorTests {
 			.withMessageContaining("the avro ");
 	}
 
+	@Test
+	void aGeneratedClassThatIsWrittenAsJsonGetsAMessageThatSuggestsJsonNode() {
+		assertThatExceptionOfType(JsonException.class)
+			.isThrownBy(() -> JsonMapping.standard().codec(Order.class).write(ORDER))
+			.withMessageContaining("read them as JsonNode");
+	}
+
 	private static Object byClassName(Map<String, String> settings) {
 		Map<String, String> all = new HashMap<>(settings);
 		all.put("schema.registry.url", registry.url());
