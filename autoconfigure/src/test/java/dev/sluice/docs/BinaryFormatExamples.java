@@ -3,6 +3,7 @@ package dev.sluice.docs;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import org.apache.avro.reflect.AvroAlias;
@@ -10,6 +11,7 @@ import org.apache.avro.reflect.AvroName;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.Serializer;
 
+import dev.sluice.kafka.KafkaDestination;
 import dev.sluice.schema.RegistryClient;
 import dev.sluice.schema.avro.AvroDecimal;
 import dev.sluice.schema.avro.AvroFormat;
@@ -24,6 +26,13 @@ class BinaryFormatExamples {
 		Serializer<Order> orders = AvroFormat.of(registry, Order.class).serializer();
 		Deserializer<JsonNode> parcels = ProtobufFormat.of(registry, JsonNode.class).deserializer();
 		return List.of(orders, parcels);
+	}
+
+	KafkaDestination<Order> keyed(KafkaDestination<Order> orders, RegistryClient registry) {
+		return orders.toBuilder()
+			.key((order) -> Map.of("id", order.id()))
+			.keyFormat(AvroFormat.of(registry, JsonNode.class))
+			.build();
 	}
 
 	public record Order(long id, String customer, @AvroDecimal(precision = 9, scale = 2) BigDecimal total,
