@@ -78,8 +78,9 @@ abstract class MapperCodec<T, P extends Closeable> implements JsonCodec<T> {
 			return writeValue(value);
 		}
 		catch (IOException | RuntimeException ex) {
-			throw describe(ex).toException("Cannot write " + this.typeName + " as JSON" + advice(value.getClass()) + ": ", ByteBuffer.allocate(0),
-					this::declares);
+			throw describe(ex).toException(
+					"Cannot write " + this.typeName + " as JSON" + advice(value.getClass()) + ": ",
+					ByteBuffer.allocate(0), this::declares);
 		}
 	}
 

@@ -20,8 +20,8 @@ record Sender<T>(KafkaTemplate<String, T> template) implements AutoCloseable {
 			// keep the garbage collector busy.
 			settings.put(ProducerConfig.BUFFER_MEMORY_CONFIG, 3 << 20);
 		}
-		KafkaTemplate<String, T> template = new KafkaTemplate<>(new DefaultKafkaProducerFactory<>(settings,
-				new StringSerializer(), tuning.serializer(type)));
+		KafkaTemplate<String, T> template = new KafkaTemplate<>(
+				new DefaultKafkaProducerFactory<>(settings, new StringSerializer(), tuning.serializer(type)));
 		template.setDefaultTopic(job.output());
 		return new Sender<>(template);
 	}
