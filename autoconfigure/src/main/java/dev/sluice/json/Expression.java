@@ -30,11 +30,8 @@ final class Expression {
 	 */
 	Expression(String text, ProcessorSetup setup, JsonPath self) {
 		this.text = text.strip();
-		WriteConflictCheck writes = setup.declarations().conflicts;
-		ExpressionCompiler compiler = new ExpressionCompiler((path) -> {
-			boolean inOutput = path.wildcards() > 0
-					|| writes.holds(path, (write) -> write.added() || write.path().size() > 0);
-			Field field = setup.reads(path, inOutput);
+		ExpressionCompiler compiler = new ExpressionCompiler(setup.declarations().fields, (path) -> {
+			Field field = (path.wildcards() > 0) ? setup.reads(path, true) : setup.readsWritten(path);
 			this.fields.add(field);
 			return field;
 		});

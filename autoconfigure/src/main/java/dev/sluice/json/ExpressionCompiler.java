@@ -14,6 +14,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import org.jspecify.annotations.Nullable;
 import org.springframework.expression.spel.SpelNode;
 import org.springframework.expression.spel.ast.BooleanLiteral;
 import org.springframework.expression.spel.ast.CompoundExpression;
@@ -47,18 +48,21 @@ final class ExpressionCompiler {
 
 	private static final int MAX_DEPTH = 200;
 
-	private final Function<JsonPath, Field> fields;
+	private final Fields fields;
+
+	private final Function<JsonPath, Field> reads;
 
 	private int depth;
 
-	/** Takes the function that declares a read of the record. */
-	ExpressionCompiler(Function<JsonPath, Field> fields) {
+	/** Takes the stage's fields, and the function that declares a read of the record. */
+	ExpressionCompiler(Fields fields, Function<JsonPath, Field> reads) {
 		this.fields = fields;
+		this.reads = reads;
 	}
 
 	/** Compiles an expression whose names are the fields of the value at a path. */
 	Term compile(String text, JsonPath self) {
-		return compile(ExpressionParser.parse(text), new Unread(self));
+		return compile(ExpressionParser.parse(text), new Unread(self, null, self.wildcards()));
 	}
 
 	private Term compile(SpelNode node, Operand self) {
@@ -87,7 +91,7 @@ final class ExpressionCompiler {
 			return self;
 		}
 		if (name.equals("#root") || name.equals("$")) {
-			return new Unread(JsonPath.ROOT);
+			return new Unread(JsonPath.ROOT, null, 0);
 		}
 		if (node instanceof PropertyOrFieldReference || node instanceof Indexer || node instanceof Selection
 				|| node instanceof Projection) {
@@ -102,12 +106,19 @@ final class ExpressionCompiler {
 			return member(value, Term.constant(TextNode.valueOf(property.getName())));
 		}
 		if (node instanceof Indexer && node.getChild(0).toStringAST().equals(ExpressionParser.EACH)) {
+			if (value instanceof Unread array) {
+				return new UnreadEach(elementOf(array));
+			}
 			Term array = term(value);
 			return new Computed(
 					isEach(value) ? Terms.flattened(array) : Terms.projection(array, Terms.elementOf(array)), true);
 		}
 		if (node instanceof Indexer) {
 			return member(value, compile(node.getChild(0), self));
+		}
+		if (node instanceof Projection && value instanceof Unread array) {
+			Unread element = elementOf(array);
+			return new Computed(element.project(compile(node.getChild(0), element)), false);
 		}
 		Term target = term(value);
 		if (node instanceof MethodReference method) {
@@ -129,7 +140,10 @@ final class ExpressionCompiler {
 	private Operand member(Operand value, Term key) {
 		Step step = key.constant() ? step(Objects.requireNonNull(key.sample())) : null;
 		if (value instanceof Unread unread && step != null) {
-			return new Unread(unread.path().append(step));
+			return unread.append(step);
+		}
+		if (value instanceof UnreadEach each && step != null) {
+			return new UnreadEach(each.inElement().append(step));
 		}
 		Term container = term(value);
 		if (!isEach(value)) {
@@ -244,12 +258,24 @@ final class ExpressionCompiler {
 	}
 
 	private Term term(Operand value) {
-		return (value instanceof Unread unread) ? Terms.field(this.fields.apply(unread.path()))
+		if (value instanceof UnreadEach each) {
+			return each.inElement().project(term(each.inElement()));
+		}
+		return (value instanceof Unread unread) ? Terms.field(field(unread), unread.paired())
 				: ((Computed) value).term();
 	}
 
+	private Field field(Unread value) {
+		return (value.elements() != null) ? value.elements().field(value.path(), value.path().size())
+				: this.reads.apply(value.path());
+	}
+
+	private Unread elementOf(Unread array) {
+		return new Unread(array.path().append(Step.WILDCARD), this.fields.over(field(array)), array.paired());
+	}
+
 	private static boolean isEach(Operand value) {
-		return value instanceof Computed computed && computed.each();
+		return value instanceof UnreadEach || (value instanceof Computed computed && computed.each());
 	}
 
 	private static TemplateException unsupported(SpelNode node) {
@@ -261,8 +287,27 @@ final class ExpressionCompiler {
 
 	}
 
-	/** A path that may still grow. Only the value at its end is read from the record. */
-	private record Unread(JsonPath path) implements Operand {
+	/**
+	 * A path that may still grow. Only the value at its end is read from the record.
+	 *
+	 * @param path the path
+	 * @param elements its last wildcard, if that is one of the expression's own
+	 * @param paired how many of its wildcards are those of the computed field
+	 */
+	private record Unread(JsonPath path, @Nullable Wildcard elements, int paired) implements Operand {
+
+		Unread append(Step step) {
+			return new Unread(this.path.append(step), this.elements, this.paired);
+		}
+
+		Term project(Term result) {
+			return Terms.projection(Objects.requireNonNull(this.elements), result);
+		}
+
+	}
+
+	/** The same after a wildcard: the values of the path in all elements. */
+	private record UnreadEach(Unread inElement) implements Operand {
 	}
 
 	/** A value. After a wildcard, names and indexes apply to each of its elements. */

@@ -32,6 +32,13 @@ final class Fields {
 		return (OutputField) field(path.append(Step.WILDCARD), path.size(), true);
 	}
 
+	/** Returns a wildcard over an array that no other path shares. */
+	Wildcard over(Field array) {
+		Wildcard wildcard = new Wildcard(this.wildcards.size(), array, new PathTree.Builder());
+		this.wildcards.add(wildcard);
+		return wildcard;
+	}
+
 	/** Gives the paths that follow wildcards of their own. */
 	void endSharing() {
 		this.shared.clear();
@@ -46,19 +53,16 @@ final class Fields {
 
 	private Field field(JsonPath path, int length, boolean output) {
 		JsonPath elements = path.prefix(length).elements();
-		Wildcard wildcard = (elements.size() > 0) ? wildcard(path, elements, output) : null;
-		PathTree.Builder tree = (wildcard != null) ? wildcard.paths() : this.paths;
-		return output ? new OutputField(path, length, wildcard, tree) : new Field(path, length, wildcard, tree);
+		if (elements.size() > 0) {
+			return wildcard(path, elements, output).field(path, length);
+		}
+		return output ? new OutputField(path, length, null, this.paths) : new Field(path, length, null, this.paths);
 	}
 
 	private Wildcard wildcard(JsonPath path, JsonPath elements, boolean output) {
 		Field array = field(path, elements.size() - 1, output);
 		List<Step> steps = elements.steps().stream().map((step) -> new Step(step.name(), step.kind(), false)).toList();
-		return this.shared.computeIfAbsent(new SharedPrefix(steps, output), (key) -> {
-			Wildcard wildcard = new Wildcard(this.wildcards.size(), array, new PathTree.Builder());
-			this.wildcards.add(wildcard);
-			return wildcard;
-		});
+		return this.shared.computeIfAbsent(new SharedPrefix(steps, output), (key) -> over(array));
 	}
 
 	private record SharedPrefix(List<Step> steps, boolean output) {

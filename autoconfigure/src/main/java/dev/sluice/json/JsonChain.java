@@ -132,7 +132,7 @@ public final class JsonChain {
 	 * @throws TemplateException if the chain splits, which needs {@link #processAll}
 	 */
 	public Optional<String> process(String json) {
-		if (this.first.split() != null) {
+		if (this.first.splits()) {
 			throw new TemplateException("a chain that splits has no single output", "Call processAll");
 		}
 		return processAll(json).stream().findFirst();
@@ -233,8 +233,7 @@ public final class JsonChain {
 	}
 
 	private void run(Message<byte[]> message, BiConsumer<JsonRecord, byte[]> outputs) {
-		WorkLimit work = new WorkLimit(message.value().length);
-		this.first.run(new JsonRecord(message, this.first.editors().get(), this, work), outputs);
+		this.first.run(new JsonRecord(message, this.first.editor(), this), outputs);
 	}
 
 	/** A step whose mapper is not known until a run opens it. */

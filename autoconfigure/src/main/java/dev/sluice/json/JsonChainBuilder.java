@@ -152,7 +152,7 @@ public final class JsonChainBuilder {
 		}
 		ThreadLocal<RecordEditor> editors = declared.fields.editors();
 		Split split = declared.split;
-		return new Stage(List.copyOf(processors), editors, split, (next == this.entries.size()) ? null
+		return new Stage(processors, editors, split, (next == this.entries.size()) ? null
 				: stage(next, new ArrayList<>(List.of(declared.startAfterSplit())), declared));
 	}
 

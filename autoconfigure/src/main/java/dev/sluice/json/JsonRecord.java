@@ -30,7 +30,7 @@ public final class JsonRecord {
 
 	private final JsonChain chain;
 
-	private final WorkLimit work;
+	private @Nullable WorkLimit work;
 
 	private Message<byte[]> result;
 
@@ -44,20 +44,20 @@ public final class JsonRecord {
 
 	private long keyAndHeaderBytes;
 
-	JsonRecord(Message<byte[]> message, RecordEditor editor, JsonChain chain, WorkLimit work) {
+	JsonRecord(Message<byte[]> message, RecordEditor editor, JsonChain chain) {
 		this.message = message;
 		this.result = message;
 		this.editor = editor;
 		this.buffer = editor.buffer;
 		this.chain = chain;
-		this.work = work;
 	}
 
 	/**
 	 * Makes one record of a split, with the key, headers and routes that this one has.
 	 */
 	JsonRecord piece(byte[] value, RecordEditor editor) {
-		JsonRecord piece = new JsonRecord(this.result.withValue(value), editor, this.chain, this.work);
+		JsonRecord piece = new JsonRecord(this.result.withValue(value), editor, this.chain);
+		piece.work = work();
 		piece.route = this.route;
 		piece.copies = this.copies;
 		return piece;
@@ -261,6 +261,9 @@ public final class JsonRecord {
 	}
 
 	WorkLimit work() {
+		if (this.work == null) {
+			this.work = new WorkLimit(this.buffer.recordBytes);
+		}
 		return this.work;
 	}
 

@@ -28,7 +28,8 @@ final class Lookup implements Processor {
 		Options options = setup.options();
 		this.table = options.text("table");
 		setup.declarations().lookupTables.add(this.table);
-		this.key = options.has("source_field") ? setup.reads(options.text("source_field")) : null;
+		this.key = options.has("source_field") ? setup.readsWritten(JsonPath.parse(options.text("source_field")))
+				: null;
 		this.target = setup.adds(JsonPath.parse(options.text("target_field")), OutputChange.Effect.MAY_REPLACE);
 		if (this.key != null) {
 			BuiltInGenerators.requireOneValue(this.key, this.target.path);

@@ -10,6 +10,8 @@ final class NumberParser {
 
 	static final int MAX_LENGTH = 1000;
 
+	private static final int DIGITS_IN_A_LONG = 18;
+
 	private static final Pattern NUMBER = Pattern.compile("[+-]?\\d++(?:\\.\\d++)?(?:[eE][+-]?\\d++)?");
 
 	private NumberParser() {
@@ -17,6 +19,26 @@ final class NumberParser {
 
 	static boolean isNumber(String text) {
 		return NUMBER.matcher(text).matches();
+	}
+
+	/** Parses a valid JSON number. A short one without an exponent needs no string. */
+	static BigDecimal parse(RecordBuffer buffer, int start, int end, Object place) {
+		boolean negative = buffer.bytes[start] == '-';
+		long unscaled = 0;
+		int scale = 0;
+		for (int i = negative ? start + 1 : start; i < end; i++) {
+			byte c = buffer.bytes[i];
+			if (c > '9' || end - start > DIGITS_IN_A_LONG) {
+				return parse(buffer.text(start, end), place);
+			}
+			if (c == '.') {
+				scale = end - i - 1;
+			}
+			else {
+				unscaled = 10 * unscaled + (c - '0');
+			}
+		}
+		return BigDecimal.valueOf(negative ? -unscaled : unscaled, scale);
 	}
 
 	static BigDecimal parse(String number, Object place) {

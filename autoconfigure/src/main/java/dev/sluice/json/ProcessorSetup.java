@@ -50,6 +50,13 @@ public final class ProcessorSetup {
 		return reads(parsed, this.chain.conflicts.holds(parsed, Write::added));
 	}
 
+	/**
+	 * Declares a read of the input, or of what any earlier processor wrote at that path.
+	 */
+	Field readsWritten(JsonPath path) {
+		return reads(path, this.chain.conflicts.holds(path, (write) -> write.added() || write.path().size() > 0));
+	}
+
 	Field reads(JsonPath path, boolean inOutput) {
 		return this.loop.read(inOutput ? this.chain.fields.output(path) : this.chain.fields.input(path));
 	}

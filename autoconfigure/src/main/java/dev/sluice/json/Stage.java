@@ -9,25 +9,43 @@ import org.jspecify.annotations.Nullable;
 /**
  * The processors of a chain up to a split or to its end. Each record that the split makes
  * is the input of the next stage.
- *
- * @param processors the processors, in order
- * @param editors the editor of each thread
- * @param split the split that ends the stage
- * @param next the stage after that split, unless no processor follows
  */
-record Stage(List<Processor> processors, ThreadLocal<RecordEditor> editors, @Nullable Split split,
-		@Nullable Stage next) {
+final class Stage {
+
+	private final Processor[] processors;
+
+	private final ThreadLocal<RecordEditor> editors;
+
+	private final @Nullable Split split;
+
+	/** The stage after the split, unless no processor follows. */
+	private final @Nullable Stage next;
+
+	Stage(List<Processor> processors, ThreadLocal<RecordEditor> editors, @Nullable Split split, @Nullable Stage next) {
+		this.processors = processors.toArray(Processor[]::new);
+		this.editors = editors;
+		this.split = split;
+		this.next = next;
+	}
 
 	Stage startingWith(Processor first) {
-		return new Stage(Stream.concat(Stream.of(first), this.processors.stream()).toList(), this.editors, this.split,
+		return new Stage(Stream.concat(Stream.of(first), Stream.of(this.processors)).toList(), this.editors, this.split,
 				this.next);
+	}
+
+	boolean splits() {
+		return this.split != null;
+	}
+
+	RecordEditor editor() {
+		return this.editors.get();
 	}
 
 	/** Gives each output to a consumer, with the record that has its key and routes. */
 	void run(JsonRecord record, BiConsumer<JsonRecord, byte[]> outputs) {
 		record.editor().load(record.message().value());
-		for (int i = 0; i < this.processors.size(); i++) {
-			this.processors.get(i).process(record);
+		for (Processor processor : this.processors) {
+			processor.process(record);
 			if (record.isDropped()) {
 				return;
 			}
@@ -40,8 +58,7 @@ record Stage(List<Processor> processors, ThreadLocal<RecordEditor> editors, @Nul
 			this.split.forEachPiece(record, (piece) -> outputs.accept(record, piece));
 		}
 		else {
-			this.split.forEachPiece(record,
-					(piece) -> following.run(record.piece(piece, following.editors.get()), outputs));
+			this.split.forEachPiece(record, (piece) -> following.run(record.piece(piece, following.editor()), outputs));
 		}
 	}
 

@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.JsonNodeType;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +33,8 @@ final class Terms {
 	}
 
 	/** Reads a field. A path that meets another kind of value fails the record. */
-	static Term field(Field field) {
-		ValueCopy copy = new ValueCopy(field, field.path, JsonPath.ROOT, field.path.wildcards(), ValueCopy.Extent.PART);
+	static Term field(Field field, int paired) {
+		ValueCopy copy = new ValueCopy(field, field.path, JsonPath.ROOT, paired, ValueCopy.Extent.PART);
 		return Term.variable((record, element) -> read(record, field), null, Stream.of(copy));
 	}
 
@@ -45,7 +46,7 @@ final class Terms {
 		}
 		record.work().countText(value.end - value.start);
 		return switch (editor.typeOf(value)) {
-			case NUMBER -> DecimalNode.valueOf(NumberParser.parse(editor.buffer.text(value.start, value.end), field));
+			case NUMBER -> DecimalNode.valueOf(NumberParser.parse(editor.buffer, value.start, value.end, field));
 			case STRING -> TextNode.valueOf(editor.buffer.string(value.start, value.end));
 			default -> record.parse(value);
 		};
@@ -145,6 +146,28 @@ final class Terms {
 
 	static Term projection(Term array, Term result) {
 		return collect(array, result, (record, element, results) -> results.add(result.evaluate(record, element)));
+	}
+
+	/** Projects an array of the record straight from its bytes, without a tree of it. */
+	static Term projection(Wildcard elements, Term result) {
+		return Term.variable((record, outer) -> {
+			RecordEditor editor = record.editor();
+			PathValue array = editor.find(elements.array(), "read");
+			if (array == null || editor.typeOf(array) != JsonNodeType.ARRAY) {
+				JsonNode other = read(record, elements.array());
+				return other.isNull() ? other : Values.array(other);
+			}
+			record.work().countText(array.end - array.start);
+			ArrayNode results = NODES.arrayNode();
+			ElementCursor cursor = editor.cursor(elements);
+			cursor.start(array);
+			while (cursor.advance()) {
+				record.work().countSteps(WorkLimit.ELEMENT_STEPS);
+				results.add(result.evaluate(record, outer));
+			}
+			cursor.stop();
+			return results;
+		}, SOME_ARRAY, result.copiesBelow(Step.WILDCARD));
 	}
 
 	/** Joins an array's arrays into one. */

@@ -9,4 +9,10 @@ package dev.sluice.json;
  */
 record Wildcard(int number, Field array, PathTree.Builder paths) {
 
+	/** Compiles the first steps of a path, whose last wildcard there is this one. */
+	Field field(JsonPath path, int length) {
+		return (this.array instanceof OutputField) ? new OutputField(path, length, this, this.paths)
+				: new Field(path, length, this, this.paths);
+	}
+
 }

@@ -3,6 +3,8 @@ package dev.sluice.docs;
 import java.util.Locale;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import org.springframework.context.annotation.Bean;
+
 import dev.sluice.flow.Destination;
 import dev.sluice.flow.Flow;
 import dev.sluice.flow.RunResult;
@@ -11,11 +13,10 @@ import dev.sluice.json.Generator;
 import dev.sluice.json.JsonChain;
 import dev.sluice.json.JsonStream;
 import dev.sluice.json.OutputField;
-
-import org.springframework.context.annotation.Bean;
+import dev.sluice.kafka.LookupTable;
 
 /**
- * The Java in docs/streams.md.
+ * The Java in docs/processors.md.
  */
 class StreamExamples {
 
@@ -38,6 +39,19 @@ class StreamExamples {
 	JsonStream anonymous() {
 		JsonChain chain = JsonChain.builder().copyInput().removeField("$.customer").maskField("$.card").build();
 		return new JsonStream("anonymous", "orders", "orders-anonymous", chain);
+	}
+
+	static JsonChain orderLines(LookupTable<JsonNode> rates) {
+		JsonChain chain = JsonChain.builder()
+			.filter("status == 'paid'")
+			.copyInput()
+			.maskField("$.items[*].card")
+			.lookup("rates", "$.currency", "$.rate")
+			.split("$.items", "$.item")
+			.computeField("$.euros", "item.price * rate.euros")
+			.build()
+			.withLookup("rates", rates::get);
+		return chain;
 	}
 
 	static RunResult inANetwork(Flow<Order> orders, JsonChain chain, Destination<JsonNode> archive) {

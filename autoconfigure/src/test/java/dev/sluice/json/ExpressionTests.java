@@ -108,6 +108,24 @@ class ExpressionTests {
 			.withMessageMatching("(?s)processor 1 \\(compute_field\\).*(" + problem + ").*");
 	}
 
+	@Property(tries = 500, seed = "6")
+	void aProjectionOfTheRecordsBytesGivesWhatOneOfATreeGives(@ForAll long seed) {
+		String json = new RandomJson(seed).withArrays();
+		for (String rest : List.of(".![#this]", "[*].a", "[*].a[*].b", ".![a.![{b, $.a.![1]}]]", ".![b.![a * 1]]")) {
+			// The operator hides the path, so that its value is read as a tree.
+			assertThat(outcome("a" + rest, json)).as(rest + json).isEqualTo(outcome("(true ? a : 0)" + rest, json));
+		}
+	}
+
+	private static Object outcome(String expression, String json) {
+		try {
+			return TreeModel.tree(compute(expression).process(json).orElseThrow());
+		}
+		catch (JsonRecordException ex) {
+			return "refused";
+		}
+	}
+
 	@Test
 	void anExpressionThatWouldOverflowTheStackStopsStartUp() {
 		for (String expression : List.of("(".repeat(900) + "1" + ")".repeat(900), "n" + "+n".repeat(900),

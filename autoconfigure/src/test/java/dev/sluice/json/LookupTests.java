@@ -29,6 +29,7 @@ class LookupTests {
 					lookup, table: t, source_field: id, target_field: c                     | {"id":7}   | {"id":7,"c":{"name":"Ada","email":"a@b"}}
 					lookup, table: t, source_field: id, target_field: c                     | {"id":9}   | {"id":9}
 					lookup, table: t, source_field: id, target_field: c, on_miss: drop      | {}         | ``
+					rename_field, source_field: id, target_field: k ~ lookup, table: t, source_field: k, target_field: k | {"id":8} | {"k":{"name":"Bo"}}
 					set_key, field: id ~ lookup, table: t, target_field: c, row_field: name | {"id":"8"} | {"id":"8","c":"Bo"}
 					lookup, table: t, source_field: '$[*].id', target_field: '$[*].n', row_field: name | [{"id":9},{"id":8}] | [{"id":9},{"id":8,"n":"Bo"}]
 					lookup, table: t, source_field: id, target_field: c ~ filter, field: $.c.name, equals: Ada ~ mask_field, field: $.c.email ~ compute_field, field: id, expression: c.name + id | {"id":7} | {"id":"Ada7","c":{"name":"Ada","email":"****"}}
