@@ -1,4 +1,5 @@
 spring.main.banner-mode: off
+spring.autoconfigure.exclude: org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration
 spring.kafka.bootstrap-servers: ${job.servers}
 logging.config: classpath:benchmarks-logback.xml
 
@@ -73,3 +74,41 @@ sluice:
         - { generator: rename_field, source_field: $.xml, target_field: $.markup }
         - { generator: remove_field, field: $.id }
         - { generator: static_field, field: $.origin, value: shop }
+
+# Each of the other streams exists only in the profile of its name.
+---
+spring.config.activate.on-profile: wildcards
+sluice.streams.wildcards:
+  input-topic: ${job.input}
+  output-topic: ${job.output}
+  processors:
+    - { generator: copy_input }
+    - { generator: mask_field, field: "$.lines[*].sku" }
+---
+spring.config.activate.on-profile: compute
+sluice.streams.compute:
+  input-topic: ${job.input}
+  output-topic: ${job.output}
+  processors:
+    - { generator: filter, expression: "status == 'PAID' and total > 0" }
+    - { generator: copy_input }
+    - { generator: compute_field, field: $.gross, expression: "total * 1.19" }
+    - { generator: compute_field, field: $.goods, expression: "sum(lines.![price * quantity])" }
+---
+spring.config.activate.on-profile: split
+sluice.streams.split:
+  input-topic: ${job.input}
+  output-topic: ${job.output}
+  processors:
+    - { generator: copy_field, source_field: $.id, target_field: $.order }
+    - { generator: copy_field, source_field: $.lines, target_field: $.lines }
+    - { generator: split, field: $.lines, target_field: $.line }
+---
+spring.config.activate.on-profile: enrich
+sluice.lookups.customers.topic: ${job.output}-customers
+sluice.streams.enrich:
+  input-topic: ${job.input}
+  output-topic: ${job.output}
+  processors:
+    - { generator: copy_input }
+    - { generator: lookup, table: customers, source_field: $.customer, target_field: $.buyer }

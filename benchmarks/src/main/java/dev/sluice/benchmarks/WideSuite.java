@@ -5,6 +5,8 @@ import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
+
 import dev.sluice.benchmarks.harness.Contender;
 import dev.sluice.benchmarks.harness.Input;
 import dev.sluice.benchmarks.harness.Work;
@@ -20,7 +22,6 @@ import dev.sluice.benchmarks.tasks.Latency;
 import dev.sluice.benchmarks.tasks.Networks;
 import dev.sluice.benchmarks.tasks.RoundTrips;
 import dev.sluice.benchmarks.tasks.StartUp;
-import org.jspecify.annotations.Nullable;
 
 import static dev.sluice.benchmarks.harness.Contender.onDefaults;
 import static dev.sluice.benchmarks.harness.Contender.reference;
@@ -48,7 +49,9 @@ final class WideSuite {
 	}
 
 	static List<Workload> workloads() {
-		return List.of(paths(), processors(), shape("tiny", "50-byte records", Input.of(2 * RECORDS, Shapes::tiny)),
+		return List.of(paths(), processors(), ChainWorkloads.wildcards(), ChainWorkloads.compute(),
+				ChainWorkloads.split(), ChainWorkloads.lookup(),
+				shape("tiny", "50-byte records", Input.of(2 * RECORDS, Shapes::tiny)),
 				shape("huge", "500 KB records", Input.of(200, Shapes::huge)),
 				shape("fields", "200 fields", Input.of(20_000, Shapes::wide)),
 				shape("deep", "100 levels of nesting", Input.of(RECORDS / 2, Shapes::deep)),

@@ -58,7 +58,7 @@ public final class Orders {
 		return order(n).substring(0, order(n).indexOf(",\"address\"")) + "}";
 	}
 
-	private static String line(int n) {
+	public static String line(int n) {
 		return "{\"sku\":\"" + sku(n) + "\",\"quantity\":" + quantity(n) + ",\"price\":" + amount(n + 500) + "}";
 	}
 
@@ -66,7 +66,7 @@ public final class Orders {
 		return "SKU-" + (10_000 + n * 7L % 90_000);
 	}
 
-	static String customer(int n) {
+	public static String customer(int n) {
 		return "c-" + (n % Input.KEYS);
 	}
 
@@ -75,11 +75,11 @@ public final class Orders {
 	}
 
 	/** Never ends in zero, so that a peer that reads it as a double writes the same. */
-	static String amount(int n) {
+	public static String amount(int n) {
 		return (n * 31L % 900 + 10) + "." + (n % 10) + (n % 9 + 1);
 	}
 
-	static int quantity(int n) {
+	public static int quantity(int n) {
 		return n % 4 + 1;
 	}
 

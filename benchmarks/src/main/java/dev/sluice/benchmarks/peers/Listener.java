@@ -1,17 +1,16 @@
 package dev.sluice.benchmarks.peers;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
-import dev.sluice.benchmarks.harness.Contender.Task;
-import dev.sluice.benchmarks.harness.Job;
-import dev.sluice.benchmarks.harness.Trial;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.serialization.StringDeserializer;
-
 import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
 import org.springframework.kafka.core.KafkaTemplate;
 import org.springframework.kafka.listener.BatchAcknowledgingMessageListener;
@@ -20,6 +19,10 @@ import org.springframework.kafka.listener.ConcurrentMessageListenerContainer;
 import org.springframework.kafka.listener.ContainerProperties;
 import org.springframework.kafka.listener.MessageListener;
 import org.springframework.kafka.support.TopicPartitionOffset;
+
+import dev.sluice.benchmarks.harness.Contender.Task;
+import dev.sluice.benchmarks.harness.Job;
+import dev.sluice.benchmarks.harness.Trial;
 
 /**
  * A spring-kafka batch listener that sends with a {@link KafkaTemplate}, and commits
@@ -55,12 +58,29 @@ public final class Listener {
 	 * collector busy.
 	 */
 	public static <I, O> Task pipelined(Mapping<I, O> mapping) {
+		return pipelined(mapping.from(), mapping.to(), (records, template) -> send(records, mapping, template));
+	}
+
+	/** The same with several results for each record. */
+	public static <I, O> Task splitting(Class<I> from, Class<O> to, Function<I, List<O>> function) {
+		return pipelined(from, to, (records, template) -> {
+			List<CompletableFuture<?>> sent = new ArrayList<>();
+			for (ConsumerRecord<String, I> record : records) {
+				function.apply(record.value()).forEach((row) -> sent.add(template.sendDefault(record.key(), row)));
+			}
+			return CompletableFuture.allOf(sent.toArray(CompletableFuture<?>[]::new));
+		});
+	}
+
+	/** The same with any way to send the results of a poll. */
+	public static <I, O> Task pipelined(Class<I> from, Class<O> to,
+			BiFunction<List<ConsumerRecord<String, I>>, KafkaTemplate<String, O>, CompletableFuture<Void>> send) {
 		return (trial) -> {
 			Job job = trial.job();
 			Countdown left = new Countdown(job);
 			ThreadLocal<CompletableFuture<Void>> earlier = ThreadLocal
 				.withInitial(() -> CompletableFuture.completedFuture(null));
-			try (Sender<O> sender = Sender.of(job, Tuning.TUNED, mapping.to())) {
+			try (Sender<O> sender = Sender.of(job, Tuning.TUNED, to)) {
 				ContainerProperties properties = new ContainerProperties(IntStream.range(0, job.ends().size())
 					.mapToObj((partition) -> new TopicPartitionOffset(job.input(), partition))
 					.toArray(TopicPartitionOffset[]::new));
@@ -68,11 +88,11 @@ public final class Listener {
 				properties.setSyncCommits(false);
 				properties.getKafkaConsumerProperties().setProperty(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, "500");
 				properties.setMessageListener((BatchAcknowledgingMessageListener<String, I>) (records, poll) -> earlier
-					.set(earlier.get().runAfterBoth(send(records, mapping, sender.template()), () -> {
+					.set(earlier.get().runAfterBoth(send.apply(records, sender.template()), () -> {
 						Objects.requireNonNull(poll).acknowledge();
 						left.subtract(records.size());
 					})));
-				ConcurrentMessageListenerContainer<String, I> container = container(job, Tuning.TUNED, mapping.from(),
+				ConcurrentMessageListenerContainer<String, I> container = container(job, Tuning.TUNED, from,
 						properties);
 				container.setConcurrency(Math.min(Runtime.getRuntime().availableProcessors(), job.ends().size()));
 				run(trial, container, left);

@@ -5,17 +5,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 
-import dev.sluice.autoconfigure.streams.Streams;
-import dev.sluice.benchmarks.harness.Contender.Task;
-import dev.sluice.benchmarks.harness.Trial;
-import dev.sluice.benchmarks.orders.Orders;
-import dev.sluice.json.simulation.Simulator;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.observation.DefaultMeterObservationHandler;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
-
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.health.contributor.HealthIndicator;
@@ -24,6 +18,13 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.util.Assert;
 import org.springframework.util.FileSystemUtils;
+
+import dev.sluice.autoconfigure.streams.Streams;
+import dev.sluice.benchmarks.harness.Contender.Task;
+import dev.sluice.benchmarks.harness.Trial;
+import dev.sluice.benchmarks.orders.Orders;
+import dev.sluice.json.simulation.Simulator;
+import dev.sluice.kafka.LookupTable;
 
 /**
  * A Spring Boot application with the streams of streams.yml. Its start-up is not timed,
@@ -36,6 +37,20 @@ public class Application {
 	public static Task stream(String name) {
 		return (trial) -> {
 			try (ConfigurableApplicationContext context = start(trial, name, false)) {
+				trial.startClockWhenQuiet();
+				drain(trial, context, name);
+			}
+		};
+	}
+
+	/**
+	 * A stream that looks up customers. Their table is loaded before the clock starts.
+	 */
+	public static Task enrichingStream(String name) {
+		return (trial) -> {
+			Chains.writeCustomers(trial.job());
+			try (ConfigurableApplicationContext context = start(trial, name, false)) {
+				context.getBean(LookupTable.class).catchUp();
 				trial.startClockWhenQuiet();
 				drain(trial, context, name);
 			}
@@ -84,7 +99,7 @@ public class Application {
 	}
 
 	private static ConfigurableApplicationContext start(Trial trial, String stream, boolean watched) {
-		SpringApplicationBuilder application = new SpringApplicationBuilder(Application.class)
+		SpringApplicationBuilder application = new SpringApplicationBuilder(Application.class).profiles(stream)
 			.properties(Map.of("spring.config.name", "streams", "job.servers", trial.job().servers(), "job.input",
 					trial.job().input(), "job.output", trial.job().output(), "sluice.streams." + stream + ".group-id",
 					trial.job().group(), "management.health.sluice.enabled", watched));
