@@ -30,6 +30,7 @@ final class FileConnectors {
 				(folder) -> builder.moveAfterCommit(Path.of(folder)));
 		OptionalProperty.apply(prefix + ".position-directory", source.positionDirectory(),
 				(folder) -> builder.positionDirectory(Path.of(folder)));
+		OptionalProperty.apply(prefix + ".position-retention", source.positionRetention(), builder::positionRetention);
 		OptionalProperty.apply(prefix + ".max-gzip-ratio", source.maxGzipRatio(), builder::maxGzipRatio);
 		OptionalProperty.apply(prefix + ".charset", source.charset(), builder::charset);
 		OptionalProperty.apply(prefix + ".separator", source.separator(), builder::separator);

@@ -65,7 +65,7 @@ class PositionRetentionTests {
 	}
 
 	@ParameterizedTest
-	@EnumSource(names = "TABLE", mode = EnumSource.Mode.EXCLUDE)
+	@EnumSource(Store.class)
 	void aPositionOutlivesItsFileByTheRetentionTime(Store store) throws IOException {
 		Destination<Row> destination = destination(store);
 		Function<Duration, Long> run = (
