@@ -4,18 +4,29 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
+import javax.sql.DataSource;
+
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.resource.ResourceType;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.kafka.core.DefaultKafkaProducerFactory;
+import org.springframework.kafka.core.KafkaTemplate;
+import org.springframework.kafka.listener.DeadLetterPublishingRecoverer;
 import org.springframework.kafka.support.KafkaHeaders;
 
+import dev.sluice.flow.DeadLetter;
+import dev.sluice.flow.Destination;
 import dev.sluice.flow.ErrorPolicy;
 import dev.sluice.flow.InvalidRowException;
+import dev.sluice.jdbc.JdbcDestination;
 import dev.sluice.testing.Row;
 import dev.sluice.testing.TestCluster;
 
@@ -33,6 +44,38 @@ class DeadLetterTraceTests extends BrokerTests {
 		assertThat(header(letter, KafkaHeaders.DLT_EXCEPTION_STACKTRACE))
 			.startsWith("java.lang.IllegalArgumentException: card 4111-1\n\tat dev.sluice.kafka.BrokerTests.");
 		assertThat(header(letter, "kafka_dlt-sluice-reason")).contains("BrokerTests.java:").doesNotContain("4111");
+	}
+
+	@Test
+	void aLetterOfSpringKafkasIsListedWithAReasonThatHasNoData() {
+		String topic = topicOf(1, 1);
+		this.kafka.topic(topic + "-dlt", 1, Map.of());
+		DefaultKafkaProducerFactory<byte[], byte[]> producers = new DefaultKafkaProducerFactory<>(this.kafka.config(),
+				new ByteArraySerializer(), new ByteArraySerializer());
+		try {
+			new DeadLetterPublishingRecoverer(new KafkaTemplate<>(producers)).accept(this.kafka.read(topic).get(0),
+					new IllegalStateException("card 4111"));
+		}
+		finally {
+			producers.destroy();
+		}
+		assertThat(source(topic).build().linkTo(this.memory).deadLetters()).singleElement()
+			.extracting(DeadLetter::reason, DeadLetter::message)
+			.containsExactly("java.lang.IllegalStateException", "card 4111");
+	}
+
+	@Test
+	void aTableWhoseColumnIsTooShortForTheTraceStillGetsTheLetter() {
+		DataSource database = new DriverManagerDataSource("jdbc:h2:mem:" + this.group + ";DB_CLOSE_DELAY=-1");
+		JdbcTemplate jdbc = new JdbcTemplate(database);
+		jdbc.execute("create table letters (reason varchar(255), stack_trace varchar(255))");
+		source(topicOf(1, 4)).build()
+			.map((row) -> (row.n() == 2) ? refuseAtLength(row) : failingOn(0).apply(row))
+			.linkTo(Destination.discard())
+			.onError(ErrorPolicy
+				.deadLetter(JdbcDestination.<DeadLetter>builder(database).table("letters").insertOnly(true).build()))
+			.execute();
+		assertThat(jdbc.queryForList("select reason from letters", String.class)).hasSize(2).contains("refused");
 	}
 
 	@ParameterizedTest

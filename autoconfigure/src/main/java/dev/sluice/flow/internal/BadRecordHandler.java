@@ -103,7 +103,8 @@ final class BadRecordHandler {
 	// A run with many bad records must not flood the log.
 	private void log(InFlightRecord record, Throwable cause, long number) {
 		if (number <= LOGGED_IN_FULL || Long.bitCount(number) == 1) {
-			logger.warn("{}: bad record {} is {}, at {}: {}", this.plan.name(), number,
+			logger.warn("{}: bad record {} {} {}, at {}: {}", this.plan.name(), number,
+					(this.plan.mode() == Plan.Mode.DRY_RUN) ? "would be" : "is",
 					record.deadLettered ? "dead-lettered" : "skipped", record.origin,
 					Failures.describeWithFrame(cause));
 		}

@@ -4,6 +4,8 @@ import java.util.List;
 
 import org.jspecify.annotations.Nullable;
 
+import dev.sluice.serde.JsonException;
+
 /**
  * Puts an exception into words for a dead letter. Unlike a log line, these may hold data.
  * Every letter carries them, so they leave out Sluice's frames and have a bounded size.
@@ -50,6 +52,11 @@ final class StackTraces {
 		String message = messageOf(thrown);
 		if (message != null) {
 			text.append(": ").append(message);
+		}
+		// Its message says where in the record, and its frames say nothing. Reading them
+		// would be most of the work for a topic full of malformed records.
+		if (thrown instanceof JsonException) {
+			return text.toString();
 		}
 		StackTraceElement[] frames = thrown.getStackTrace();
 		List<StackTraceElement> called = StackFrames.aboveSluice(frames);

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 import dev.sluice.flow.DeadLetter;
 import dev.sluice.flow.Header;
@@ -32,6 +33,9 @@ final class DeadLetterHeaders {
 	private static final String TIMESTAMP = PREFIX + "original-timestamp";
 
 	private static final String EXCEPTION = PREFIX + "exception-fqcn";
+
+	/** Only spring-kafka writes this one. Its exception is mostly a wrapper. */
+	private static final String CAUSE = PREFIX + "exception-cause-fqcn";
 
 	private static final String MESSAGE = PREFIX + "exception-message";
 
@@ -111,16 +115,20 @@ final class DeadLetterHeaders {
 
 	/**
 	 * Reads a letter of any release, or one that spring-kafka wrote. The latter's message
-	 * may hold data, so its reason is only the class of its exception.
+	 * may hold data, so its reason is only a class name.
 	 */
 	static DeadLetter read(Message<byte[]> letter) {
-		// The record may have brought the headers of an earlier letter.
+		// The record may have brought the headers of an earlier letter. Sluice's own
+		// begin with the topic, and spring-kafka's with the exception.
 		List<String> names = letter.headers().stream().map(Header::name).toList();
-		int start = Math.max(0, names.lastIndexOf(TOPIC));
+		int start = Math.max(0, Math.min(names.lastIndexOf(TOPIC), names.lastIndexOf(EXCEPTION)));
 		Message<byte[]> own = letter.withHeaders(letter.headers().subList(start, names.size()));
 		boolean brief = names.stream().skip(start).filter((name) -> name.startsWith(PREFIX)).toList().equals(BRIEF);
 		String exception = Objects.requireNonNullElse(own.header(EXCEPTION), "unknown");
-		String reason = Objects.requireNonNullElse(own.header(brief ? MESSAGE : REASON), exception);
+		String reason = Stream.of(own.header(brief ? MESSAGE : REASON), own.header(CAUSE))
+			.filter(Objects::nonNull)
+			.findFirst()
+			.orElse(exception);
 		Message<byte[]> record = restore(letter);
 		return new DeadLetter(record.origin(), record.timestamp(), record.keyBytes(),
 				record.isTombstone() ? null : record.value(), record.headers(), exception, reason, own.header(MESSAGE),

@@ -1,6 +1,8 @@
 package dev.sluice.autoconfigure.operations;
 
 import java.time.Duration;
+import java.time.LocalTime;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
@@ -24,6 +26,7 @@ import dev.sluice.autoconfigure.streams.Streams;
 import dev.sluice.autoconfigure.streams.StreamsAutoConfiguration;
 import dev.sluice.flow.DeadLetter;
 import dev.sluice.flow.MemoryDestination;
+import dev.sluice.flow.MemorySource;
 import dev.sluice.flow.Network;
 import dev.sluice.flow.Origin;
 import dev.sluice.kafka.KafkaSource;
@@ -34,6 +37,7 @@ import dev.sluice.testing.Waits;
 import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.awaitility.Awaitility.await;
 
 class StreamRecoveryTests {
 
@@ -87,6 +91,24 @@ class StreamRecoveryTests {
 						.isThrownBy(() -> endpoint.control(name, Action.RESTART));
 				}
 				assertThat(endpoint.stream("unknown")).isNull();
+			});
+	}
+
+	@Test
+	void aRestartRunsAFailedScheduleNow() {
+		AtomicInteger runs = new AtomicInteger();
+		Network network = MemorySource.of(List.of(1))
+			.map((n) -> n / runs.getAndIncrement())
+			.linkTo(new MemoryDestination<>());
+		// It is due just after the start, and then not for a minute.
+		LocalTime due = LocalTime.now(ZoneId.systemDefault()).plusSeconds(3);
+		this.app.withBean("nightly", Network.class, () -> network)
+			.withPropertyValues("sluice.networks.nightly.schedule=%d * * * * *".formatted(due.getSecond()))
+			.run((context) -> {
+				eventually().until(() -> health(context).getStatus().equals(Status.DOWN));
+				assertThat(context.getBean(Streams.class).restart("nightly")).isTrue();
+				await().atMost(Duration.ofSeconds(50)).until(() -> health(context).getStatus().equals(Status.UP));
+				assertThat(runs).hasValue(2);
 			});
 	}
 
