@@ -1,7 +1,12 @@
 package dev.sluice.kafka;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.resource.ResourceType;
+import org.junit.jupiter.api.Test;
 
 import dev.sluice.flow.Delivery;
 import dev.sluice.flow.ErrorPolicy;
@@ -10,9 +15,6 @@ import dev.sluice.flow.RunResult;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.testing.Row;
 import dev.sluice.testing.TestCluster;
-import org.apache.kafka.common.acl.AclOperation;
-import org.apache.kafka.common.resource.ResourceType;
-import org.junit.jupiter.api.Test;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -61,6 +63,23 @@ class AclTests extends BrokerTests {
 		this.secured.allow(this.reader, ResourceType.TOPIC, this.in + "-dlt", AclOperation.CREATE, AclOperation.WRITE);
 		assertThat(network.execute().deadLettered()).isEqualTo(1);
 		assertThat(Set.copyOf(this.secured.values(this.out))).hasSize(4);
+	}
+
+	@Test
+	void aReplayThatCannotTellWhetherALaterRecordSupersedesALetterAsksForTheRight() {
+		this.secured.send(List.of(record(this.in, "k", "{\"n\":3}"), record(this.in, "k", "{\"n\":4}")));
+		this.secured.allow(this.reader, ResourceType.TOPIC, this.in, AclOperation.READ, AclOperation.WRITE,
+				AclOperation.CREATE);
+		this.secured.allow(this.reader, ResourceType.GROUP, this.group, AclOperation.READ);
+		this.secured.allow(this.writer, ResourceType.TOPIC, this.out, AclOperation.WRITE);
+		Network network = network(false).onError(ErrorPolicy.deadLetter());
+		assertThat(network.dryRun().deadLettered()).isOne();
+		network.execute();
+		assertThatExceptionOfType(AccessDeniedException.class).isThrownBy(network::replay)
+			.withMessageContainingAll("DescribeConfigs", this.in);
+		assertThat(network.deadLetters()).hasSize(1);
+		this.secured.allow(this.reader, ResourceType.TOPIC, this.in, AclOperation.DESCRIBE_CONFIGS);
+		assertThat(network.replay().read()).isOne();
 	}
 
 	@Test

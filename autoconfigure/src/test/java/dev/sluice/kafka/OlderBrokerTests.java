@@ -3,17 +3,10 @@ package dev.sluice.kafka;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
-import dev.sluice.flow.ErrorPolicy;
-import dev.sluice.flow.Network;
-import dev.sluice.flow.Run;
-import dev.sluice.jdbc.JdbcDestination;
-import dev.sluice.testing.ChildJvm;
-import dev.sluice.testing.Row;
-import dev.sluice.testing.TestCluster;
-import dev.sluice.testing.TestDatabase;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -21,6 +14,16 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+
+import dev.sluice.flow.ErrorPolicy;
+import dev.sluice.flow.Network;
+import dev.sluice.flow.Run;
+import dev.sluice.flow.RunSeries;
+import dev.sluice.jdbc.JdbcDestination;
+import dev.sluice.testing.ChildJvm;
+import dev.sluice.testing.Row;
+import dev.sluice.testing.TestCluster;
+import dev.sluice.testing.TestDatabase;
 
 import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -59,6 +62,22 @@ class OlderBrokerTests {
 	static void stop() throws IOException {
 		proxy.close();
 		kafka.close();
+	}
+
+	@Test
+	void seriesAndRepairsWork() {
+		kafka.write(this.in, Row.json(0, 10));
+		Network network = this.source.linkTo(KafkaDestination.builder(Row.class)
+			.config(kafka.config())
+			.topic(kafka.topic(1))
+			.transactional(true)
+			.build());
+		assertThat(network.dryRun().read()).isEqualTo(10);
+		try (RunSeries runs = network.limit(6).open()) {
+			assertThat(List.of(runs.execute().read(), runs.execute().read())).containsExactly(6L, 4L);
+		}
+		assertThat(network.backfill(Instant.EPOCH, Instant.MAX).written()).isEqualTo(10);
+		assertThat(network.rewind(Instant.EPOCH).remaining()).isEqualTo(10);
 	}
 
 	@ParameterizedTest

@@ -70,6 +70,8 @@ class ConnectorDeclarationTests {
 	@CsvSource(delimiter = '|', quoteCharacter = '`',
 			textBlock = """
 					sources.partner.topic=a | sluice.sources.partner has both topic and path. Keep one
+					sources.events.topic-pattern=a.* | sluice.sources.events has both topic and topic-pattern
+					sources.events.topic=;sources.events.topic-pattern=*.orders | sluice.sources.events.topic-pattern is not valid
 					destinations.exports.table=a | has both table and directory
 					sources.more.glob=*.csv | sluice.sources.more.path is missing. Set one of topic, query, path
 					sources.partner.order-by=id | order-by applies to a query, but this entry has a path. Remove it. A path takes charset,

@@ -7,10 +7,12 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 import javax.sql.DataSource;
 
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,6 +30,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 import dev.sluice.flow.Delivery;
 import dev.sluice.flow.MemorySource;
+import dev.sluice.flow.Network;
 import dev.sluice.flow.RunResult;
 import dev.sluice.jdbc.Outbox;
 import dev.sluice.json.simulation.Simulator;
@@ -73,6 +76,23 @@ class TableAndFileStreamTests {
 				  streams.sync: { %s, destination: customer-table, require: exactly-once }
 				""".formatted(topic, this.group, input)).run((context) -> eventually().until(
 				() -> this.jdbc.queryForList("select full_name from customers", String.class), List.of("Bob")::equals));
+	}
+
+	@Test
+	void aPatternIsCopiedIntoAMatchingTopicWithItsPartitions() {
+		String topic = this.cluster.topic(3);
+		String copy = this.cluster.topic(topic + "-copy", 3, Map.of());
+		this.cluster.send(List.of(new ProducerRecord<>(topic, 2, null, TestCluster.bytes("not JSON"))));
+		app("""
+				sluice:
+				  sources.all: { topic-pattern: "%s.*", group-id: %s, type: "byte[]" }
+				  destinations.archive: { topic: %s, keep-partitions: true, type: "byte[]" }
+				  streams.copy: { source: all, destination: archive, auto-start: false }
+				""".formatted(topic, this.group, copy)).run((context) -> {
+			Network network = context.getBean(Streams.class).network("copy");
+			assertThat(List.of(network.execute().read(), network.execute().read())).containsExactly(1L, 0L);
+		});
+		assertThat(this.cluster.read(copy)).extracting(ConsumerRecord::partition).containsExactly(2);
 	}
 
 	@Test
