@@ -2,6 +2,7 @@ package dev.sluice.benchmarks.peers;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,7 +27,6 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.Driver;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -143,15 +143,17 @@ public final class DebeziumEmbedded implements OutboxTasks.Publisher {
 	}
 
 	private Properties settings() {
-		Properties url = Objects.requireNonNull(Driver.parseURL(this.job.jdbcUrl(), null));
+		URI url = URI.create(this.job.jdbcUrl().substring("jdbc:".length()));
 		Properties settings = new Properties();
 		settings.put("name", NAME);
 		settings.put("connector.class", "io.debezium.connector.postgresql.PostgresConnector");
-		settings.put("database.hostname", url.getProperty("PGHOST"));
-		settings.put("database.port", url.getProperty("PGPORT"));
-		settings.put("database.dbname", url.getProperty("PGDBNAME"));
-		settings.put("database.user", url.getProperty("user"));
-		settings.put("database.password", url.getProperty("password", ""));
+		settings.put("database.hostname", url.getHost());
+		settings.put("database.port", String.valueOf((url.getPort() > 0) ? url.getPort() : 5432));
+		settings.put("database.dbname", url.getPath().substring(1));
+		for (String parameter : url.getQuery().split("&", -1)) {
+			String[] parts = parameter.split("=", 2);
+			settings.put("database." + parts[0], parts[1]);
+		}
 		settings.put("topic.prefix", NAME);
 		settings.put("plugin.name", "pgoutput");
 		settings.put("slot.name", NAME);
