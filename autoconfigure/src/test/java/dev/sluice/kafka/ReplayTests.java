@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -124,6 +125,19 @@ class ReplayTests extends BrokerTests {
 			network.limit(1).replay();
 		}
 		assertThat(this.kafka.values(out)).containsExactlyInAnyOrderElementsOf(Row.json(0, 6));
+	}
+
+	@Test
+	void aChosenReplayIsRefusedWhileAnotherReplayIsAtWork() {
+		Network network = afterIncident(network(source(topicOf(1, 3)), this.memory), 0, 1);
+		AtomicInteger asked = new AtomicInteger();
+		network.replay((letter) -> {
+			assertThatExceptionOfType(SluiceException.class).isThrownBy(() -> network.replay(at(1)))
+				.withMessageContainingAll(this.group + "-replay", "at work");
+			return asked.getAndIncrement() == 0;
+		});
+		assertThat(asked).hasValue(2);
+		assertThat(offsets(network.deadLetters())).containsExactly(1L);
 	}
 
 	@Test

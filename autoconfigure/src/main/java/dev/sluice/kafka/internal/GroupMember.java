@@ -130,8 +130,11 @@ final class GroupMember {
 		return describe().members().stream().map(MemberDescription::consumerId).collect(Collectors.toSet());
 	}
 
-	/** Refuses a rewind while the group has members other than this one. */
-	void requireNoOtherMembers() {
+	/**
+	 * Refuses to go on while the group has members other than this one.
+	 * @param action what is refused, to follow "Cannot"
+	 */
+	void requireNoOtherMembers(String action) {
 		List<String> others;
 		try {
 			others = describe().members()
@@ -147,8 +150,9 @@ final class GroupMember {
 			throw ex;
 		}
 		if (!others.isEmpty()) {
-			throw new SluiceException("Cannot rewind group " + this.id + " while it is at work. Its members are "
-					+ others + ". Stop them first. One that was killed stays a member until its session times out.");
+			throw new SluiceException("Cannot " + action + " while group " + this.id + " is at work. Its members are "
+					+ others
+					+ ". Stop them, or wait for their end. One that was killed stays a member until its session times out.");
 		}
 	}
 

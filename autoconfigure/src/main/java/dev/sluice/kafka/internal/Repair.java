@@ -14,12 +14,25 @@ import dev.sluice.flow.Message;
 public sealed interface Repair {
 
 	/**
+	 * Names the action if it needs all partitions, and so no other member in its group.
+	 */
+	default @Nullable String needsGroupAloneTo() {
+		return null;
+	}
+
+	/**
 	 * Reads dead letters, in a group of their own.
 	 *
 	 * @param letters where they are
 	 * @param chosen which of them, or {@code null} for all
 	 */
 	record Replay(DeadLetterTopics letters, @Nullable Predicate<? super DeadLetter> chosen) implements Repair {
+
+		// Two that choose would each wait for the other to finish its partitions.
+		@Override
+		public @Nullable String needsGroupAloneTo() {
+			return (this.chosen != null) ? "replay chosen letters" : null;
+		}
 
 	}
 
@@ -43,6 +56,11 @@ public sealed interface Repair {
 	 * @param time the time
 	 */
 	record Rewind(Instant time) implements Repair {
+
+		@Override
+		public String needsGroupAloneTo() {
+			return "rewind";
+		}
 
 	}
 

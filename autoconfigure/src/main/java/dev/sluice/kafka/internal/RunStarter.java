@@ -45,9 +45,10 @@ final class RunStarter {
 	 * assignment.
 	 */
 	RunStarter join() {
-		boolean rewinding = this.settings.repair() instanceof Repair.Rewind;
-		if (rewinding) {
-			this.group.requireNoOtherMembers();
+		Repair repair = this.settings.repair();
+		String alone = (repair != null) ? repair.needsGroupAloneTo() : null;
+		if (alone != null) {
+			this.group.requireNoOtherMembers(alone);
 		}
 		subscribe();
 		// Only a poll starts the join, which then goes on in the background.
@@ -55,9 +56,9 @@ final class RunStarter {
 		fixEnds();
 		long start = System.nanoTime();
 		while (!this.assignment.hasJoined()
-				|| (rewinding && !this.assignment.unpositioned().containsAll(this.group.partitions()))) {
-			if (rewinding && this.assignment.hasJoined()) {
-				this.group.requireNoOtherMembers();
+				|| (alone != null && !this.assignment.unpositioned().containsAll(this.group.partitions()))) {
+			if (alone != null && this.assignment.hasJoined()) {
+				this.group.requireNoOtherMembers(alone);
 			}
 			long waited = System.nanoTime() - start;
 			if (this.context.stopping()) {
