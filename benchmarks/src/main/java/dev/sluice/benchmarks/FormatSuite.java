@@ -1,15 +1,33 @@
 package dev.sluice.benchmarks;
 
-import java.lang.annotation.Target;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.IntFunction;
 
-import com.example.shop.Order;
+import dev.sluice.benchmarks.harness.Contender;
+import dev.sluice.benchmarks.harness.Input;
+import dev.sluice.benchmarks.harness.Target;
+import dev.sluice.benchmarks.harness.Work;
+import dev.sluice.benchmarks.harness.Workload;
+import dev.sluice.benchmarks.orders.AvroOrders;
+import dev.sluice.benchmarks.orders.Order;
+import dev.sluice.benchmarks.orders.Orders;
+import dev.sluice.benchmarks.orders.ProtobufOrders;
+import dev.sluice.benchmarks.peers.LibrarySerdes;
+import dev.sluice.benchmarks.peers.Listener;
+import dev.sluice.benchmarks.peers.Mapping;
+import dev.sluice.benchmarks.peers.Tuning;
+import dev.sluice.benchmarks.tasks.BinaryFormats;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.protobuf.DynamicMessage;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.kafka.common.serialization.Serializer;
+
+import static dev.sluice.benchmarks.harness.Contender.sluice;
+import static dev.sluice.benchmarks.harness.Contender.tuned;
+import static dev.sluice.benchmarks.harness.Target.atLeast;
+import static dev.sluice.benchmarks.harness.Target.bestTunedTime;
+import static dev.sluice.benchmarks.harness.Target.time;
 
 /**
  * Avro and Protobuf. The libraries' own writers make the input and the expected output.

@@ -2,9 +2,10 @@ package dev.sluice.benchmarks.peers;
 
 import java.util.Map;
 
+import dev.sluice.benchmarks.harness.Job;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.serialization.StringSerializer;
-import org.springframework.batch.core.job.Job;
+
 import org.springframework.kafka.core.DefaultKafkaProducerFactory;
 import org.springframework.kafka.core.KafkaTemplate;
 

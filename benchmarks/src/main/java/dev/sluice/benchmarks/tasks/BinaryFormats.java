@@ -15,15 +15,18 @@ import java.util.stream.IntStream;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.sun.net.httpserver.HttpServer;
-import org.apache.kafka.common.serialization.Deserializer;
-import org.apache.kafka.common.serialization.Serializer;
-import org.jspecify.annotations.Nullable;
-import org.springframework.util.Assert;
-
+import dev.sluice.benchmarks.harness.Contender.Task;
+import dev.sluice.benchmarks.peers.LibrarySerdes;
+import dev.sluice.benchmarks.peers.Mapping;
 import dev.sluice.schema.RegistryClient;
 import dev.sluice.schema.RegistryFormat;
 import dev.sluice.schema.avro.AvroFormat;
 import dev.sluice.schema.protobuf.ProtobufFormat;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.apache.kafka.common.serialization.Serializer;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.util.Assert;
 
 /**
  * Sluice on Avro or Protobuf, with a registry that holds the schemas of orders and
