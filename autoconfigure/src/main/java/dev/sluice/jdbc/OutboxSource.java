@@ -2,12 +2,14 @@ package dev.sluice.jdbc;
 
 import java.time.Duration;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 import org.jspecify.annotations.Nullable;
 
 import dev.sluice.flow.DeadLetter;
 import dev.sluice.flow.Destination;
 import dev.sluice.flow.SluiceException;
+import dev.sluice.flow.Source;
 import dev.sluice.flow.spi.ReadContext;
 import dev.sluice.flow.spi.Reader;
 import dev.sluice.flow.spi.SourceConnector;
@@ -52,7 +54,22 @@ final class OutboxSource extends SourceConnector<byte[]> {
 
 	@Override
 	public Destination<DeadLetter> deadLetterDestination(@Nullable String topic) {
-		return this.deadLetterTopic.apply((topic != null) ? topic : this.table.name + "-dlt");
+		return this.deadLetterTopic.apply(letterTopic(topic));
+	}
+
+	@Override
+	public Source<byte[]> deadLetters(@Nullable String topic) {
+		throw new SluiceException("The outbox's dead letters cannot be listed or replayed. Read them from topic "
+				+ letterTopic(topic) + " with a source of your own.");
+	}
+
+	@Override
+	public Source<byte[]> deadLetters(@Nullable String topic, Predicate<? super DeadLetter> chosen) {
+		return deadLetters(topic);
+	}
+
+	private String letterTopic(@Nullable String named) {
+		return (named != null) ? named : this.table.name + "-dlt";
 	}
 
 	record Timing(Duration pollInterval, Duration takeoverTimeout) {

@@ -50,6 +50,15 @@ class TopicPatternTests extends BrokerTests {
 	}
 
 	@Test
+	void theDeadLettersOfOthersMatchOnlyAPatternThatAsksForThem() {
+		topic("-dlt", 0, 5);
+		KafkaSource.Builder<Row> source = matching().toBuilder();
+		assertThat(source.topicPattern(this.prefix + "-.*").build().linkTo(this.memory).execute().read()).isZero();
+		assertThat(source.topicPattern(this.prefix + ".*-dlt").build().linkTo(this.memory).execute().read())
+			.isEqualTo(5);
+	}
+
+	@Test
 	void aNamedDeadLetterTopicDoesNotMatchEither() {
 		topic("-eu", 0, 5);
 		Network network = matching().map(failingOn(2))

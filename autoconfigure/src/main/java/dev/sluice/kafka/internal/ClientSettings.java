@@ -84,6 +84,7 @@ final class ClientSettings {
 		if (source.repair() instanceof Repair.Replay) {
 			// A replay reads its letters, and perhaps their topic, between two polls.
 			settings.put(ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG, millis(Duration.ofHours(1)));
+			settings.put(ConsumerConfig.CONNECTIONS_MAX_IDLE_MS_CONFIG, millis(Duration.ofHours(1)));
 		}
 		settings.putAll(source.connection().config());
 		settings.put(ConsumerConfig.GROUP_ID_CONFIG, source.groupId());

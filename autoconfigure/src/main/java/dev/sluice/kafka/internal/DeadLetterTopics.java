@@ -29,6 +29,14 @@ public record DeadLetterTopics(Subscription topics, String groupId, @Nullable St
 		return topic.endsWith(SUFFIX) && source.includes(topic.substring(0, topic.length() - SUFFIX.length()));
 	}
 
+	/**
+	 * Says whether a pattern must leave a topic out as dead letters. It takes those of
+	 * other sources only if it asks for them by name.
+	 */
+	static boolean isExcluded(Subscription source, String topic) {
+		return isDefaultFor(source, topic) || (topic.endsWith(SUFFIX) && !source.toName().contains("dlt"));
+	}
+
 	/** Gives the topics that a replay reads. */
 	Subscription all() {
 		Pattern pattern = this.topics.pattern();

@@ -64,7 +64,7 @@ final class MatchingTopics {
 		}
 		Subscription source = this.settings.topics();
 		return source.includes(topic) && !topic.startsWith("__") && !topic.equals(PositionsTopic.NAME)
-				&& !this.ownTopics.contains(topic) && !DeadLetterTopics.isDefaultFor(source, topic);
+				&& !this.ownTopics.contains(topic) && !DeadLetterTopics.isExcluded(source, topic);
 	}
 
 	/** Lists the topics. A stream waits until there is one. */

@@ -111,7 +111,7 @@ final class StartOffsets {
 			logger
 				.warn("{}: the offsets of group {} {}. A reset of the group has no effect, because the position is kept "
 						+ "with the output, in its table or folder. The run goes on at {}. To move the position, stop the "
-						+ "group and call rewind(..) on the network, or start the application with --sluice.repair.rewind.",
+						+ "group and call rewind(..) on the network, or start the application with --sluice.repair.rewind=NAME --sluice.repair.to=TIME.",
 						this.context.runName(), this.group.id(), moved ? "were reset" : "are missing, as after a reset",
 						stored);
 		}
