@@ -84,6 +84,18 @@ class DeclaredLookupTests {
 	}
 
 	@Test
+	void withoutAutoStartATableConnectsAtItsFirstLookup() {
+		this.app
+			.withPropertyValues("sluice.lookups.rows.topic=" + topicWith(bytes("a")),
+					"sluice.stream-defaults.auto-start=false")
+			.run((context) -> {
+				LookupTable<?> table = context.getBean(LookupTable.class);
+				assertThat(table.status().state()).isEqualTo(State.NEW);
+				assertThat(table.get("a")).isPresent();
+			});
+	}
+
+	@Test
 	void aMistakeStopsStartUp() {
 		ApplicationContextRunner declared = this.app.withPropertyValues("sluice.lookups.rows.topic=rows");
 		Apps.assertRefused(this.app.withPropertyValues("sluice.lookups.rows.format=json"), "sluice.lookups.rows.topic");

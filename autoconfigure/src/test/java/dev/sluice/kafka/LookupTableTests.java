@@ -253,7 +253,7 @@ class LookupTableTests extends BrokerTests {
 		try (LookupTable<Row> table = LookupTable.builder(source(topic).build()).maxMemory(10_000).build()) {
 			assertThat(table.status().state()).isEqualTo(State.NEW);
 			assertThat(table.get(1)).contains(new Row(1));
-			this.kafka.send(IntStream.range(0, 100).mapToObj((n) -> row(topic, n)).toList());
+			this.kafka.send(IntStream.range(0, 200).mapToObj((n) -> row(topic, n)).toList());
 			eventually().until(() -> table.status().state() == State.FAILED);
 			assertThatExceptionOfType(SluiceException.class)
 				.isThrownBy(source(topicOf(1, 9)).build()

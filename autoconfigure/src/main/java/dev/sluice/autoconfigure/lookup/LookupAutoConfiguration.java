@@ -4,6 +4,7 @@ import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator;
@@ -26,6 +27,7 @@ public final class LookupAutoConfiguration {
 
 	// By then KafkaAdmin has created the topics that the application declares.
 	@Bean
+	@ConditionalOnBooleanProperty(name = "sluice.stream-defaults.auto-start", matchIfMissing = true)
 	ApplicationListener<ContextRefreshedEvent> sluiceLookupStarter(ObjectProvider<LookupTable<?>> tables) {
 		return (event) -> tables.forEach(LookupTable::start);
 	}

@@ -2,10 +2,8 @@ package dev.sluice.kafka.internal;
 
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Objects;
 
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.Deserializer;
@@ -32,7 +30,7 @@ import dev.sluice.serde.JsonMapping;
  */
 final class TableCodec<T> {
 
-	private final String topic;
+	private final List<String> topics;
 
 	private final RecordDecoder<T> decoder;
 
@@ -46,7 +44,7 @@ final class TableCodec<T> {
 
 	TableCodec(SourceSettings<T> source, JsonMapping mapping, ByteConsumer<String, T> client) {
 		Deserializer<?> given = client.keyDeserializer();
-		this.topic = source.topics().names().get(0);
+		this.topics = source.topics().names();
 		this.decoder = new RecordDecoder<>(JsonFormat.of(source.rowType(), mapping), client);
 		this.keys = (given == null || given.getClass() == StringDeserializer.class
 				|| given.getClass() == ByteArrayDeserializer.class) ? null : given;
@@ -57,7 +55,7 @@ final class TableCodec<T> {
 
 	/** Gives a caller's key as the table holds it. */
 	byte @Nullable [] keyOf(Object key) {
-		return (key instanceof byte[] bytes) ? decodeKey(this.topic, HeaderLists.toKafka(List.of()), bytes)
+		return (key instanceof byte[] bytes) ? decodeKey(this.topics.get(0), HeaderLists.toKafka(List.of()), bytes)
 				: RecordKeys.toBytes(key, this.json::write);
 	}
 
@@ -88,18 +86,19 @@ final class TableCodec<T> {
 		return new String(key, StandardCharsets.UTF_8).chars().noneMatch((each) -> each == 0 || each == 0xFFFD);
 	}
 
-	TableRows.Row rowOf(TopicPartition partition, ConsumerRecord<byte[], byte[]> record) {
-		return new TableRows.Row(partition, record.offset(), record.timestamp(), record.value(),
+	byte[] rowOf(byte[] key, ConsumerRecord<byte[], byte[]> record) {
+		return TableRow.of(record.partition() * this.topics.size() + this.topics.indexOf(record.topic()),
+				record.offset(), record.timestamp(), key, record.value(),
 				this.keepsHeaders ? HeaderLists.fromKafka(record.headers()) : List.of());
 	}
 
 	/** Decodes a row. A deserializer or an interceptor may drop it. */
-	@Nullable T decode(byte[] key, TableRows.Row row) {
-		Origin origin = new Origin(row.partition().topic(), row.partition().partition(), row.offset());
-		// A row of bytes, and a deserializer, could otherwise change what the table
-		// holds.
-		Message<byte[]> record = new Message<>(origin, row.timestamp(), (this.keys == null) ? key : null,
-				Objects.requireNonNull(row.value()).clone(), row.headers());
+	@Nullable T decode(byte[] key, byte[] row) {
+		int partition = TableRow.partition(row);
+		Origin origin = new Origin(this.topics.get(partition % this.topics.size()), partition / this.topics.size(),
+				TableRow.offset(row));
+		Message<byte[]> record = new Message<>(origin, TableRow.timestamp(row), (this.keys == null) ? key : null,
+				TableRow.value(row), TableRow.headers(row));
 		try {
 			Message<T> decoded = this.concurrent ? this.decoder.decode(record) : decodeAlone(record);
 			return (decoded != null && !decoded.isTombstone()) ? decoded.value() : null;

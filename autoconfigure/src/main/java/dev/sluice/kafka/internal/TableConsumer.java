@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -158,7 +159,7 @@ final class TableConsumer<T> {
 	 * Passes on the records of one poll, which {@link #wakeUp()} cuts short.
 	 * @return whether any position has moved
 	 */
-	boolean poll(Duration wait, Sink sink) {
+	boolean poll(Duration wait, Consumer<ConsumerRecord<byte[], byte[]>> sink) {
 		this.deserializer.startPoll();
 		ConsumerRecords<byte[], byte[]> records;
 		try {
@@ -173,7 +174,7 @@ final class TableConsumer<T> {
 		records.partitions().forEach((each) -> unapplied.put(each, records.records(each).get(0).offset()));
 		try {
 			for (TopicPartition partition : records.partitions()) {
-				Long dropped = apply(partition, records.records(partition), sink);
+				Long dropped = apply(records.records(partition), sink);
 				unapplied.compute(partition, (key, first) -> dropped);
 			}
 		}
@@ -186,13 +187,13 @@ final class TableConsumer<T> {
 	}
 
 	/** Gives the offset of the first record that the poll had no room for, if any. */
-	private static @Nullable Long apply(TopicPartition partition, List<ConsumerRecord<byte[], byte[]>> records,
-			Sink sink) {
+	private static @Nullable Long apply(List<ConsumerRecord<byte[], byte[]>> records,
+			Consumer<ConsumerRecord<byte[], byte[]>> sink) {
 		for (ConsumerRecord<byte[], byte[]> record : records) {
 			if (RawDeserializer.wasDropped(record)) {
 				return record.offset();
 			}
-			sink.accept(partition, record);
+			sink.accept(record);
 		}
 		return null;
 	}
@@ -214,13 +215,6 @@ final class TableConsumer<T> {
 
 	void close() {
 		this.cluster.closeWith(() -> this.client.close(Duration.ZERO));
-	}
-
-	@FunctionalInterface
-	interface Sink {
-
-		void accept(TopicPartition partition, ConsumerRecord<byte[], byte[]> record);
-
 	}
 
 }

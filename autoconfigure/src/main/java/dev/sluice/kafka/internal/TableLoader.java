@@ -117,7 +117,7 @@ final class TableLoader<T> {
 		return moved;
 	}
 
-	private void apply(TopicPartition partition, ConsumerRecord<byte[], byte[]> record) {
+	private void apply(ConsumerRecord<byte[], byte[]> record) {
 		byte[] key = this.codec.keyOf(record);
 		if (!this.hasTextKeys) {
 			this.hasTextKeys = key != null && TableCodec.isText(key);
@@ -126,7 +126,7 @@ final class TableLoader<T> {
 		if (key == null) {
 			warnOfKey(record);
 		}
-		else if (!this.rows.put(key, this.codec.rowOf(partition, record))) {
+		else if (!this.rows.put(key, this.codec.rowOf(key, record))) {
 			throw new TooLargeException("Lookup table " + this.name + " has outgrown its bound of " + this.maxBytes
 					+ " bytes at " + this.rows.size().rows()
 					+ " rows. Raise its max-memory (maxMemory on the builder) and the heap,"

@@ -1,21 +1,14 @@
 package dev.sluice.kafka.internal;
 
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
-import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-import dev.sluice.flow.Header;
-
 /**
- * The latest record of each key of a lookup table. One thread writes, and any may read.
- * Values stay encoded: that takes the least memory, makes the bound exact, and gives each
- * caller a row of its own.
+ * The latest {@link TableRow} of each key of a lookup table. One thread writes, and any
+ * may read. Values stay encoded: that takes the least memory, makes it known, and gives
+ * each caller a row of its own.
  * <p>
  * A key moves to another partition when the topic gains partitions, and partitions are
  * read in any order. So timestamps decide between partitions, and a delete is remembered
@@ -23,15 +16,15 @@ import dev.sluice.flow.Header;
  */
 final class TableRows {
 
-	/** What the map, the key's string, the row and two arrays take for each key. */
-	private static final int OVERHEAD = 150;
+	/** What an array's header and padding, and the index, take for each row. */
+	private static final int OVERHEAD = 20 + RowIndex.BYTES_PER_ROW;
 
-	private final Map<String, Row> rows = new ConcurrentHashMap<>();
-
-	private final long maxBytes;
+	private final RowIndex index = new RowIndex();
 
 	/** The deletes that are remembered, in the order of reading. */
-	private final Deque<Delete> deletes = new ArrayDeque<>();
+	private final Deque<byte[]> deletes = new ArrayDeque<>();
+
+	private final long maxBytes;
 
 	private long deletesRead;
 
@@ -45,39 +38,38 @@ final class TableRows {
 		this.maxBytes = maxBytes;
 	}
 
-	@Nullable Row find(byte[] key) {
-		Row row = this.rows.get(asString(key));
-		return (row != null && row.value() != null) ? row : null;
+	byte @Nullable [] find(byte[] key) {
+		byte[] row = this.index.get(key);
+		return (row != null && !TableRow.isDelete(row)) ? row : null;
 	}
 
 	/**
 	 * Applies a record.
 	 * @return whether the rows still fit their bound
 	 */
-	boolean put(byte[] keyBytes, Row row) {
-		String key = asString(keyBytes);
-		Row known = this.rows.get(key);
-		if (known != null && known.isNewerThan(row)) {
+	boolean put(byte[] key, byte[] row) {
+		byte[] known = this.index.get(key);
+		if (known != null && TableRow.partition(known) != TableRow.partition(row)
+				&& TableRow.timestamp(known) > TableRow.timestamp(row)) {
 			return true;
 		}
-		this.rows.put(key, row);
-		account(key, known, -1);
-		account(key, row, 1);
-		if (row.value() == null) {
-			this.deletes.add(new Delete(key, row, this.deletesRead++));
-			this.bytes += OVERHEAD + key.length();
+		this.index.set(key, row);
+		if (known != null && !TableRow.isDelete(known)) {
+			this.count--;
+			this.bytes -= OVERHEAD + known.length;
+		}
+		this.bytes += OVERHEAD + row.length;
+		if (TableRow.isDelete(row)) {
+			this.deletes.add(row);
+			this.deletesRead++;
+		}
+		else {
+			this.count++;
 		}
 		if (this.bytes > this.maxBytes) {
 			forgetDeletes(this.deletesRead);
 		}
 		return this.bytes <= this.maxBytes;
-	}
-
-	private void account(String key, @Nullable Row row, int sign) {
-		if (row != null && row.value() != null) {
-			this.count += sign;
-			this.bytes += sign * (OVERHEAD + key.length() + row.size());
-		}
 	}
 
 	long deletesRead() {
@@ -86,10 +78,13 @@ final class TableRows {
 
 	/** Frees the deletes among the first so many that were read. */
 	void forgetDeletes(long first) {
-		while (!this.deletes.isEmpty() && this.deletes.element().number() < first) {
-			Delete delete = this.deletes.remove();
-			this.rows.remove(delete.key(), delete.row());
-			this.bytes -= OVERHEAD + delete.key().length();
+		while (this.deletesRead - this.deletes.size() < first) {
+			byte[] delete = this.deletes.remove();
+			byte[] key = TableRow.key(delete);
+			if (this.index.get(key) == delete) {
+				this.index.set(key, null);
+			}
+			this.bytes -= OVERHEAD + delete.length;
 		}
 		publishSize();
 	}
@@ -103,35 +98,7 @@ final class TableRows {
 		return this.size;
 	}
 
-	// Latin-1 maps bytes to characters one to one.
-	private static String asString(byte[] key) {
-		return new String(key, StandardCharsets.ISO_8859_1);
-	}
-
-	private record Delete(String key, Row row, long number) {
-	}
-
 	record Size(long rows, long bytes) {
-	}
-
-	/** A record without its key. A delete has no value. */
-	@SuppressWarnings("ArrayRecordComponent") // A row equals only one with the same
-												// offset.
-	record Row(TopicPartition partition, long offset, long timestamp, byte @Nullable [] value, List<Header> headers) {
-
-		/** Compares this row with one that was read later. */
-		boolean isNewerThan(Row next) {
-			return !this.partition.equals(next.partition) && this.timestamp > next.timestamp;
-		}
-
-		long size() {
-			long size = (this.value != null) ? this.value.length : 0;
-			for (int i = 0; i < this.headers.size(); i++) {
-				size += HeaderLists.sizeOf(this.headers.get(i).name(), this.headers.get(i).value());
-			}
-			return size;
-		}
-
 	}
 
 }

@@ -101,7 +101,7 @@ public final class TableView<T> {
 
 	private @Nullable T find(TableLoader<T> table, Object key) {
 		byte[] bytes = table.codec.keyOf(key);
-		TableRows.Row row = (bytes != null) ? table.rows.find(bytes) : null;
+		byte[] row = (bytes != null) ? table.rows.find(bytes) : null;
 		return (bytes != null && row != null) ? table.codec.decode(bytes, row) : null;
 	}
 
