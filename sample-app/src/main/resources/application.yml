@@ -26,6 +26,13 @@ sluice:
       topic: ${billing.prefix}invoices
       type: com.example.billing.Invoice
       transactional: true
+    new-rates:
+      topic: ${billing.prefix}rates
+      type: com.example.billing.Rate
+  lookups:
+    rates:
+      topic: ${billing.prefix}rates
+      type: com.example.billing.Rate
   outbox: { enabled: true }
   networks:
     booking: { schedule: "${billing.schedule}", require: exactly-once }

@@ -1,13 +1,13 @@
 package com.example.billing;
 
+import org.springframework.stereotype.Service;
+
 import dev.sluice.flow.Delivery;
 import dev.sluice.flow.Destination;
 import dev.sluice.flow.ErrorPolicy;
 import dev.sluice.flow.Network;
 import dev.sluice.flow.RunResult;
 import dev.sluice.flow.Source;
-
-import org.springframework.stereotype.Service;
 
 /**
  * Issues exactly one invoice for each paid order. An order that cannot be billed becomes
@@ -18,7 +18,10 @@ public class Billing {
 
 	private final Network network;
 
-	Billing(Source<Order> orders, Destination<Invoice> invoices, ExchangeRates rates) {
+	private final RateBoard rates;
+
+	Billing(Source<Order> orders, Destination<Invoice> invoices, RateBoard rates) {
+		this.rates = rates;
 		this.network = invoicing(orders, invoices, rates).onError(ErrorPolicy.deadLetter())
 			.require(Delivery.EXACTLY_ONCE);
 	}
@@ -31,6 +34,7 @@ public class Billing {
 
 	/** Bills the next orders, up to the source's limit, in one transaction. */
 	public RunResult billNext() {
+		this.rates.publishFirstRates();
 		return this.network.execute();
 	}
 

@@ -1,10 +1,5 @@
 package com.example.billing;
 
-import dev.sluice.flow.ErrorPolicy;
-import dev.sluice.flow.Network;
-import dev.sluice.jdbc.JdbcDestination;
-import dev.sluice.kafka.KafkaSource;
-
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -12,6 +7,11 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.kafka.config.TopicBuilder;
 import org.springframework.kafka.core.KafkaAdmin;
 import org.springframework.scheduling.annotation.EnableScheduling;
+
+import dev.sluice.flow.ErrorPolicy;
+import dev.sluice.flow.Network;
+import dev.sluice.jdbc.JdbcDestination;
+import dev.sluice.kafka.KafkaSource;
 
 @SpringBootApplication(proxyBeanMethods = false)
 @EnableScheduling
@@ -38,6 +38,7 @@ public class BillingApplication {
 	KafkaAdmin.NewTopics topics(@Value("${billing.prefix}") String prefix) {
 		return new KafkaAdmin.NewTopics(TopicBuilder.name(prefix + "orders").partitions(3).build(),
 				TopicBuilder.name(prefix + "invoices").partitions(3).build(),
+				TopicBuilder.name(prefix + "rates").compact().build(),
 				TopicBuilder.name(prefix + "analytics").partitions(3).build());
 	}
 

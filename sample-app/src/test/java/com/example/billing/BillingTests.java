@@ -3,6 +3,13 @@ package com.example.billing;
 import java.math.BigDecimal;
 import java.util.List;
 
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.context.SpringBootTest;
+import org.springframework.context.annotation.Import;
+import org.springframework.transaction.support.TransactionTemplate;
+
 import dev.sluice.flow.Delivery;
 import dev.sluice.flow.MemoryDestination;
 import dev.sluice.flow.MemorySource;
@@ -10,13 +17,6 @@ import dev.sluice.flow.Message;
 import dev.sluice.flow.Network;
 import dev.sluice.flow.RunResult;
 import dev.sluice.kafka.KafkaSource;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
-
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.test.context.SpringBootTest;
-import org.springframework.context.annotation.Import;
-import org.springframework.transaction.support.TransactionTemplate;
 
 import static com.example.billing.TestOrders.paid;
 import static com.example.billing.TestOrders.unpaid;
@@ -37,7 +37,7 @@ class BillingTests {
 	Ledger ledger;
 
 	@Autowired
-	ExchangeRates rates;
+	RateBoard rates;
 
 	@Autowired
 	KafkaSource<Invoice> issuedInvoices;
@@ -80,21 +80,21 @@ class BillingTests {
 		assertThat(this.billing.billNext().deadLettered()).isOne();
 		assertThat(newInvoices().rows()).extracting(Invoice::orderId).containsExactly(21L);
 
-		this.rates.set("CHF", new BigDecimal("1.05"));
+		this.rates.set(new Rate("CHF", new BigDecimal("1.05")));
 		this.billing.replay();
 
 		assertThat(newInvoices().rows()).containsExactly(new Invoice(20, "c-20", new BigDecimal("105.00")));
 	}
 
 	@Test
-	void anInvoiceHasItsCustomerAsKeyAndNamesItsRates() {
+	void anInvoiceHasItsCustomerAsKeyAndNamesItsIssuer() {
 		this.desk.place(paid(30, "1", "GBP"));
 		this.outboxRelay.execute();
 		this.billing.billNext();
 
 		Message<Invoice> invoice = newInvoices().messages().get(0);
 		assertThat(invoice.key()).isEqualTo("c-30");
-		assertThat(invoice.header("rates-version")).isEqualTo(String.valueOf(this.rates.version()));
+		assertThat(invoice.header("issuer")).isEqualTo("billing");
 	}
 
 	@Test

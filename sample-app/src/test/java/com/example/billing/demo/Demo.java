@@ -10,11 +10,19 @@ import java.util.stream.LongStream;
 
 import com.example.billing.Billing;
 import com.example.billing.BillingApplication;
-import com.example.billing.ExchangeRates;
 import com.example.billing.Ledger;
 import com.example.billing.LocalBroker;
 import com.example.billing.Order;
 import com.example.billing.OrderDesk;
+import com.example.billing.Rate;
+import com.example.billing.RateBoard;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.core.env.SimpleCommandLinePropertySource;
+import org.springframework.util.StringUtils;
+
 import dev.sluice.autoconfigure.streams.Streams;
 import dev.sluice.file.FileSource;
 import dev.sluice.flow.MemorySource;
@@ -22,13 +30,6 @@ import dev.sluice.flow.RunResult;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.Source;
 import dev.sluice.json.simulation.Simulator;
-
-import org.springframework.boot.builder.SpringApplicationBuilder;
-import org.springframework.context.ApplicationContext;
-import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.core.NestedExceptionUtils;
-import org.springframework.core.env.SimpleCommandLinePropertySource;
-import org.springframework.util.StringUtils;
 
 /**
  * Takes the application through a day's work, and reports on each step.
@@ -129,7 +130,7 @@ public final class Demo {
 		while (result.read() > 0);
 		line("The last run found nothing to read, and ended at once.");
 		heading("The missing rate is added, and the dead letters are replayed");
-		this.beans.getBean(ExchangeRates.class).set("CHF", new BigDecimal("1.05"));
+		this.beans.getBean(RateBoard.class).set(new Rate("CHF", new BigDecimal("1.05")));
 		RunResult replayed = billing.replay();
 		line("%,d billed, %,d still bad", replayed.written(), replayed.deadLettered());
 	}

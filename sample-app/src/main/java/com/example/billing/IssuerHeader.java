@@ -5,25 +5,25 @@ import java.util.Map;
 
 import org.apache.kafka.clients.producer.ProducerInterceptor;
 import org.apache.kafka.clients.producer.ProducerRecord;
-
+import org.springframework.core.env.Environment;
 import org.springframework.stereotype.Component;
 
 /**
- * Notes on each invoice which rates were in force when it was sent. As a bean it can have
+ * Notes on each invoice which application has issued it. As a bean it can have
  * dependencies, and it reaches each producer of invoices and no other.
  */
 @Component
-class RatesVersionHeader implements ProducerInterceptor<String, Invoice> {
+class IssuerHeader implements ProducerInterceptor<String, Invoice> {
 
-	private final ExchangeRates rates;
+	private final String issuer;
 
-	RatesVersionHeader(ExchangeRates rates) {
-		this.rates = rates;
+	IssuerHeader(Environment environment) {
+		this.issuer = environment.getRequiredProperty("spring.application.name");
 	}
 
 	@Override
 	public ProducerRecord<String, Invoice> onSend(ProducerRecord<String, Invoice> record) {
-		record.headers().add("rates-version", String.valueOf(this.rates.version()).getBytes(StandardCharsets.UTF_8));
+		record.headers().add("issuer", this.issuer.getBytes(StandardCharsets.UTF_8));
 		return record;
 	}
 
