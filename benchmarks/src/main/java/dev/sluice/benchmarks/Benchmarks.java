@@ -30,6 +30,10 @@ public final class Benchmarks {
 		try {
 			Options options = new Options(args);
 			List<Workload> chosen = chosen(options);
+			if (chosen.stream().anyMatch((workload) -> workload.name().equals(EnrichSuite.LOOKUP))) {
+				options = new Options(
+						Stream.concat(EnrichSuite.LOOKUP_HEAP.stream(), Stream.of(args)).toArray(String[]::new));
+			}
 			System.exit(new Contest(options, Child.class).run(chosen) ? 0 : 1);
 		}
 		catch (IllegalArgumentException ex) {
@@ -49,13 +53,14 @@ public final class Benchmarks {
 		return switch (name) {
 			case "peers" -> PeerSuite.workloads();
 			case "formats" -> FormatSuite.workloads();
+			case "enrich" -> EnrichSuite.workloads();
 			case "wide" -> WideSuite.workloads();
 			default -> throw new IllegalArgumentException("There is no suite " + name);
 		};
 	}
 
 	private static Stream<Workload> all() {
-		return Stream.of("peers", "formats", "wide").flatMap((name) -> suite(name).stream());
+		return Stream.of("peers", "formats", "enrich", "wide").flatMap((name) -> suite(name).stream());
 	}
 
 	private static Workload workload(String name) {

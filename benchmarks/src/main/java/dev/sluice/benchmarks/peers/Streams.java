@@ -4,18 +4,28 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Properties;
+import java.util.function.Function;
 
 import dev.sluice.benchmarks.harness.Contender.Task;
 import dev.sluice.benchmarks.harness.Job;
+import dev.sluice.benchmarks.harness.Trial;
+import dev.sluice.benchmarks.orders.Customers.Customer;
+import dev.sluice.benchmarks.orders.Customers.Shipment;
+import dev.sluice.benchmarks.orders.Order;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.kstream.Consumed;
+import org.apache.kafka.streams.kstream.GlobalKTable;
+import org.apache.kafka.streams.kstream.Materialized;
 import org.apache.kafka.streams.kstream.Produced;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.state.Stores;
 
 import org.springframework.util.FileSystemUtils;
 
@@ -39,16 +49,43 @@ public record Streams(Tuning tuning, boolean exactlyOnce) {
 				left.subtract(1);
 				return mapping.function().apply(row);
 			}).to(job.output(), Produced.with(Serdes.String(), serde(mapping.to())));
-			Path state = Files.createTempDirectory("streams");
-			try (KafkaStreams streams = new KafkaStreams(builder.build(), settings(job, state))) {
-				streams.start();
-				left.await();
-				trial.stopClockAtCommit(streams::close);
-			}
-			finally {
-				FileSystemUtils.deleteRecursively(state);
-			}
+			run(trial, builder, left);
 		};
+	}
+
+	/** Joins each order with the row of its id in a global table. */
+	public Task joining(Function<Job, String> table, boolean inMemory) {
+		return (trial) -> {
+			Job job = trial.job();
+			Countdown left = new Countdown(job);
+			StreamsBuilder builder = new StreamsBuilder();
+			// A cache would only copy the rows.
+			Materialized<String, Customer, KeyValueStore<Bytes, byte[]>> store = Materialized
+				.<String, Customer>as(
+						inMemory ? Stores.inMemoryKeyValueStore("rows") : Stores.persistentKeyValueStore("rows"))
+				.withCachingDisabled();
+			GlobalKTable<String, Customer> customers = builder.globalTable(table.apply(job),
+					Consumed.with(Serdes.String(), serde(Customer.class)), store);
+			builder.stream(job.input(), Consumed.with(Serdes.String(), serde(Order.class)))
+				.join(customers, (key, order) -> String.valueOf(order.id()), (order, customer) -> {
+					left.subtract(1);
+					return customer.ship(order);
+				})
+				.to(job.output(), Produced.with(Serdes.String(), serde(Shipment.class)));
+			run(trial, builder, left);
+		};
+	}
+
+	private void run(Trial trial, StreamsBuilder builder, Countdown left) throws Exception {
+		Path state = Files.createTempDirectory("streams");
+		try (KafkaStreams streams = new KafkaStreams(builder.build(), settings(trial.job(), state))) {
+			streams.start();
+			left.await();
+			trial.stopClockAtCommit(streams::close);
+		}
+		finally {
+			FileSystemUtils.deleteRecursively(state);
+		}
 	}
 
 	private <T> Serde<T> serde(Class<T> type) {
