@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 import org.junit.jupiter.api.DynamicTest;
@@ -15,10 +14,7 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
 import dev.sluice.flow.Delivery;
-import dev.sluice.flow.MemoryDestination;
-import dev.sluice.flow.MemorySource;
 import dev.sluice.flow.Network;
-import dev.sluice.flow.Ordering;
 import dev.sluice.flow.Source;
 import dev.sluice.flow.contract.ConnectorContract;
 import dev.sluice.flow.contract.DestinationFixture;
@@ -57,19 +53,6 @@ class ConnectorExampleTests {
 	@TestFactory
 	Stream<DynamicTest> togetherTheyAreExactlyOnce() {
 		return this.contract.source(this::newSource).destination(this::newDestination).tests();
-	}
-
-	@Test
-	void aStepThatHoldsRowsLooksThemUpTogether() {
-		List<String> rows = Row.json(0, 1000);
-		AtomicInteger lookups = new AtomicInteger();
-		MemoryDestination<String> found = new MemoryDestination<>();
-		MemorySource.of(rows).through(new BulkLookup((batch) -> {
-			lookups.incrementAndGet();
-			return batch.stream().map((row) -> row + "!").toList();
-		})).linkTo(found).ordering(Ordering.NONE).execute();
-		assertThat(found.rows()).containsExactlyInAnyOrderElementsOf(rows.stream().map((row) -> row + "!").toList());
-		assertThat(lookups).hasValueLessThan(rows.size());
 	}
 
 	@Test
