@@ -15,6 +15,7 @@ import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.SluiceRuntime;
 import dev.sluice.flow.spi.BlameHints;
 import dev.sluice.flow.spi.Failures;
+import dev.sluice.kafka.BrokerLostException;
 import dev.sluice.kafka.MissingTopicException;
 
 /**
@@ -172,7 +173,9 @@ final class TableThread<T> implements Runnable {
 		// A topic that was there may be in the middle of being recreated.
 		boolean outage = cause instanceof OutageException || BlameHints.of(thrown) == Blame.OUTAGE
 				|| (cause instanceof MissingTopicException && this.wasLoaded);
-		String message = describe(cause.getMessage());
+		// That exception's own message speaks of a run and its commits.
+		String message = describe((cause instanceof BrokerLostException && current != null)
+				? "The brokers at " + current.cluster.address() + " do not answer." : cause.getMessage());
 		if (this.catchUps.failure() == null && !this.ended) {
 			logger.warn("{}", message);
 		}
