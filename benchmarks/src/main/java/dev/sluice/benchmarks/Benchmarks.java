@@ -30,9 +30,8 @@ public final class Benchmarks {
 		try {
 			Options options = new Options(args);
 			List<Workload> chosen = chosen(options);
-			if (chosen.stream().anyMatch((workload) -> workload.name().equals(EnrichSuite.LOOKUP))) {
-				options = new Options(
-						Stream.concat(EnrichSuite.LOOKUP_HEAP.stream(), Stream.of(args)).toArray(String[]::new));
+			if (chosen.stream().anyMatch(EnrichSuite::has)) {
+				options = new Options(Stream.concat(EnrichSuite.HEAP.stream(), Stream.of(args)).toArray(String[]::new));
 			}
 			System.exit(new Contest(options, Child.class).run(chosen) ? 0 : 1);
 		}

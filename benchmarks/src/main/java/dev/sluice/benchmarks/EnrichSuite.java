@@ -25,10 +25,8 @@ import static dev.sluice.benchmarks.tasks.Enriching.withTable;
  */
 final class EnrichSuite {
 
-	static final String LOOKUP = "lookup-table";
-
 	/** A million rows in memory leave no contender room in the usual heap. */
-	static final List<String> LOOKUP_HEAP = List.of("--jvm=-Xms1g", "--jvm=-Xmx1g");
+	static final List<String> HEAP = List.of("--jvm=-Xms1g", "--jvm=-Xmx1g");
 
 	/** The same as in streams-throttled.yml. */
 	private static final long RATE = 50_000;
@@ -44,8 +42,12 @@ final class EnrichSuite {
 		return List.of(batches(), throttle(), lookup());
 	}
 
+	static boolean has(Workload workload) {
+		return workloads().stream().anyMatch((own) -> own.name().equals(workload.name()));
+	}
+
 	private static Workload batches() {
-		return new Workload("map-batch", "One query of 1 ms for each 500 rows", 3, 5,
+		return new Workload("map-batch", "One query of 1 ms for each 500 rows (1 GB heap)", 3, 5,
 				List.of(sluice("sluice", "Sluice, 4 workers", SHIPMENTS, Enriching.batches(4)),
 						sluice("in-order", "Sluice, one call at a time", SHIPMENTS, Enriching.batches(1)),
 						tuned("listener-threads", LISTENER, SHIPMENTS, EnrichingListeners.batches())),
@@ -55,7 +57,7 @@ final class EnrichSuite {
 	private static Workload throttle() {
 		Input input = Input.of(150_000, Orders::order);
 		Work invoices = Work.toTopic(input, Orders::invoice);
-		return new Workload("throttle", "Throttled to 50,000 records a second", 1, 3, List.of(
+		return new Workload("throttle", "Throttled to 50,000 records a second (1 GB heap)", 1, 3, List.of(
 				sluice("sluice", "Sluice", invoices, Enriching.throttled(RATE)),
 				sluice("yaml", "Sluice, from YAML", Work.toTopic(input, Orders::order),
 						Application.stream("throttled")),
@@ -65,7 +67,8 @@ final class EnrichSuite {
 
 	private static Workload lookup() {
 		Streams streams = new Streams(TUNED, false);
-		return new Workload(LOOKUP, "A lookup for each record in a topic of as many keys, load included", 2, 3,
+		return new Workload("lookup-table",
+				"A lookup for each record in a topic of as many keys, load included (1 GB heap)", 2, 3,
 				List.of(sluice("sluice", "Sluice", SHIPMENTS, withTable(Enriching::lookUp)),
 						sluice("yaml", "Sluice, from YAML", SHIPMENTS, withTable(Application.stream("table"))),
 						tuned("streams-memory", "Kafka Streams, tuned, a global table in memory", SHIPMENTS,
