@@ -11,12 +11,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.BooleanNode;
-import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import org.jspecify.annotations.Nullable;
 import org.springframework.expression.spel.SpelNode;
-import org.springframework.expression.spel.ast.BooleanLiteral;
 import org.springframework.expression.spel.ast.CompoundExpression;
 import org.springframework.expression.spel.ast.Elvis;
 import org.springframework.expression.spel.ast.Indexer;
@@ -24,7 +21,6 @@ import org.springframework.expression.spel.ast.InlineList;
 import org.springframework.expression.spel.ast.InlineMap;
 import org.springframework.expression.spel.ast.Literal;
 import org.springframework.expression.spel.ast.MethodReference;
-import org.springframework.expression.spel.ast.NullLiteral;
 import org.springframework.expression.spel.ast.OpAnd;
 import org.springframework.expression.spel.ast.OpMinus;
 import org.springframework.expression.spel.ast.OpOr;
@@ -168,7 +164,7 @@ final class ExpressionCompiler {
 
 	private Term operation(SpelNode node, Operand self) {
 		if (node instanceof Literal literal) {
-			return Term.constant(value(literal));
+			return Term.constant(ExpressionParser.value(literal));
 		}
 		if (node instanceof MethodReference method) {
 			return Functions.call(method.getName(), arguments(node, self));
@@ -205,7 +201,8 @@ final class ExpressionCompiler {
 			if (!(node.getChild(1) instanceof StringLiteral pattern)) {
 				throw new TemplateException("the pattern after matches is not fixed", "Write it in quotes");
 			}
-			return Operators.matches(value(pattern).asText()).call(List.of(compile(node.getChild(0), self)));
+			return Operators.matches(ExpressionParser.value(pattern).asText())
+				.call(List.of(compile(node.getChild(0), self)));
 		}
 		Operation operation = (node.getChildCount() == 2) ? Operators.binary(node.getOperatorName())
 				: ((node instanceof OpMinus) ? Operators.NEGATE : null);
@@ -222,27 +219,10 @@ final class ExpressionCompiler {
 			if (!(key instanceof Literal || key instanceof PropertyOrFieldReference)) {
 				throw unsupported(key);
 			}
-			members.put((key instanceof Literal literal) ? value(literal).asText() : key.toStringAST(),
+			members.put((key instanceof Literal literal) ? ExpressionParser.value(literal).asText() : key.toStringAST(),
 					compile(node.getChild(i + 1), self));
 		}
 		return Terms.object(members);
-	}
-
-	private static JsonNode value(Literal literal) {
-		if (literal instanceof NullLiteral) {
-			return Values.NULL;
-		}
-		Object value = literal.getLiteralValue().getValue();
-		if (literal instanceof StringLiteral) {
-			return TextNode.valueOf(String.valueOf(value));
-		}
-		if (literal instanceof BooleanLiteral) {
-			return BooleanNode.valueOf(Boolean.TRUE.equals(value));
-		}
-		// A fraction is taken as it was written, since its double is not exact.
-		String digits = (value instanceof Double || value instanceof Float)
-				? String.valueOf(literal.getOriginalValue()).replaceFirst("[dDfF]$", "") : String.valueOf(value);
-		return DecimalNode.valueOf(Values.bounded(NumberParser.parse(digits, "a literal"), new WorkLimit(0)));
 	}
 
 	private List<Term> arguments(SpelNode node, Operand self) {

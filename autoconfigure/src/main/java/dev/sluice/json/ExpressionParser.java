@@ -3,8 +3,16 @@ package dev.sluice.json;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.DecimalNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import org.springframework.expression.ParseException;
 import org.springframework.expression.spel.SpelNode;
+import org.springframework.expression.spel.ast.BooleanLiteral;
+import org.springframework.expression.spel.ast.Literal;
+import org.springframework.expression.spel.ast.NullLiteral;
+import org.springframework.expression.spel.ast.StringLiteral;
 import org.springframework.expression.spel.standard.SpelExpressionParser;
 
 /**
@@ -43,6 +51,23 @@ final class ExpressionParser {
 							+ String.valueOf(problem).replaceFirst("^EL\\d+E: ", "") + ")",
 					"Write it like total * 1.19, status == 'paid' or ['odd-key'] > 1");
 		}
+	}
+
+	static JsonNode value(Literal literal) {
+		if (literal instanceof NullLiteral) {
+			return Values.NULL;
+		}
+		Object value = literal.getLiteralValue().getValue();
+		if (literal instanceof StringLiteral) {
+			return TextNode.valueOf(String.valueOf(value));
+		}
+		if (literal instanceof BooleanLiteral) {
+			return BooleanNode.valueOf(Boolean.TRUE.equals(value));
+		}
+		// A fraction is taken as it was written, since its double is not exact.
+		String digits = (value instanceof Double || value instanceof Float)
+				? String.valueOf(literal.getOriginalValue()).replaceFirst("[dDfF]$", "") : String.valueOf(value);
+		return DecimalNode.valueOf(Values.bounded(NumberParser.parse(digits, "a literal"), new WorkLimit(0)));
 	}
 
 	/** Spells paths and long whole numbers so that SpEL accepts them. */

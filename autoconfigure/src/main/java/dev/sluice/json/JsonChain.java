@@ -120,7 +120,8 @@ public final class JsonChain {
 					"Name one of " + this.lookupTables);
 		}
 		Map<String, Function<String, Optional<byte[]>>> all = new HashMap<>(this.lookups);
-		all.put(table, (key) -> rows.apply(key).map(Lookup::json));
+		Function<Object, byte[]> encoder = Lookup.encoder();
+		all.put(table, (key) -> rows.apply(key).map(encoder));
 		return new JsonChain(this, this.first, this.setsKey, all);
 	}
 

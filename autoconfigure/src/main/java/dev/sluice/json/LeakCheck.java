@@ -63,16 +63,21 @@ final class LeakCheck {
 	 */
 	void edited(String processor, JsonPath path) {
 		Set<JsonPath> places = Set.of(path);
+		// Only a new value can fill the place that a split has emptied. A copy of the
+		// input or a rename finds nothing to bring there.
 		boolean rewritten = false;
+		boolean replaced = false;
 		for (int i = this.changes.size() - 1; i >= 0; i--) {
 			if (this.changes.get(i) instanceof Write write) {
-				rewritten |= places.stream().anyMatch(write.path()::overlaps);
+				boolean overlaps = places.stream().anyMatch(write.path()::overlaps);
+				rewritten |= overlaps;
+				replaced |= overlaps && write.effect() != Effect.PROTECTS && !write.copiesInput();
 			}
 			else if (this.changes.get(i) instanceof Move move) {
 				// A split into the elements alone writes every place.
 				boolean arrives = places.stream().anyMatch(move.target()::overlaps)
 						&& !(move.splits() && move.target().size() == 0);
-				if (!arrives && !rewritten) {
+				if (!arrives && !(move.splits() ? replaced : rewritten)) {
 					places.forEach((place) -> refuseIfMovedAway(path, place, move));
 				}
 				if (arrives && move.renamed() != null) {

@@ -1,8 +1,12 @@
 package dev.sluice.json;
 
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+
 import org.jspecify.annotations.Nullable;
 
 import dev.sluice.flow.SluiceRuntime;
+import dev.sluice.serde.JsonMapping;
 
 /**
  * The processor {@code lookup}, which adds a table's row to the output. What the table
@@ -42,9 +46,23 @@ final class Lookup implements Processor {
 		this.rowEditors = row.editors();
 	}
 
-	static byte[] json(Object row) {
-		return (row instanceof byte[] json) ? json
-				: SluiceRuntime.current().mapping().codecFor(row.getClass()).write(row);
+	/**
+	 * Turns rows into JSON, with the mapper of the runtime that asks for the first one.
+	 */
+	static Function<Object, byte[]> encoder() {
+		// Finding the runtime takes as long as the lookup itself.
+		AtomicReference<@Nullable JsonMapping> found = new AtomicReference<>();
+		return (row) -> {
+			if (row instanceof byte[] json) {
+				return json;
+			}
+			JsonMapping mapping = found.get();
+			if (mapping == null) {
+				mapping = SluiceRuntime.current().mapping();
+				found.set(mapping);
+			}
+			return mapping.codecFor(row.getClass()).write(row);
+		};
 	}
 
 	@Override

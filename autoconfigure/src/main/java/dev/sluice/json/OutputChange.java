@@ -31,6 +31,11 @@ sealed interface OutputChange {
 	 * @param copies the values that it takes along
 	 */
 	record Write(String processor, JsonPath path, Effect effect, List<ValueCopy> copies) implements OutputChange {
+
+		boolean copiesInput() {
+			return this.path.size() == 0 && this.copies.stream().anyMatch((copy) -> copy.source().size() == 0);
+		}
+
 	}
 
 	enum Effect {

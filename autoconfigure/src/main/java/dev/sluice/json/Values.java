@@ -85,6 +85,9 @@ final class Values {
 	}
 
 	static boolean areEqual(JsonNode left, JsonNode right, WorkLimit work) {
+		if (left.isTextual() && right.isTextual()) {
+			return text(left, work).equals(text(right, work));
+		}
 		work.countTree(left);
 		work.countTree(right);
 		return left.equals((first, second) -> areEqualScalars(first, second, work) ? 0 : 1, right);

@@ -46,6 +46,8 @@ class SplitTests {
 			textBlock = """
 					split, field: a, target_field: e ~ mask_field, field: '$.a[*].c'       | Edit $.e.c instead
 					split, field: a ~ remove_field, field: '$.a[*].c'                      | Edit $.c instead
+					split, field: a ~ copy_input ~ mask_field, field: '$.a[*].c'           | Edit $.c instead
+					split, field: a, target_field: e ~ rename_field, source_field: '$.a[*].c', target_field: '$.a[*].d' ~ mask_field, field: '$.a[*].d' | has moved away
 					split, field: a ~ mask_field, field: c ~ set_key, field: c             | unmasked, in the key
 					set_header, name: h, field: a ~ split, field: a ~ mask_field, field: c | unmasked, in the header h
 					copy_input ~ copy_field, source_field: a, target_field: all ~ split, field: a, target_field: e ~ mask_field, field: $.e.c | unmasked, in $.all[*].c
