@@ -128,7 +128,7 @@ final class FormatSuite {
 	}
 
 	private static Work work(IntFunction<String> input, IntFunction<String> output) {
-		return Work.toTopic(Input.of(RECORDS, input::apply).binary(), output::apply);
+		return Work.toTopic(Input.of(RECORDS, input).binary(), output);
 	}
 
 	private static IntFunction<String> asText(IntFunction<byte[]> records) {

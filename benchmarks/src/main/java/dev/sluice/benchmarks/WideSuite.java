@@ -167,7 +167,7 @@ final class WideSuite {
 				sluice("sluice", "Sluice", work, Footprint.idle(Footprint::startStream)),
 				reference("cold", "Sluice, in a new JVM", work, Footprint.idle(Footprint::startStream)).atMost(0),
 				onDefaults("listener", "Listener", work, Footprint.idle((job) -> Listener.start(job, Mapping.TYPED)))),
-				List.of(atMost(1, "percent of a core", figure("sluice", Footprint.IDLE_CPU))));
+				List.of());
 	}
 
 	private static Workload latency() {

@@ -16,7 +16,7 @@ public final class Options {
 
 	public static final String USAGE = """
 			benchmarks/run [--no-build] [options]
-			  --suite=NAME         peers (the default), formats or wide
+			  --suite=NAME         peers (the default), formats, enrich or wide
 			  --workloads=A,B      only these, of any suite
 			  --contenders=A,B     only these
 			  --scale=0.1          multiplies the record counts
