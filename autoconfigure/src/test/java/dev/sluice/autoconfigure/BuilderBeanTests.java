@@ -1,7 +1,6 @@
 package dev.sluice.autoconfigure;
 
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -55,8 +54,8 @@ import static dev.sluice.autoconfigure.Apps.app;
 import static dev.sluice.autoconfigure.Apps.assertRefused;
 import static dev.sluice.client.Clients.read;
 import static dev.sluice.client.Clients.send;
+import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 @Execution(ExecutionMode.CONCURRENT)
 class BuilderBeanTests {
@@ -191,8 +190,7 @@ class BuilderBeanTests {
 				KafkaStreamsBuilder builder = context.getBean(KafkaStreamsBuilder.class);
 				assertThat(builder.properties()).containsEntry("application.id", "shop");
 				KafkaStreams streams = builder.build();
-				await().atMost(Duration.ofMinutes(1))
-					.until(() -> registry.find("kafka.stream.alive.stream.threads").meter() != null);
+				eventually().until(() -> registry.find("kafka.stream.alive.stream.threads").meter() != null);
 				streams.close();
 				assertThat(registry.getMeters()).noneMatch((meter) -> meter.getId().getName().startsWith("kafka."));
 				assertThat(reporter.metricGroups).contains("stream-metrics");
@@ -207,7 +205,7 @@ class BuilderBeanTests {
 			Builders builders = context.getBean(Builders.class);
 			List<AutoCloseable> clients = List.of(builders.sales.getObject().build(),
 					builders.salesIn.getObject().build(), builders.otherAdmin.build());
-			await().atMost(Duration.ofMinutes(1))
+			eventually()
 				.untilAsserted(() -> assertThat(registry.getMeters()).extracting((meter) -> meter.getId().getName())
 					.contains("kafka.producer.record.send.total", "kafka.consumer.connection.count",
 							"kafka.admin.client.connection.count"));

@@ -1,7 +1,6 @@
 package dev.sluice.autoconfigure;
 
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -53,8 +52,8 @@ import dev.sluice.testing.TestCluster;
 import static dev.sluice.autoconfigure.Apps.app;
 import static dev.sluice.client.Clients.read;
 import static dev.sluice.client.Clients.send;
+import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 @Execution(ExecutionMode.CONCURRENT)
 class SpringKafkaPluginTests {
@@ -73,7 +72,7 @@ class SpringKafkaPluginTests {
 		this.app.withBean(Probe.class, () -> probe).withBean(Listener.class).run((context) -> {
 			assertThat(sendByTemplate(context, "v").partition()).isEqualTo(1);
 			context.getBean(KafkaAdmin.class).describeTopics(this.topic);
-			await().atMost(Duration.ofMinutes(1)).until(() -> !probe.committed.isEmpty());
+			eventually().until(() -> !probe.committed.isEmpty());
 			assertThat(probe.sent).containsExactly("v");
 			assertThat(probe.consumed).containsExactly("v");
 			assertThat(probe.metricGroups).contains("producer-metrics", "consumer-metrics", "admin-client-metrics");
@@ -92,7 +91,7 @@ class SpringKafkaPluginTests {
 			.withPropertyValues("spring.application.name=" + this.topic, "spring.kafka.streams.state-dir=" + state,
 					"out=" + this.kafka.topic(1))
 			.run((context) -> {
-				await().atMost(Duration.ofMinutes(1)).until(() -> !probe.acknowledged.isEmpty());
+				eventually().until(() -> !probe.acknowledged.isEmpty());
 				assertThat(probe.consumed).containsExactly(TestCluster.bytes("v"));
 				assertThat(probe.metricGroups).contains("stream-metrics");
 			});
@@ -160,7 +159,7 @@ class SpringKafkaPluginTests {
 					"spring.kafka.consumer.properties.spring.deserializer.value.delegate.class=" + serde)
 			.run((context) -> {
 				sendByTemplate(context, "v");
-				await().atMost(Duration.ofMinutes(1)).until(() -> this.kafka.lag(this.topic, this.topic) == 0);
+				eventually().until(() -> this.kafka.lag(this.topic, this.topic) == 0);
 				assertThat(failures).singleElement()
 					.extracting(Exception::getCause)
 					.isInstanceOf(DeserializationException.class);

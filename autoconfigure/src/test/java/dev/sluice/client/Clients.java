@@ -18,7 +18,7 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import dev.sluice.testing.ChildJvm;
 import dev.sluice.testing.TestCluster;
 
-import static org.awaitility.Awaitility.await;
+import static dev.sluice.testing.Waits.eventually;
 
 /**
  * Short ways to use a built client.
@@ -55,7 +55,7 @@ public final class Clients {
 		consumer.assign(List.of(new TopicPartition(topic, 0)));
 		consumer.seekToBeginning(consumer.assignment());
 		List<ConsumerRecord<K, V>> records = new ArrayList<>();
-		await().atMost(Duration.ofMinutes(1)).pollInSameThread().pollDelay(Duration.ZERO).until(() -> {
+		eventually().pollInSameThread().pollDelay(Duration.ZERO).until(() -> {
 			consumer.poll(Duration.ofMillis(200)).forEach(records::add);
 			return records.size() >= count;
 		});

@@ -38,10 +38,10 @@ import static dev.sluice.client.Clients.read;
 import static dev.sluice.client.Clients.send;
 import static dev.sluice.client.Clients.textConsumer;
 import static dev.sluice.client.Clients.textProducer;
+import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 @Execution(ExecutionMode.CONCURRENT)
 class ClusterIdTests {
@@ -110,7 +110,8 @@ class ClusterIdTests {
 			@Override
 			public void setClusterIdResolver(ClusterIdResolver resolver) {
 				super.setClusterIdResolver(resolver);
-				callers.add(resolver.resolve().thenRun(() -> await().atMost(LONG).until(() -> sent.getCount() == 0)));
+				callers
+					.add(resolver.resolve().thenRun(() -> eventually().atMost(LONG).until(() -> sent.getCount() == 0)));
 			}
 		};
 		try (KafkaProducer<String, String> producer = textProducer(this.kafka.config()).withValueSerializer(eager)

@@ -41,10 +41,10 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 
 import dev.sluice.testing.TestCluster;
 
+import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 @Execution(ExecutionMode.CONCURRENT)
 class KafkaStreamsBuilderTests {
@@ -76,7 +76,7 @@ class KafkaStreamsBuilderTests {
 			.withProductionExceptionHandler(handlers)
 			.build();
 		streams.start();
-		await().atMost(Duration.ofMinutes(1)).until(() -> !producers.acknowledged.isEmpty());
+		eventually().until(() -> !producers.acknowledged.isEmpty());
 		assertThat(streams.close(Duration.ofMinutes(1))).isTrue();
 		streams.close();
 		assertThat(this.kafka.values(out)).containsExactly("GOOD");
@@ -109,7 +109,7 @@ class KafkaStreamsBuilderTests {
 		KafkaStreams streams = new KafkaStreamsBuilder(topology("in", "out"), config()).withMetricsReporter(reporter)
 			.build();
 		streams.close(Duration.ZERO);
-		await().atMost(Duration.ofMinutes(1)).until(() -> reporter.closes.get() == 1);
+		eventually().until(() -> reporter.closes.get() == 1);
 		assertThat(streams.state()).isEqualTo(KafkaStreams.State.NOT_RUNNING);
 	}
 

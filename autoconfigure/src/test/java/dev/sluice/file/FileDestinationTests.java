@@ -43,10 +43,10 @@ import static dev.sluice.file.TestFiles.export;
 import static dev.sluice.file.TestFiles.exported;
 import static dev.sluice.file.TestFiles.read;
 import static dev.sluice.file.TestFiles.visible;
+import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatNoException;
-import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 @Execution(ExecutionMode.CONCURRENT)
@@ -161,8 +161,8 @@ class FileDestinationTests {
 			.linkTo(export(folder).maxFileRows(3).rollInterval(Duration.ofHours(1)).build())
 			.commitInterval(Duration.ofMillis(1))
 			.start()) {
-			await().until(() -> seen.get() == 5);
-			await().during(Duration.ofMillis(300)).until(() -> exported(folder).equals(Row.range(0, 3)));
+			eventually().until(() -> seen.get() == 5);
+			eventually().during(Duration.ofMillis(300)).until(() -> exported(folder).equals(Row.range(0, 3)));
 			run.stop();
 		}
 		assertThat(exported(folder)).isEqualTo(Row.range(0, 5));
@@ -182,13 +182,13 @@ class FileDestinationTests {
 		AtomicInteger sent = new AtomicInteger();
 		Runnable send = () -> kafka.write(topic, Row.json(sent.get(), sent.addAndGet(20)));
 		try (Run first = instance.get().start(); Run second = instance.get().start()) {
-			await().atMost(Duration.ofSeconds(90)).until(() -> {
+			eventually().until(() -> {
 				send.run();
 				return first.status().result().written() > 0 && second.status().result().written() > 0;
 			});
 			first.stop();
 			send.run();
-			await().atMost(Duration.ofSeconds(90)).until(() -> exported(this.out).size() >= sent.get());
+			eventually().until(() -> exported(this.out).size() >= sent.get());
 		}
 		assertThat(instance.get().execute().read()).isZero();
 		assertThat(exported(this.out)).containsExactlyInAnyOrderElementsOf(Row.range(0, sent.get()));
@@ -232,7 +232,7 @@ class FileDestinationTests {
 		Source<Row> source = FileSource.builder(Row.class).path(in).groupId("g").build();
 		Network network = source.linkTo(export(folder).rollInterval(Duration.ofHours(1)).build());
 		Run older = network.start();
-		await().ignoreExceptions().until(() -> !visible(folder.resolve(".sluice/write-g/staged")).isEmpty());
+		eventually().ignoreExceptions().until(() -> !visible(folder.resolve(".sluice/write-g/staged")).isEmpty());
 		network.execute();
 		older.stop();
 		assertThatExceptionOfType(SluiceException.class).isThrownBy(older::await).withMessageContaining("A newer run");

@@ -26,9 +26,9 @@ import static dev.sluice.file.TestFiles.csv;
 import static dev.sluice.file.TestFiles.export;
 import static dev.sluice.file.TestFiles.exported;
 import static dev.sluice.file.TestFiles.write;
+import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
-import static org.awaitility.Awaitility.await;
 
 /**
  * Several bounded runs of one group at once.
@@ -54,12 +54,12 @@ class FileInstancesTests {
 			LockSupport.parkNanos(slow.get() ? 2_000_000 : 0);
 			return true;
 		}).linkTo(export(this.out).build()).submit();
-		await().until(() -> Files.exists(this.out.resolve(".sluice/write-g/state")));
+		eventually().until(() -> Files.exists(this.out.resolve(".sluice/write-g/state")));
 		Run stopped = source().linkTo(export(this.out).build()).submit();
 		Run newer = source().linkTo(export(this.out).build()).submit();
-		await().during(Duration.ofMillis(300)).until(() -> !newer.status().state().hasEnded());
+		eventually().during(Duration.ofMillis(300)).until(() -> !newer.status().state().hasEnded());
 		stopped.stop();
-		await().until(() -> stopped.status().state().hasEnded());
+		eventually().until(() -> stopped.status().state().hasEnded());
 		slow.set(false);
 		assertThat(older.await().written()).isEqualTo(50_000);
 		assertThat(newer.await().read()).isZero();
@@ -86,7 +86,7 @@ class FileInstancesTests {
 			reached.complete(true);
 			return freed.join();
 		}).linkTo(export(this.out).build()).submit();
-		await().until(reached::isDone);
+		eventually().until(reached::isDone);
 		assertThat(source().linkTo(export(this.out).build()).execute().written()).isEqualTo(3);
 		freed.complete(true);
 		assertThatExceptionOfType(SluiceException.class).isThrownBy(stuck::await).withMessageContaining("A newer run");

@@ -47,10 +47,10 @@ import static dev.sluice.file.TestFiles.exported;
 import static dev.sluice.file.TestFiles.gzip;
 import static dev.sluice.file.TestFiles.read;
 import static dev.sluice.file.TestFiles.write;
+import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatNoException;
-import static org.awaitility.Awaitility.await;
 
 /**
  * Which files are read, and where a later run goes on.
@@ -198,7 +198,7 @@ class FileSourceTests {
 			for (int n = 0; n < 3; n++) {
 				List<Row> expected = Row.range(0, 2 * n + 2);
 				write(this.in.resolve((n == 1) ? "b.csv" : "a.csv"), csv(2 * n, 2 * n + 2));
-				await().untilAsserted(() -> assertThat(exported(this.out)).isEqualTo(expected));
+				eventually().untilAsserted(() -> assertThat(exported(this.out)).isEqualTo(expected));
 			}
 			run.stop();
 		}
@@ -225,7 +225,7 @@ class FileSourceTests {
 
 		};
 		try (Run run = source().build().linkTo(counting).commitInterval(Duration.ofMillis(10)).start()) {
-			await().until(() -> run.status().result().read() == 40 && sizes.get(sizes.size() - 1) == 0);
+			eventually().until(() -> run.status().result().read() == 40 && sizes.get(sizes.size() - 1) == 0);
 		}
 	}
 
@@ -297,7 +297,7 @@ class FileSourceTests {
 		assertThat(network.execute().read()).isEqualTo(4);
 		try (Run run = network.start()) {
 			write(this.in.resolve("a.csv"), csv(4, 6));
-			await().atMost(Duration.ofSeconds(60)).until(() -> run.status().result().written() == 2);
+			eventually().until(() -> run.status().result().written() == 2);
 		}
 		assertThat(network.execute().read()).isZero();
 		assertThat(this.in.resolve(".sluice")).doesNotExist();

@@ -26,8 +26,8 @@ import dev.sluice.testing.TestDatabase;
 import static dev.sluice.file.TestFiles.csv;
 import static dev.sluice.file.TestFiles.export;
 import static dev.sluice.file.TestFiles.write;
+import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /**
  * What becomes of the positions of files that are gone, wherever they are kept.
@@ -97,10 +97,12 @@ class PositionRetentionTests {
 			.build()
 			.linkTo(destination(Store.FOLDER));
 		try (Run run = network.start()) {
-			write(this.in.resolve("a.csv"), csv(0, 2));
-			await().until(() -> run.status().result().written() == 2);
+			// The state also names the exported file, whose name ends in random hex
+			// digits.
+			Path input = write(this.in.resolve("input.csv"), csv(0, 2));
+			eventually().until(() -> run.status().result().written() == 2 && Files.notExists(input));
 			Path state = this.out.resolve(".sluice/write-" + this.group + "/state");
-			await().ignoreExceptions().until(() -> !TestFiles.contents(state).toString().contains("a.csv"));
+			eventually().ignoreExceptions().until(() -> !TestFiles.contents(state).toString().contains("input.csv"));
 		}
 	}
 

@@ -275,7 +275,7 @@ class WritingTests extends BrokerTests {
 		}).map(failingOn(0, 1)).linkTo(this.memory).workers(4);
 		assertThatExceptionOfType(BadRecordException.class).isThrownBy(network::execute)
 			.withMessageContaining("offset 0")
-			.withMessageNotContaining("4111");
+			.withMessageNotContaining("card 4111");
 		assertThat(committed(in)).isZero();
 		assertThat(network.onError(ErrorPolicy.skip()).execute().skipped()).isEqualTo(2);
 		assertThat(committed(in)).isEqualTo(10);

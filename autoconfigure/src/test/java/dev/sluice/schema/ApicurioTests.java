@@ -32,9 +32,9 @@ import shop.proto.Address;
 import shop.proto.Order;
 
 import static dev.sluice.testing.TestCluster.bytes;
+import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
-import static org.awaitility.Awaitility.await;
 
 /**
  * Against a real registry, which the build unpacks.
@@ -58,7 +58,7 @@ class ApicurioTests {
 				"-Dquarkus.oidc.tenant-enabled=false", "-Dregistry.enable.sentry=false"));
 		server = ChildJvm.start("target/apicurio/apicurio-registry-app-2.3.1.Final-runner.jar", options,
 				Path.of("target/apicurio.log"), "io.quarkus.runner.GeneratedMain");
-		await().atMost(Duration.ofMinutes(2))
+		eventually().atMost(Duration.ofMinutes(2))
 			.failFast("The registry ended: see target/apicurio.log", () -> !server.isAlive())
 			.ignoreExceptions()
 			.until(() -> put("/config", "{\"compatibility\":\"BACKWARD\"}") == 200);

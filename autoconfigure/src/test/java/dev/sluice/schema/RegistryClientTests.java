@@ -22,10 +22,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 import static dev.sluice.testing.TestCluster.bytes;
+import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.catchThrowable;
-import static org.awaitility.Awaitility.await;
 
 class RegistryClientTests {
 
@@ -90,7 +90,8 @@ class RegistryClientTests {
 		List<byte[]> written = new CopyOnWriteArrayList<>();
 		List<Thread> threads = Stream.generate(() -> new Thread(() -> written.add(write(client)))).limit(8).toList();
 		this.registry.intercept((exchange) -> {
-			await().until(() -> threads.stream().allMatch((thread) -> thread.getState().name().endsWith("WAITING")));
+			eventually()
+				.until(() -> threads.stream().allMatch((thread) -> thread.getState().name().endsWith("WAITING")));
 			return null;
 		});
 		threads.forEach(Thread::start);

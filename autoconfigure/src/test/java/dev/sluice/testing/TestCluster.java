@@ -38,7 +38,7 @@ import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
-import static org.awaitility.Awaitility.await;
+import static dev.sluice.testing.Waits.eventually;
 
 /**
  * Real Kafka brokers on loopback, and plain clients to fill and check their topics.
@@ -155,7 +155,7 @@ public final class TestCluster implements AutoCloseable {
 
 	/** Waits until every broker answers. */
 	public void awaitReady() {
-		await().atMost(Duration.ofMinutes(2))
+		eventually().atMost(Duration.ofMinutes(2))
 			.failFast(() -> this.brokers.forEach(BrokerProcess::checkAlive))
 			.ignoreExceptions()
 			.until(() -> get(this.admin.describeCluster(new DescribeClusterOptions().timeoutMs(2000)).nodes())
@@ -201,8 +201,7 @@ public final class TestCluster implements AutoCloseable {
 		get(this.admin
 			.createTopics(List.of(new NewTopic(name, partitions, (short) this.brokers.size()).configs(settings)))
 			.all());
-		await().atMost(Duration.ofMinutes(1))
-			.pollDelay(Duration.ZERO)
+		eventually().pollDelay(Duration.ZERO)
 			.pollInterval(Duration.ofMillis(10))
 			.ignoreExceptions()
 			.until(() -> endOffsets(name).size() == partitions);
@@ -266,14 +265,10 @@ public final class TestCluster implements AutoCloseable {
 			// A commit returns before its markers are written. The high watermark waits
 			// for them.
 			Map<TopicPartition, Long> ends = endOffsets(topic);
-			await().atMost(Duration.ofMinutes(1))
-				.pollInSameThread()
-				.pollDelay(Duration.ZERO)
-				.pollInterval(Duration.ofMillis(1))
-				.until(() -> {
-					consumer.poll(Duration.ofMillis(10)).forEach(records::add);
-					return partitions.stream().allMatch((each) -> consumer.position(each) >= ends.get(each));
-				});
+			eventually().pollInSameThread().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(1)).until(() -> {
+				consumer.poll(Duration.ofMillis(10)).forEach(records::add);
+				return partitions.stream().allMatch((each) -> consumer.position(each) >= ends.get(each));
+			});
 		}
 		finally {
 			consumer.close(CloseOptions.timeout(Duration.ofSeconds(1)));

@@ -37,7 +37,6 @@ import dev.sluice.testing.Waits;
 import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
-import static org.awaitility.Awaitility.await;
 
 class StreamRecoveryTests {
 
@@ -107,7 +106,7 @@ class StreamRecoveryTests {
 			.run((context) -> {
 				eventually().until(() -> health(context).getStatus().equals(Status.DOWN));
 				assertThat(context.getBean(Streams.class).restart("nightly")).isTrue();
-				await().atMost(Duration.ofSeconds(50)).until(() -> health(context).getStatus().equals(Status.UP));
+				eventually().until(() -> health(context).getStatus().equals(Status.UP));
 				assertThat(runs).hasValue(2);
 			});
 	}

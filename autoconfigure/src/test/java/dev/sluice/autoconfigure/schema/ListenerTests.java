@@ -28,8 +28,8 @@ import dev.sluice.schema.StubRegistry;
 import dev.sluice.schema.StubRegistry.Reply;
 import dev.sluice.testing.TestCluster;
 
+import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /**
  * {@code KafkaTemplate} and {@code @KafkaListener} with the serdes named by class.
@@ -57,7 +57,7 @@ class ListenerTests {
 				"max.retries=0")
 			.run((context) -> {
 				send(context, new Line("a", 1));
-				await().untilAsserted(() -> assertThat(context.getBean(Listener.class).received)
+				eventually().untilAsserted(() -> assertThat(context.getBean(Listener.class).received)
 					.containsExactly(Map.entry("key", new Line("a", 1))));
 			});
 		assertThat(failures).isEmpty();
@@ -71,7 +71,7 @@ class ListenerTests {
 				"key.schema.id.serializer=HeaderSchemaIdSerializer")
 			.run((context) -> {
 				events.forEach((event) -> send(context, event));
-				await().untilAsserted(
+				eventually().untilAsserted(
 						() -> assertThat(context.getBean(Listener.class).received).<Object>map(Map.Entry::getValue)
 							.isEqualTo(events));
 			});

@@ -8,8 +8,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 class SpareLaneTests {
 
@@ -25,7 +25,7 @@ class SpareLaneTests {
 		});
 		Thread lane = new Thread(needed);
 		lane.start();
-		await().until(() -> lane.getState() == Thread.State.WAITING);
+		eventually().until(() -> lane.getState() == Thread.State.WAITING);
 		// The other lane is never held up.
 		spare.awaitNeed();
 		LongStream.of(HEAVY, HEAVY, HEAVY, 0, HEAVY, HEAVY, HEAVY).forEach(spare::worked);
