@@ -3,9 +3,6 @@ package dev.sluice.flow.internal;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 
 import org.jspecify.annotations.Nullable;
 
@@ -19,13 +16,11 @@ import dev.sluice.flow.internal.BatchQueue.Supply;
  *
  * @see BatchPhases
  */
-final class BatchingLanes extends Lanes {
+final class BatchingLanes extends WorkerLanes {
 
 	private static final Object ALL_RECORDS = new Object();
 
-	private final Lock lock = new ReentrantLock();
-
-	private final Condition available = this.lock.newCondition();
+	
 
 	private final BatchPhases phases;
 
@@ -35,7 +30,7 @@ final class BatchingLanes extends Lanes {
 
 	private final boolean bounded;
 
-	private final int workers;
+	
 
 	/** Enough for each worker to have one batch in a call, and one gathered. */
 	private final long mostHeldRows;
@@ -43,16 +38,14 @@ final class BatchingLanes extends Lanes {
 	/** The records and calls at work. One that waits for a retry is not. */
 	private int active;
 
-	private int waitingWorkers;
+	
 
 	private int timedWorkers;
 
 	/** Whether no more records come until the present ones are done. */
 	private boolean flushed;
 
-	private volatile int unprocessed;
-
-	private volatile boolean hungry = true;
+	
 
 	BatchingLanes(Plan plan, RecordProcessor processor, MemoryBudget memory, Runnable onHungry, List<BatchNode> nodes,
 			boolean byKey) {
@@ -61,10 +54,8 @@ final class BatchingLanes extends Lanes {
 		this.work = new BatchWork(processor);
 		this.byKey = byKey;
 		this.bounded = plan.bounded();
-		this.workers = plan.workers();
 		this.mostHeldRows = 2L * this.workers * nodes.stream().mapToLong((node) -> node.step.size()).sum();
-		memory.onRoom(() -> change(() -> {
-		}));
+		memory.onRoom(() -> locked(this.available::signal));
 	}
 
 	/** Makes a change under the lock, and has a worker look at it. */
@@ -101,11 +92,6 @@ final class BatchingLanes extends Lanes {
 		});
 	}
 
-	@SuppressWarnings("NonAtomicVolatileUpdate") // It is only written under the lock.
-	private void count(int change) {
-		this.unprocessed += change;
-	}
-
 	@Override
 	public void flush() {
 		change(() -> this.flushed = true);
@@ -117,24 +103,8 @@ final class BatchingLanes extends Lanes {
 	}
 
 	@Override
-	boolean isHungry() {
-		return this.hungry;
-	}
-
-	@Override
-	boolean isIdle() {
-		return this.unprocessed == 0;
-	}
-
-	@Override
-	boolean isStalled() {
-		this.lock.lock();
-		try {
-			return this.unprocessed > 0 && this.waitingWorkers == this.workers && delay() > 0;
-		}
-		finally {
-			this.lock.unlock();
-		}
+	boolean hasWork() {
+		return delay() == 0;
 	}
 
 	@Override
@@ -251,11 +221,6 @@ final class BatchingLanes extends Lanes {
 				this.timedWorkers -= timed;
 			}
 		}
-	}
-
-	private void askForRecords() {
-		this.hungry = true;
-		this.onHungry.run();
 	}
 
 	/** Gives the nanoseconds until there is work, unless something changes. */

@@ -6,9 +6,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +15,7 @@ import dev.sluice.flow.Plan;
  * Lets any worker take any record whose predecessor of the same key is done. No key is
  * tied to a worker, so a slow key holds up no other.
  */
-final class KeyedLanes extends Lanes {
+final class KeyedLanes extends WorkerLanes {
 
 	/** Records of this size are charged for the tree that they might decode to. */
 	private static final int LARGE_RECORD = 32 << 10;
@@ -27,9 +24,7 @@ final class KeyedLanes extends Lanes {
 
 	private final boolean reportsStalls;
 
-	private final Lock lock = new ReentrantLock();
-
-	private final Condition available = this.lock.newCondition();
+	
 
 	private final Deque<InFlightRecord> ready = new ArrayDeque<>();
 
@@ -39,29 +34,16 @@ final class KeyedLanes extends Lanes {
 	/** The last record of each key that has one in the lanes. */
 	private final Map<Object, InFlightRecord> newest = new HashMap<>();
 
-	private final int workers;
+	
 
-	private int waitingWorkers;
+	
 
-	private volatile int unprocessed;
-
-	private volatile boolean hungry = true;
+	
 
 	KeyedLanes(Plan plan, RecordProcessor processor, MemoryBudget memory, Runnable onHungry, boolean reportsStalls) {
 		super(plan, processor, memory, onHungry);
-		this.workers = plan.workers();
 		this.reportsStalls = reportsStalls;
 		memory.onRoom(() -> locked(this.available::signalAll));
-	}
-
-	private void locked(Runnable action) {
-		this.lock.lock();
-		try {
-			action.run();
-		}
-		finally {
-			this.lock.unlock();
-		}
 	}
 
 	@Override
@@ -89,35 +71,8 @@ final class KeyedLanes extends Lanes {
 		this.hungry = this.ready.size() < this.readAhead;
 	}
 
-	@SuppressWarnings("NonAtomicVolatileUpdate") // It is only written under the lock.
-	private void count(int change) {
-		this.unprocessed += change;
-	}
-
 	@Override
-	boolean isHungry() {
-		return this.hungry;
-	}
-
-	@Override
-	boolean isIdle() {
-		return this.unprocessed == 0;
-	}
-
-	@Override
-	boolean isStalled() {
-		this.lock.lock();
-		try {
-			return this.unprocessed > 0 && this.waitingWorkers == this.workers && !hasWork();
-		}
-		finally {
-			this.lock.unlock();
-		}
-	}
-
-	@Override
-	@SuppressWarnings("FutureReturnValueIgnored") // The worker that resumes it sees a
-													// failure.
+	@SuppressWarnings("FutureReturnValueIgnored") // The next worker sees a failure.
 	void work() throws InterruptedException {
 		InFlightRecord done = null;
 		while (!isClosed()) {
@@ -157,8 +112,7 @@ final class KeyedLanes extends Lanes {
 				this.memory.charge(next, (long) WORST_GROWTH * next.size);
 			}
 			if (!this.hungry && this.ready.size() < this.readAhead) {
-				this.hungry = true;
-				this.onHungry.run();
+				askForRecords();
 			}
 			return next;
 		}
@@ -167,7 +121,8 @@ final class KeyedLanes extends Lanes {
 		}
 	}
 
-	private boolean hasWork() {
+	@Override
+	boolean hasWork() {
 		return !this.resumed.isEmpty() || (!this.ready.isEmpty() && !this.memory.mustWait());
 	}
 
@@ -199,7 +154,7 @@ final class KeyedLanes extends Lanes {
 			this.newest.remove(done.orderKey);
 		}
 		count(-1);
-		if (this.unprocessed == 0) {
+		if (isIdle()) {
 			this.onHungry.run();
 		}
 	}
