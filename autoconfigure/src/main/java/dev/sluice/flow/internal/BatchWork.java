@@ -47,7 +47,7 @@ final class BatchWork {
 		CompletableFuture<?> awaited = this.processor.advanceToBatch(record, from);
 		Attempt attempt = attemptOf(batched);
 		if (attempt.failure != null) {
-			batched.outcome = this.processor.isLastTry(attempt) ? Outcome.SKIPPING : Outcome.FAILED;
+			batched.outcome = this.processor.retries.isLastTry(attempt) ? Outcome.SKIPPING : Outcome.FAILED;
 		}
 		else if (awaited == null) {
 			batched.firstRow = to.nextUncalled(attempt.firstHeld);
@@ -119,7 +119,7 @@ final class BatchWork {
 	}
 
 	private boolean failed(BatchNode node, List<BatchedRecord> records, Throwable cause, long number) {
-		Suspicion suspicion = this.processor.classify(node.site, cause);
+		Suspicion suspicion = this.processor.retries.classify(node.site, cause);
 		BatchedRecord first = records.get(0);
 		if (records.size() == 1 || suspicion == Suspicion.FATAL) {
 			Attempt attempt = attemptOf(first);

@@ -2,22 +2,19 @@ package dev.sluice.flow.internal;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 
 import org.jspecify.annotations.Nullable;
 
-import dev.sluice.flow.InvalidRowException;
 import dev.sluice.flow.Message;
-import dev.sluice.flow.spi.Failures;
 import dev.sluice.flow.spi.Reader;
 import dev.sluice.flow.spi.RowSizes;
 
 /**
- * Takes one record through decoding, the steps and encoding, with retries, and then
- * starts its writes or reports its failure.
+ * Takes one record through decoding, the steps and encoding, and then starts its writes.
+ * {@link Retries} decides what becomes of a try that has failed.
  */
 final class RecordProcessor {
 
@@ -25,6 +22,8 @@ final class RecordProcessor {
 	 * Beyond so many records that wait for a retry, lanes wait too, and begin no more.
 	 */
 	private static final int MOST_WAITING = 1024;
+
+	final Retries retries;
 
 	private final RunScope run;
 
@@ -34,7 +33,7 @@ final class RecordProcessor {
 
 	private final Evidence evidence;
 
-	private final FailureClassifier classifier;
+	
 
 	private final MemoryBudget memory;
 
@@ -64,7 +63,7 @@ final class RecordProcessor {
 		this.reader = reader;
 		this.steps = steps;
 		this.evidence = evidence;
-		this.classifier = new FailureClassifier(run.plan);
+		this.retries = new Retries(run, evidence, stop);
 		this.memory = memory;
 		this.stop = stop;
 		this.keepsMessages = keepsMessages;
@@ -104,7 +103,7 @@ final class RecordProcessor {
 	 * with it
 	 */
 	@Nullable CompletableFuture<?> advance(InFlightRecord record) {
-		while (record.retry == null || !stopsRetrying(record, record.retry)) {
+		while (record.retry == null || !this.retries.stopsRetrying(record, record.retry)) {
 			Attempt attempt = attemptOf(record);
 			work(attempt, Attempt.Stage.STEPPED);
 			if (attempt.failure == null && attempt.continuations != null) {
@@ -184,17 +183,6 @@ final class RecordProcessor {
 		}
 	}
 
-	/** Says whether a failed try is the record's last, and the run goes on without it. */
-	boolean isLastTry(Attempt attempt) {
-		if (attempt.failure instanceof Throttles.WaitEndedException || !this.run.plan.toleratesBadRecords()) {
-			return false;
-		}
-		Throwable cause = Failures.unwrap(Objects.requireNonNull(attempt.failure));
-		Suspicion suspicion = classify(attempt.site, cause);
-		return (suspicion == Suspicion.BAD_RECORD || suspicion == Suspicion.UNKNOWN)
-				&& (this.run.plan.policy().retries() == 0 || !isRetriable(attempt, cause, suspicion));
-	}
-
 	/** Notes that a lane which orders by key is done with a record. */
 	void leave(InFlightRecord record) {
 		this.memory.charge(record, 0);
@@ -223,7 +211,7 @@ final class RecordProcessor {
 			this.evidence.postpone(attempt.record);
 			return null;
 		}
-		return fail(attempt, Failures.unwrap(attempt.failure));
+		return this.retries.failed(attempt);
 	}
 
 	private void work(Attempt attempt, Attempt.Stage upTo) {
@@ -323,71 +311,6 @@ final class RecordProcessor {
 			attempt.pass(Evidence.TRANSACTION);
 		}
 		this.evidence.passed(attempt);
-	}
-
-	/** Gives the wait before the record's next try, or reports its failure. */
-	private @Nullable Duration fail(Attempt attempt, Throwable cause) {
-		InFlightRecord record = attempt.record;
-		record.attempt = null;
-		Suspicion suspicion = classify(attempt.site, cause);
-		if (suspicion == Suspicion.FATAL) {
-			record.markAbandoned();
-			this.stop.fail(FailureClassifier.fatal(record.origin, cause), record.sequence);
-			record.release();
-			return null;
-		}
-		RetryState retry = (record.retry != null) ? record.retry
-				: new RetryState(this.run.clock.nanoTime(), attempt.number, false);
-		Duration wait = nextWait(retry, attempt, cause, suspicion);
-		if (wait == null && suspicion.needsProof() && !retry.overtaken
-				&& this.evidence.stepSite(attempt.site).lastPassed.get() > retry.previousAttempt) {
-			// A later record has passed meanwhile, perhaps because an outage has just
-			// ended.
-			retry = new RetryState(this.run.clock.nanoTime(), retry.firstAttempt, true);
-			wait = Duration.ZERO;
-		}
-		retry.previousAttempt = attempt.number;
-		retry.waitsAt = (wait != null) ? this.evidence.stepSite(attempt.site) : null;
-		record.retry = (wait != null) ? retry : null;
-		if (wait == null) {
-			Suspicion remaining = (retry.overtaken && suspicion.needsProof()) ? Suspicion.UNKNOWN : suspicion;
-			this.evidence.failed(attempt,
-					new Suspect(record, null, cause, remaining, retry.since, retry.firstAttempt, attempt.number));
-		}
-		return wait;
-	}
-
-	Suspicion classify(int site, Throwable cause) {
-		return switch (site) {
-			case Evidence.DECODING -> this.classifier.ofDecoding(cause);
-			case Evidence.TRANSACTION -> this.classifier.ofRejection(cause);
-			default -> this.classifier.ofStep(cause);
-		};
-	}
-
-	private @Nullable Duration nextWait(RetryState retry, Attempt attempt, Throwable cause, Suspicion suspicion) {
-		if (suspicion.isWaitedOut()) {
-			return (retry.overtaken || !this.evidence.isProbing(attempt.site))
-					? retry.nextOutageWait(this.run.plan, this.run.clock) : null;
-		}
-		return isRetriable(attempt, cause, suspicion) ? retry.nextPolicyWait(this.run.plan.policy()) : null;
-	}
-
-	private boolean isRetriable(Attempt attempt, Throwable cause, Suspicion suspicion) {
-		return attempt.site > Evidence.TRANSACTION && !(cause instanceof InvalidRowException)
-				&& suspicion != Suspicion.LIKELY_SET_UP && !this.evidence.stepSite(attempt.site).inOutage;
-	}
-
-	/** Sets a record aside that has waited for a retry, if work has stopped meanwhile. */
-	private boolean stopsRetrying(InFlightRecord record, RetryState retry) {
-		FailureStreak site = retry.waitsAt;
-		retry.waitsAt = null;
-		if (site == null || !(this.stop.isEnding() || this.evidence.isSuspended())) {
-			return false;
-		}
-		site.hasUnfinishedRetries = true;
-		this.evidence.postpone(record);
-		return true;
 	}
 
 }

@@ -1,0 +1,112 @@
+package dev.sluice.flow.internal;
+
+import java.time.Duration;
+import java.util.Objects;
+
+import org.jspecify.annotations.Nullable;
+
+import dev.sluice.flow.InvalidRowException;
+import dev.sluice.flow.spi.Failures;
+
+/**
+ * Decides whether and when a record is tried again after its decoding, a step or its
+ * encoding has failed. After its last try, the failure goes to the {@link Evidence}.
+ */
+final class Retries {
+
+	private final RunScope run;
+
+	private final Evidence evidence;
+
+	private final FailureClassifier classifier;
+
+	private final StopSignal stop;
+
+	Retries(RunScope run, Evidence evidence, StopSignal stop) {
+		this.run = run;
+		this.evidence = evidence;
+		this.classifier = new FailureClassifier(run.plan);
+		this.stop = stop;
+	}
+
+	/** Gives the wait before the record's next try, or reports its failure. */
+	@Nullable Duration failed(Attempt attempt) {
+		Throwable cause = causeOf(attempt);
+		InFlightRecord record = attempt.record;
+		record.attempt = null;
+		Suspicion suspicion = classify(attempt.site, cause);
+		if (suspicion == Suspicion.FATAL) {
+			record.markAbandoned();
+			this.stop.fail(FailureClassifier.fatal(record.origin, cause), record.sequence);
+			record.release();
+			return null;
+		}
+		RetryState retry = (record.retry != null) ? record.retry
+				: new RetryState(this.run.clock.nanoTime(), attempt.number, false);
+		Duration wait = nextWait(retry, attempt, cause, suspicion);
+		if (wait == null && suspicion.needsProof() && !retry.overtaken
+				&& this.evidence.stepSite(attempt.site).lastPassed.get() > retry.previousAttempt) {
+			// A later record has passed meanwhile, so the outage may have just ended.
+			retry = new RetryState(this.run.clock.nanoTime(), retry.firstAttempt, true);
+			wait = Duration.ZERO;
+		}
+		retry.previousAttempt = attempt.number;
+		retry.waitsAt = (wait != null) ? this.evidence.stepSite(attempt.site) : null;
+		record.retry = (wait != null) ? retry : null;
+		if (wait == null) {
+			Suspicion remaining = (retry.overtaken && suspicion.needsProof()) ? Suspicion.UNKNOWN : suspicion;
+			this.evidence.failed(attempt,
+					new Suspect(record, null, cause, remaining, retry.since, retry.firstAttempt, attempt.number));
+		}
+		return wait;
+	}
+
+	/** Says whether a failed try is the record's last, and the run goes on without it. */
+	boolean isLastTry(Attempt attempt) {
+		if (attempt.failure instanceof Throttles.WaitEndedException || !this.run.plan.toleratesBadRecords()) {
+			return false;
+		}
+		Throwable cause = causeOf(attempt);
+		Suspicion suspicion = classify(attempt.site, cause);
+		return (suspicion == Suspicion.BAD_RECORD || suspicion == Suspicion.UNKNOWN)
+				&& (this.run.plan.policy().retries() == 0 || !isRetriable(attempt, cause, suspicion));
+	}
+
+	private static Throwable causeOf(Attempt attempt) {
+		return Failures.unwrap(Objects.requireNonNull(attempt.failure));
+	}
+
+	Suspicion classify(int site, Throwable cause) {
+		return switch (site) {
+			case Evidence.DECODING -> this.classifier.ofDecoding(cause);
+			case Evidence.TRANSACTION -> this.classifier.ofRejection(cause);
+			default -> this.classifier.ofStep(cause);
+		};
+	}
+
+	private @Nullable Duration nextWait(RetryState retry, Attempt attempt, Throwable cause, Suspicion suspicion) {
+		if (suspicion.isWaitedOut()) {
+			return (retry.overtaken || !this.evidence.isProbing(attempt.site))
+					? retry.nextOutageWait(this.run.plan, this.run.clock) : null;
+		}
+		return isRetriable(attempt, cause, suspicion) ? retry.nextPolicyWait(this.run.plan.policy()) : null;
+	}
+
+	private boolean isRetriable(Attempt attempt, Throwable cause, Suspicion suspicion) {
+		return attempt.site > Evidence.TRANSACTION && !(cause instanceof InvalidRowException)
+				&& suspicion != Suspicion.LIKELY_SET_UP && !this.evidence.stepSite(attempt.site).inOutage;
+	}
+
+	/** Sets a record aside that has waited for a retry, if work has stopped meanwhile. */
+	boolean stopsRetrying(InFlightRecord record, RetryState retry) {
+		FailureStreak site = retry.waitsAt;
+		retry.waitsAt = null;
+		if (site == null || !(this.stop.isEnding() || this.evidence.isSuspended())) {
+			return false;
+		}
+		site.hasUnfinishedRetries = true;
+		this.evidence.postpone(record);
+		return true;
+	}
+
+}
