@@ -22,11 +22,14 @@ final class Retries {
 
 	private final StopSignal stop;
 
+	private final OutageWarning warning;
+
 	Retries(RunScope run, Evidence evidence, StopSignal stop) {
 		this.run = run;
 		this.evidence = evidence;
 		this.classifier = new FailureClassifier(run.plan);
 		this.stop = stop;
+		this.warning = new OutageWarning(run.plan.name());
 	}
 
 	/** Gives the wait before the record's next try, or reports its failure. */
@@ -43,15 +46,19 @@ final class Retries {
 		}
 		RetryState retry = (record.retry != null) ? record.retry
 				: new RetryState(this.run.clock.nanoTime(), attempt.number, false);
+		FailureStreak streak = this.evidence.stepSite(attempt.site);
 		Duration wait = nextWait(retry, attempt, cause, suspicion);
+		if (wait != null && suspicion.isWaitedOut()) {
+			this.warning.retrying("the record at " + record.origin + " in " + streak.site, cause);
+		}
 		if (wait == null && suspicion.needsProof() && !retry.overtaken
-				&& this.evidence.stepSite(attempt.site).lastPassed.get() > retry.previousAttempt) {
+				&& streak.lastPassed.get() > retry.previousAttempt) {
 			// A later record has passed meanwhile, so the outage may have just ended.
 			retry = new RetryState(this.run.clock.nanoTime(), retry.firstAttempt, true);
 			wait = Duration.ZERO;
 		}
 		retry.previousAttempt = attempt.number;
-		retry.waitsAt = (wait != null) ? this.evidence.stepSite(attempt.site) : null;
+		retry.waitsAt = (wait != null) ? streak : null;
 		record.retry = (wait != null) ? retry : null;
 		if (wait == null) {
 			Suspicion remaining = (retry.overtaken && suspicion.needsProof()) ? Suspicion.UNKNOWN : suspicion;

@@ -23,6 +23,8 @@ final class SinkWriter<T> extends BatchingWriter<T, T> {
 
 	private final WriteContext context;
 
+	private final OutageWarning warning;
+
 	/**
 	 * Whether a call has failed for the whole outage timeout. Later ones then get one
 	 * try.
@@ -35,6 +37,7 @@ final class SinkWriter<T> extends BatchingWriter<T, T> {
 		super(context, destination.size(), destination.maxWait());
 		this.sink = destination.sink();
 		this.context = context;
+		this.warning = new OutageWarning(context.runName());
 	}
 
 	@Override
@@ -62,6 +65,7 @@ final class SinkWriter<T> extends BatchingWriter<T, T> {
 				this.waitedOut = true;
 				return failure;
 			}
+			this.warning.retrying("a batch in the sink", failure);
 		}
 	}
 
