@@ -99,6 +99,19 @@ class ReplayTests extends BrokerTests {
 	}
 
 	@Test
+	void aLetterThatFailsAgainIsNamedWithTheRecordThatItStandsFor() {
+		String topic = topicOf(1, 10);
+		KafkaSource.Builder<Row> source = source(topic);
+		afterIncident(network(source, this.memory), 7);
+		Destination<Row> refusing = Destination.ofBatches((rows) -> {
+			throw new InvalidRowException("No price");
+		});
+		assertThatExceptionOfType(BadRecordException.class).isThrownBy(source.build().linkTo(refusing)::replay)
+			.withMessageContaining(
+					topic + "-dlt, partition 0, offset 0 (first read at topic " + topic + ", partition 0, offset 7)");
+	}
+
+	@Test
 	void choosingTheFirstLettersOrNoneCopiesNothing() {
 		String topic = topicOf(1, 10);
 		Network network = afterIncident(network(source(topic), this.memory), 2, 5, 7);

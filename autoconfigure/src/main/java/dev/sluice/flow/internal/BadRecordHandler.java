@@ -10,6 +10,8 @@ import dev.sluice.flow.BadRecordException;
 import dev.sluice.flow.Origin;
 import dev.sluice.flow.Plan;
 import dev.sluice.flow.spi.Failures;
+import dev.sluice.flow.spi.Reader;
+import dev.sluice.internal.Sentences;
 
 /**
  * Applies the error policy to records that have been found bad.
@@ -20,7 +22,11 @@ final class BadRecordHandler {
 
 	private static final int LOGGED_IN_FULL = 10;
 
+	private static final String UNDER_FAIL_POLICY = "Repair it, or choose an error policy that skips it or writes a dead letter.";
+
 	private final Plan plan;
+
+	private final Reader<Object, Object> reader;
 
 	private final StopSignal stop;
 
@@ -28,25 +34,33 @@ final class BadRecordHandler {
 
 	private final AtomicLong count;
 
-	BadRecordHandler(Plan plan, StopSignal stop, @Nullable DeadLetterSender deadLetters, long earlierBadRecords) {
+	BadRecordHandler(Plan plan, Reader<Object, Object> reader, StopSignal stop, @Nullable DeadLetterSender deadLetters, long earlierBadRecords) {
 		this.plan = plan;
+		this.reader = reader;
 		this.stop = stop;
 		this.deadLetters = deadLetters;
 		this.count = new AtomicLong(earlierBadRecords);
 	}
 
 	static BadRecordException underFailPolicy(Origin origin, Throwable cause) {
-		return exception(origin, cause, "Repair it, or choose an error policy that skips it or writes a dead letter.");
+		return exception(origin, origin.toString(), cause, UNDER_FAIL_POLICY);
 	}
 
-	private static BadRecordException exception(Origin origin, Throwable cause, String advice) {
-		return new BadRecordException("Bad record at " + origin + ": "
-				+ Failures.describeWithFrame(cause).replaceFirst("\\.$", "") + ". " + advice, origin, cause);
+	private static BadRecordException exception(Origin origin, String place, Throwable cause, String advice) {
+		return new BadRecordException("Bad record at " + place + ": "
+				+ Sentences.withoutFullStop(Failures.describeWithFrame(cause)) + ". " + advice, origin, cause);
 	}
 
-	/** Says whether a record's bytes are still needed once its rows are encoded. */
+	/** Says whether a record's message is still needed once its rows are encoded. */
 	boolean needsRecords() {
-		return this.deadLetters != null;
+		return this.deadLetters != null || this.plan.mode() == Plan.Mode.REPLAY;
+	}
+
+	/** Says where a record was read, and for a dead letter also where it came from. */
+	private String placeOf(InFlightRecord record) {
+		Origin first = (this.plan.mode() == Plan.Mode.REPLAY) ? this.reader.original(record.message()).origin()
+				: record.origin;
+		return first.equals(record.origin) ? first.toString() : record.origin + " (first read at " + first + ")";
 	}
 
 	/** Deals with a record whose steps failed, and gives up the caller's hold. */
@@ -71,7 +85,7 @@ final class BadRecordHandler {
 
 	private boolean handle(InFlightRecord record, Throwable cause, boolean mayBlock) {
 		if (!this.plan.toleratesBadRecords()) {
-			return fail(record, underFailPolicy(record.origin, cause));
+			return fail(record, cause, UNDER_FAIL_POLICY);
 		}
 		// A record is bad once, however many of its rows are refused.
 		synchronized (record) {
@@ -84,8 +98,7 @@ final class BadRecordHandler {
 		long number = this.count.incrementAndGet();
 		long most = this.plan.policy().maxBadRecords();
 		if (number > most) {
-			return fail(record, exception(record.origin, cause,
-					"That is more than the " + most + " bad records that the run may have."));
+			return fail(record, cause, "That is more than the " + most + " bad records that the run may have.");
 		}
 		log(record, cause, number);
 		if (this.deadLetters != null) {
@@ -94,9 +107,9 @@ final class BadRecordHandler {
 		return true;
 	}
 
-	private boolean fail(InFlightRecord record, BadRecordException failure) {
+	private boolean fail(InFlightRecord record, Throwable cause, String advice) {
 		record.markAbandoned();
-		this.stop.fail(failure, record.sequence);
+		this.stop.fail(exception(record.origin, placeOf(record), cause, advice), record.sequence);
 		return false;
 	}
 
@@ -104,12 +117,12 @@ final class BadRecordHandler {
 	private void log(InFlightRecord record, Throwable cause, long number) {
 		if (number <= LOGGED_IN_FULL || Long.bitCount(number) == 1) {
 			logger.warn("{}: bad record {} {} {}, at {}: {}", this.plan.name(), number,
-					(this.plan.mode() == Plan.Mode.DRY_RUN) ? "would be" : "is",
-					record.deadLettered ? "dead-lettered" : "skipped", record.origin,
+					this.plan.isDryRun() ? "would be" : "is",
+					record.deadLettered ? "dead-lettered" : "skipped", placeOf(record),
 					Failures.describeWithFrame(cause));
 		}
 		else if (logger.isDebugEnabled()) {
-			logger.debug("{}: bad record at {}: {}", this.plan.name(), record.origin,
+			logger.debug("{}: bad record at {}: {}", this.plan.name(), placeOf(record),
 					Failures.describeWithFrame(cause));
 		}
 	}

@@ -7,6 +7,7 @@ import dev.sluice.flow.OutageException;
 import dev.sluice.flow.Plan;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.spi.Failures;
+import dev.sluice.internal.Sentences;
 
 /**
  * An outage that the evidence shows, and its wording.
@@ -63,7 +64,7 @@ record Outage(FailureStreak site, List<Suspect> suspects, int length, boolean la
 					+ ") or say so with blame(..).";
 		}
 		return new OutageException("An outage " + (plan.bounded() ? "stopped the run" : "holds up the stream") + " at "
-				+ first().record().origin + ": " + Failures.describe(first().cause()).replaceFirst("\\.$", "") + "."
+				+ first().record().origin + ": " + Sentences.withoutFullStop(Failures.describe(first().cause())) + "."
 				+ streak + " Nothing was skipped for it. " + advice, first().cause());
 	}
 

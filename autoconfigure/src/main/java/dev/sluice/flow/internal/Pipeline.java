@@ -83,7 +83,7 @@ final class Pipeline {
 		boolean pure = this.reader.concurrent() && destinations.areConcurrent()
 				&& Topology.stepsOf(plan).allMatch(Topology::isConcurrent);
 		boolean byKey = Topology.stepsOf(plan).anyMatch(Topology::isAsync) || (plan.workers() > 1 && !pure);
-		BadRecordHandler badRecords = new BadRecordHandler(plan, stop, (letters != null)
+		BadRecordHandler badRecords = new BadRecordHandler(plan, this.reader, stop, (letters != null)
 				? participants.addMachinery(new DeadLetterSender(this.reader, letters, context, stop, run.redo)) : null,
 				run.progress.earlierSessions().bad());
 		this.evidence = new Evidence(plan, run.clock, stop, badRecords, byKey,

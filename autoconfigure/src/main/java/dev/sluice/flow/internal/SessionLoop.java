@@ -16,6 +16,7 @@ import dev.sluice.flow.Plan;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.spi.Failures;
 import dev.sluice.flow.spi.RetryTransactionException;
+import dev.sluice.internal.Sentences;
 
 /**
  * Runs one session after the other, for as long as a failure is one that a new session
@@ -138,7 +139,7 @@ final class SessionLoop {
 			throw BadRecordHandler.underFailPolicy(first.getKey(), first.getValue());
 		}
 		if (!this.run.source.isResumable()) {
-			throw new SluiceException(Failures.describe(retry).replaceFirst("\\.$", "")
+			throw new SluiceException(Sentences.withoutFullStop(Failures.describe(retry))
 					+ ". The transaction cannot be done again, because source " + this.plan.source().name()
 					+ " can be read only once. For rows in memory, pass a Collection.", retry.getCause());
 		}
