@@ -54,7 +54,8 @@ public interface Run extends AutoCloseable {
 	CompletionStage<RunResult> completion();
 
 	/**
-	 * Stops the run and waits for it, for little more than its shutdown timeout.
+	 * Stops the run and waits for it, for little more than its shutdown timeout. A call
+	 * from one of the run's own listeners does not wait.
 	 * @throws SluiceException if it had failed, unless {@link #await()} has thrown that
 	 * already
 	 */

@@ -32,6 +32,7 @@ import dev.sluice.testing.Waits;
 import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 /**
  * No thread of a run dies unnoticed or outlives its session, and no run outlives its
@@ -90,6 +91,36 @@ class EndingTests {
 
 		};
 		assertThat(MemorySource.of(List.of(1)).linkTo(this.out).listener(broken).execute().written()).isEqualTo(1);
+	}
+
+	@Test
+	void aListenerCanCloseItsRunAndAskForTheResultAtTheEnd() {
+		CompletableFuture<Throwable> tooEarly = new CompletableFuture<>();
+		CompletableFuture<RunResult> atTheEnd = new CompletableFuture<>();
+		RunListener closing = new RunListener() {
+
+			@Override
+			public void progress(Run run, RunStatus status) {
+				tooEarly.complete(catchThrowable(run::await));
+				run.close();
+			}
+
+			@Override
+			public void finished(Run run, RunStatus status) {
+				atTheEnd.complete(run.await());
+			}
+
+		};
+		Iterable<Integer> endless = () -> Stream.generate(() -> 1).iterator();
+		Run run = MemorySource.<Integer>of(endless)
+			.throttle(100, Duration.ofSeconds(1))
+			.linkTo(Destination.discard())
+			.shutdownTimeout(Duration.ofHours(1))
+			.listener(closing)
+			.start();
+		RunResult result = run.await();
+		assertThat(atTheEnd).isCompletedWithValue(result);
+		assertThat(tooEarly.join()).hasMessageContaining("its own listener");
 	}
 
 	@ParameterizedTest

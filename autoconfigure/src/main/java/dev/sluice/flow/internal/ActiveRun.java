@@ -48,12 +48,12 @@ final class ActiveRun implements Run, SessionLoop.Observer {
 	private final CompletableFuture<RunResult> outcome = new CompletableFuture<>();
 
 	/**
-	 * Opens once the thread is started, so that whoever stops the run early can wait for
+	 * Completes once the thread is started, so that whoever stops the run early can wait for
 	 * it.
 	 */
 	private final CompletableFuture<@Nullable Void> started = new CompletableFuture<>();
 
-	private final Thread starter = Thread.currentThread();
+	
 
 	private volatile Phase phase = new Phase(State.STARTING, null);
 
@@ -180,8 +180,7 @@ final class ActiveRun implements Run, SessionLoop.Observer {
 			this.sessions.wake();
 			State state = this.phase.state();
 			if (state == State.STARTING || state == State.RECONNECTING) {
-				// Nothing is in flight, and connecting may wait for a broker that is
-				// gone.
+				// Nothing is in flight, and connecting may wait for a dead broker.
 				this.thread.interrupt();
 			}
 		}
@@ -189,13 +188,12 @@ final class ActiveRun implements Run, SessionLoop.Observer {
 
 	@Override
 	public RunResult await() {
-		try {
-			awaitStart();
-			this.thread.join();
+		if (!waitsForCaller()) {
+			join();
 		}
-		catch (InterruptedException ex) {
-			stopAndWait();
-			Thread.currentThread().interrupt();
+		else if (!this.phase.state().hasEnded()) {
+			throw new IllegalStateException("Run " + name()
+					+ " cannot end while its own listener or thread waits for that. Use completion() instead.");
 		}
 		this.failureSeen = true;
 		RunStatus status = status();
@@ -206,11 +204,20 @@ final class ActiveRun implements Run, SessionLoop.Observer {
 				: new RunCancelledException("Run " + name() + " was cancelled, and has not ended yet.");
 	}
 
-	// A listener may close the run from started(..), on the thread that is starting it.
-	private void awaitStart() {
-		if (!Thread.currentThread().equals(this.starter)) {
+	private void join() {
+		try {
 			this.started.join();
+			this.thread.join();
 		}
+		catch (InterruptedException ex) {
+			stopAndWait();
+			Thread.currentThread().interrupt();
+		}
+	}
+
+	/** Says whether the run cannot end before the calling code has returned. */
+	private boolean waitsForCaller() {
+		return Thread.currentThread().equals(this.thread) || this.listeners.isCaller();
 	}
 
 	@Override
@@ -230,10 +237,10 @@ final class ActiveRun implements Run, SessionLoop.Observer {
 
 	private void stopAndWait() {
 		stop();
-		if (Thread.currentThread().equals(this.thread)) {
+		if (waitsForCaller()) {
 			return;
 		}
-		awaitStart();
+		this.started.join();
 		boolean interrupted = Thread.interrupted();
 		try {
 			this.thread.join(this.plan.shutdownTimeout().plus(LAST_COMMIT).toMillis());

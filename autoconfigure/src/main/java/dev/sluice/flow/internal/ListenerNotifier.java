@@ -35,9 +35,8 @@ final class ListenerNotifier {
 		this.timer = Executors.newSingleThreadScheduledExecutor(SessionThreads.daemons(plan.name(), "progress"));
 	}
 
-	@SuppressWarnings("FutureReturnValueIgnored") // The task catches what listeners
-													// throw.
-	void started() {
+	@SuppressWarnings("FutureReturnValueIgnored") // The task never throws.
+	synchronized void started() {
 		tell((listener) -> listener.started(this.run));
 		if (!this.listeners.isEmpty()) {
 			this.timer.scheduleWithFixedDelay(this::progress, 1, 1, TimeUnit.SECONDS);
@@ -55,6 +54,11 @@ final class ListenerNotifier {
 		this.finished = true;
 		this.timer.shutdown();
 		tell((listener) -> listener.finished(this.run, status));
+	}
+
+	/** Says whether the caller is one of the listeners, which the run's end waits for. */
+	boolean isCaller() {
+		return Thread.holdsLock(this);
 	}
 
 	private void tell(Consumer<RunListener> event) {
