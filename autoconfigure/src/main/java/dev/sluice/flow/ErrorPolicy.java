@@ -28,7 +28,7 @@ public record ErrorPolicy(Action action, @Nullable String deadLetterTopic,
 	public ErrorPolicy {
 		Require.positive(maxBadInARow, "maxBadInARow");
 		Require.notNegative(retries, "retries");
-		Require.notNegative(backOff.toMillis(), "backOff");
+		backOff = Require.notNegative(backOff, "backOff");
 		Require.notNegative(maxBadRecords, "maxBadRecords");
 	}
 

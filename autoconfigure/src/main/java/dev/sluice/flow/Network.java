@@ -131,8 +131,8 @@ public class Network {
 	 * @return the changed network
 	 */
 	public final Network commitInterval(Duration interval) {
-		Require.positive(interval, "interval");
-		return with((settings) -> settings.commitInterval = interval);
+		Duration checked = Require.positive(interval, "interval");
+		return with((settings) -> settings.commitInterval = checked);
 	}
 
 	/**
@@ -142,8 +142,8 @@ public class Network {
 	 * @return the changed network
 	 */
 	public final Network shutdownTimeout(Duration timeout) {
-		Require.positive(timeout, "timeout");
-		return with((settings) -> settings.shutdownTimeout = timeout);
+		Duration checked = Require.positive(timeout, "timeout");
+		return with((settings) -> settings.shutdownTimeout = checked);
 	}
 
 	/**
@@ -155,8 +155,8 @@ public class Network {
 	 * @see OutageException
 	 */
 	public final Network outageTimeout(Duration timeout) {
-		Require.notNegative(timeout.toMillis(), "timeout");
-		return with((settings) -> settings.outageTimeout = timeout);
+		Duration checked = Require.notNegative(timeout, "timeout");
+		return with((settings) -> settings.outageTimeout = checked);
 	}
 
 	/**

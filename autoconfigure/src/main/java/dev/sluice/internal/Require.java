@@ -13,6 +13,9 @@ public final class Require {
 
 	private static final Pattern TOPIC = Pattern.compile("[a-zA-Z0-9._-]{1,249}");
 
+	/** A century stands for any longer time, which would overflow as nanoseconds. */
+	private static final Duration FOREVER = Duration.ofDays(36_500);
+
 	private Require() {
 	}
 
@@ -27,11 +30,24 @@ public final class Require {
 		return value;
 	}
 
+	/** Checks a duration, and gives the one to use, which is at most a century. */
 	public static Duration positive(Duration value, String name) {
 		if (value.isNegative() || value.isZero()) {
 			throw new IllegalArgumentException(name + " must be longer than zero, but is " + value);
 		}
-		return value;
+		return capped(value);
+	}
+
+	/** Checks a duration, and gives the one to use, which is at most a century. */
+	public static Duration notNegative(Duration value, String name) {
+		if (value.isNegative()) {
+			throw new IllegalArgumentException(name + " must not be negative, but is " + value);
+		}
+		return capped(value);
+	}
+
+	private static Duration capped(Duration value) {
+		return (value.compareTo(FOREVER) > 0) ? FOREVER : value;
 	}
 
 	public static void notNegative(long value, String name) {

@@ -3,6 +3,7 @@ package dev.sluice.flow;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -78,6 +79,20 @@ class EndingTests {
 		assertThatExceptionOfType(SluiceException.class)
 			.isThrownBy(MemorySource.of(List.of(1)).linkTo(dying).shutdownTimeout(Duration.ofMillis(50))::execute)
 			.withCauseInstanceOf(IllegalStateException.class);
+	}
+
+	@Test
+	void aTimeoutMayBeForever() {
+		Duration forever = ChronoUnit.FOREVER.getDuration();
+		Network network = MemorySource.of(List.of(1))
+			.mapAsync(CompletableFuture::completedFuture, 1, forever)
+			.linkTo(Destination.ofBatches(10, forever, List::clear))
+			.commitInterval(forever)
+			.shutdownTimeout(forever)
+			.outageTimeout(forever);
+		try (Run run = network.start()) {
+			assertThat(run.await().written()).isOne();
+		}
 	}
 
 	@Test
