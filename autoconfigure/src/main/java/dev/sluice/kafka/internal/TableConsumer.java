@@ -10,7 +10,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -28,7 +27,6 @@ import org.apache.kafka.common.errors.WakeupException;
 import org.jspecify.annotations.Nullable;
 
 import dev.sluice.client.KafkaConsumerBuilder;
-import dev.sluice.client.internal.ByteClients;
 import dev.sluice.client.internal.ByteConsumer;
 import dev.sluice.flow.SluiceRuntime;
 import dev.sluice.serde.JsonMapping;
@@ -50,7 +48,7 @@ final class TableConsumer<T> {
 
 	private final List<String> topics;
 
-	private final RawDeserializer deserializer = new RawDeserializer();
+	private final RawDeserializer deserializer;
 
 	private final ByteConsumer<String, T> client;
 
@@ -62,12 +60,12 @@ final class TableConsumer<T> {
 	private Map<String, Uuid> topicIds = Map.of();
 
 	TableConsumer(SourceSettings<T> source, SluiceRuntime runtime) {
-		KafkaConsumerBuilder<String, T> builder = builder(source);
-		this.topics = source.topics().names();
-		this.cluster = new ClusterConnection(source.connection(), ByteClients.settingsWithLogin(builder),
-				ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG);
 		JsonMapping mapping = Objects.requireNonNullElseGet(source.connection().explicitMapping(), runtime::mapping);
-		this.client = this.cluster.call("read " + this.topics, () -> ByteClients.consumer(builder, this.deserializer));
+		SourceClient<T> opened = SourceClient.open(source, builder(source));
+		this.topics = source.topics().names();
+		this.cluster = opened.cluster();
+		this.deserializer = opened.deserializer();
+		this.client = opened.consumer();
 		this.consumer = this.client.client();
 		try {
 			this.codec = new TableCodec<>(source, mapping, this.client);
@@ -78,20 +76,15 @@ final class TableConsumer<T> {
 		}
 	}
 
-	private static <T> KafkaConsumerBuilder<String, T> builder(SourceSettings<T> source) {
-		KafkaConsumerBuilder<String, T> builder = ClientSettings.consumer(source, false);
+	/** Applies the table's own defaults, over which all of the user's settings win. */
+	static <T> KafkaConsumerBuilder<String, T> builder(SourceSettings<T> source) {
 		Map<String, Object> defaults = new HashMap<>(
-				Map.of(ConsumerConfig.RETRY_BACKOFF_MS_CONFIG, 20, ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100));
-		if (source.connection().timeout() == null) {
-			defaults.put(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, ClientSettings.millis(DEFAULT_TIMEOUT));
-		}
+				Map.of(ConsumerConfig.RETRY_BACKOFF_MS_CONFIG, 20, ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100,
+				ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, ClientSettings.millis(DEFAULT_TIMEOUT)));
 		defaults.keySet().removeAll(source.connection().config().keySet());
-		builder.withProperties(defaults);
-		Stream
-			.of(ConsumerConfig.GROUP_ID_CONFIG, ConsumerConfig.GROUP_INSTANCE_ID_CONFIG,
-					ConsumerConfig.GROUP_PROTOCOL_CONFIG, ConsumerConfig.GROUP_REMOTE_ASSIGNOR_CONFIG)
-			.forEach(builder::withoutProperty);
-		ClientSettings.fix(builder, true);
+		Consumer<KafkaConsumerBuilder<String, T>> withDefaults = (builder) -> builder.withProperties(defaults);
+		KafkaConsumerBuilder<String, T> builder = ClientSettings.consumer(source.withConsumerCustomizer(withDefaults.andThen(source.consumerCustomizer())), false);
+		ClientSettings.fix(ClientSettings.withoutGroup(builder), true);
 		return builder;
 	}
 
