@@ -47,7 +47,7 @@ public abstract class AbstractSourceBuilder<T> extends EndpointBuilder<KafkaSour
 
 	public KafkaSource.Builder<T> topics(Collection<String> topics) {
 		return set(this.settings
-			.withTopics(Subscription.of(topics.stream().map(EndpointBuilder::topicName).distinct().toList())));
+			.withTopics(Subscription.of(topics.stream().map(Require::topic).distinct().toList())));
 	}
 
 	/**

@@ -5,8 +5,6 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.function.Consumer;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.sluice.client.KafkaAdminClientBuilder;
 import dev.sluice.flow.SluiceRuntime;
 import dev.sluice.internal.Require;
@@ -79,10 +77,6 @@ public abstract class EndpointBuilder<B extends EndpointBuilder<B>> {
 	 */
 	public B adminContext(Consumer<KafkaAdminClientBuilder> context) {
 		return connection(connection().plusAdminCustomizer(context));
-	}
-
-	static String topicName(@Nullable String topic) {
-		return Require.topic(topic);
 	}
 
 	abstract ConnectionSettings connection();

@@ -45,7 +45,7 @@ public final class KafkaDestination<T> implements DestinationConnector<T> {
 
 	private KafkaDestination(DestinationSettings<T> settings) {
 		if (settings.topicHeader() == null) {
-			EndpointBuilder.topicName(settings.topic());
+			Require.topic(settings.topic());
 		}
 		this.settings = settings;
 
@@ -103,7 +103,7 @@ public final class KafkaDestination<T> implements DestinationConnector<T> {
 	 * @return what to give to {@code ErrorPolicy.deadLetter(..)}
 	 */
 	public Destination<DeadLetter> deadLetterDestination(String topic) {
-		EndpointBuilder.topicName(topic);
+		Require.topic(topic);
 		DestinationConnector<DeadLetter> letters = (context) -> DeadLetterWriter.inTransaction(topic, context);
 		return letters;
 	}
@@ -152,7 +152,7 @@ public final class KafkaDestination<T> implements DestinationConnector<T> {
 		}
 
 		public Builder<T> topic(String topic) {
-			return set(this.settings.withTopic(topicName(topic)).withTopicHeader(null));
+			return set(this.settings.withTopic(Require.topic(topic)).withTopicHeader(null));
 		}
 
 		/**

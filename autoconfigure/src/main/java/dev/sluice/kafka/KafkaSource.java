@@ -23,6 +23,7 @@ import dev.sluice.flow.spi.Reader;
 import dev.sluice.flow.spi.SourceConnector;
 import dev.sluice.flow.spi.WriteContext;
 import dev.sluice.flow.spi.Writer;
+import dev.sluice.internal.Require;
 import dev.sluice.kafka.internal.DeadLetterTopics;
 import dev.sluice.kafka.internal.DeadLetterWriter;
 import dev.sluice.kafka.internal.KafkaReader;
@@ -150,7 +151,7 @@ public final class KafkaSource<T> extends SourceConnector<T> {
 	}
 
 	private DeadLetterTopics deadLetterTopics(@Nullable String named) {
-		if (named != null && topics().contains(EndpointBuilder.topicName(named))) {
+		if (named != null && topics().contains(Require.topic(named))) {
 			throw new SluiceException("Topic " + named + " cannot take its own dead letters: name another one.");
 		}
 		return new DeadLetterTopics(this.settings.topics(), groupId(), named);

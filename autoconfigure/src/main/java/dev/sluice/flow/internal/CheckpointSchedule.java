@@ -74,11 +74,10 @@ final class CheckpointSchedule {
 			this.closing |= transaction.isFull();
 		}
 		if (this.maxAge != null && size() > 0) {
-			this.closing |= room() == 0 || (this.stream && this.run.clock.hasPassed(this.maxAge, this.begun));
+			this.closing |= room() == 0 || isOld();
 			return this.closing;
 		}
-		// A transaction that is redone gets all its records again, as rows may need each
-		// other.
+		// A redone transaction gets all its records again, as rows may need each other.
 		boolean redone = size() >= this.run.redo.size || (caughtUp && this.inFlight.isSettled() && size() > 0 && old);
 		this.closing |= room() == 0 || (this.stream && redone && (old || (caughtUp && this.inFlight.isSettled()
 				&& this.run.clock.hasPassed(CAUGHT_UP_INTERVAL, this.begun))));
@@ -98,7 +97,7 @@ final class CheckpointSchedule {
 		}
 	}
 
-	/** Says whether the transaction should end rather than wait for a throttle. */
+	/** Says whether the transaction has been open for as long as it should be. */
 	boolean isOld() {
 		return (this.maxAge == null) ? this.run.clock.hasPassed(this.run.plan.commitInterval(), this.begun)
 				: this.stream && this.run.clock.hasPassed(this.maxAge, this.begun);

@@ -3,7 +3,6 @@ package dev.sluice.flow.internal;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 import org.jspecify.annotations.Nullable;
@@ -40,7 +39,7 @@ final class RunScope {
 
 	private final Map<Object, Object> state = new HashMap<>();
 
-	private final CompletableFuture<@Nullable Void> stopRequest = new CompletableFuture<>();
+	private volatile boolean stopping;
 
 	private volatile long stopTime;
 
@@ -71,11 +70,11 @@ final class RunScope {
 
 	void requestStop() {
 		this.stopTime = this.clock.nanoTime();
-		this.stopRequest.complete(null);
+		this.stopping = true;
 	}
 
 	boolean isStopping() {
-		return this.stopRequest.isDone();
+		return this.stopping;
 	}
 
 	/** Says whether a stop has used up the shutdown timeout. */

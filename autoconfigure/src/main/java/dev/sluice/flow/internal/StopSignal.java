@@ -34,7 +34,7 @@ final class StopSignal {
 
 	private volatile boolean ending;
 
-	private volatile boolean partitionsLost;
+	private volatile boolean commitForbidden;
 
 	private long failedAt = Long.MAX_VALUE;
 
@@ -78,12 +78,12 @@ final class StopSignal {
 
 	/** Fails the session in a way that rules out a last commit. */
 	void failWithoutCommit(Throwable cause) {
-		this.partitionsLost = true;
+		this.commitForbidden = true;
 		fail(cause);
 	}
 
 	boolean forbidsCommit() {
-		return this.partitionsLost;
+		return this.commitForbidden;
 	}
 
 	@Nullable SluiceException failure() {

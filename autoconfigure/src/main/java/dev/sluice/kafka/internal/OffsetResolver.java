@@ -66,10 +66,7 @@ final class OffsetResolver {
 	 * earlier.
 	 */
 	Map<TopicPartition, Long> ends(Collection<TopicPartition> partitions) {
-		Map<TopicPartition, Long> ends = new HashMap<>(this.consumer.endOffsets(partitions));
-		offsetsAt(this.consumer, this.range.until(), partitions)
-			.forEach((partition, offset) -> ends.merge(partition, offset, Math::min));
-		return ends;
+		return at(this.range.until(), partitions);
 	}
 
 	/**
@@ -184,7 +181,7 @@ final class OffsetResolver {
 	}
 
 	/** Returns the offset of each partition's first record of a time, or else its end. */
-	Map<TopicPartition, Long> at(Instant time, Collection<TopicPartition> partitions) {
+	Map<TopicPartition, Long> at(@Nullable Instant time, Collection<TopicPartition> partitions) {
 		Map<TopicPartition, Long> offsets = new HashMap<>(this.consumer.endOffsets(partitions));
 		offsetsAt(this.consumer, time, partitions)
 			.forEach((partition, offset) -> offsets.merge(partition, offset, Math::min));
