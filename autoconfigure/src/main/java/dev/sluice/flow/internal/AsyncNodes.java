@@ -49,8 +49,7 @@ final class AsyncNodes {
 		};
 	}
 
-	@SuppressWarnings("FutureReturnValueIgnored") // The returned future gets every
-													// outcome.
+	@SuppressWarnings("FutureReturnValueIgnored") // The result gets every outcome.
 	private static <T> CompletableFuture<@Nullable Object> start(Step.MapAsync<T> step, T row, Semaphore room) {
 		try {
 			room.acquire();

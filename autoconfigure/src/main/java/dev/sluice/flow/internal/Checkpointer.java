@@ -88,7 +88,7 @@ final class Checkpointer {
 		return (candidate != null) ? candidate.rank() : Long.MIN_VALUE;
 	}
 
-	/** Says whether a failure undoes the work before it too. */
+	/** Says whether there are transactions, so that a failure undoes earlier work too. */
 	boolean isTransactional() {
 		return !this.transactions.isEmpty();
 	}
@@ -211,7 +211,7 @@ final class Checkpointer {
 		}
 	}
 
-	/** Gives the counts of the work that lasts. */
+	/** Gives the counts of the work that no abort can undo. */
 	RecordCounts kept() {
 		return isTransactional() ? this.committed : this.inFlight.counts();
 	}

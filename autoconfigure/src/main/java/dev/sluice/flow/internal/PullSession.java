@@ -48,7 +48,7 @@ public final class PullSession<T> extends StandaloneContext implements ReadConte
 	private final Deque<InFlightRecord> waiting = new ArrayDeque<>();
 
 	/**
-	 * The records that the caller has taken and not finished, with the count after each.
+	 * The records that the caller has taken and not finished, each with its mark.
 	 */
 	private final Deque<Taken> open = new ArrayDeque<>();
 
@@ -60,8 +60,7 @@ public final class PullSession<T> extends StandaloneContext implements ReadConte
 
 	private @Nullable SluiceException failure;
 
-	@SuppressWarnings("unchecked") // Values only ever go back to the reader that gave
-									// them.
+	@SuppressWarnings("unchecked") // Values only go back to their own reader.
 	public PullSession(Source<T> source) {
 		super(source.runtime(), List.of());
 		this.reader = (Reader<Object, Object>) Connectors.of(source).open(this);

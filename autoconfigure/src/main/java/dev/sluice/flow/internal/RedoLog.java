@@ -30,7 +30,7 @@ final class RedoLog {
 	/** Whether a letter with its message and stack trace has cost the transaction. */
 	volatile boolean needsBriefLetters;
 
-	/** Says whether any of the records is news. */
+	/** Adds refused records, and says whether any of them was not yet known. */
 	boolean addRefused(Map<Origin, Throwable> records) {
 		int known = this.refused.size();
 		this.refused.putAll(records);

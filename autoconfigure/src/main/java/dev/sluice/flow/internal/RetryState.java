@@ -28,7 +28,7 @@ final class RetryState {
 	/** Whether another record has passed since this one began to fail. */
 	final boolean overtaken;
 
-	/** The number of the try before the latest, or of the first. */
+	/** The number of its last failed try, before the one that is under way. */
 	long previousAttempt;
 
 	/** Where it has failed, while it waits for its next try. */

@@ -95,7 +95,7 @@ final class SourcePoller {
 		return this.lastPollSize;
 	}
 
-	/** Takes nothing for granted about the source until it has been polled again. */
+	/** Keeps the source from counting as caught up until it has been polled again. */
 	void forgetLastPoll() {
 		this.lastPollSize = Long.MAX_VALUE;
 	}

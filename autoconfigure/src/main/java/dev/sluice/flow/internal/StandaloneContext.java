@@ -18,8 +18,8 @@ import dev.sluice.flow.spi.WriteContext;
 import dev.sluice.serde.JsonMapping;
 
 /**
- * The context of a reader or writer that Spring Batch drives. Retrying and skipping are
- * then the step's to decide, so this does neither.
+ * The context of a reader or writer outside a run, as when Spring Batch drives it.
+ * Retrying and skipping are then the caller's to decide, so this does neither.
  */
 public class StandaloneContext implements WriteContext {
 

@@ -8,8 +8,8 @@ import dev.sluice.flow.SluiceException;
 
 /**
  * Commits a transaction whose other records still wait for a throttle, so that it does
- * not time out. The lanes start no write meanwhile, and the transaction holds exactly the
- * rows of its positions, as ever.
+ * not time out. The lanes start no write meanwhile, so the transaction still holds
+ * exactly the rows of its positions.
  */
 final class ThrottledCommits {
 

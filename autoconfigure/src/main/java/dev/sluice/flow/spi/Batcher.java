@@ -158,7 +158,8 @@ public abstract class Batcher<E> implements Participant {
 		}
 	}
 
-	// It takes two batches, because the engine asks again only when one is acknowledged.
+	// A backlog is at least two batches: the engine reads on only when one is
+	// acknowledged, and the other keeps the thread busy meanwhile.
 	public final boolean isBacklogged() {
 		return this.readyRows.get() >= Math.max(BACKLOG, 2L * this.size);
 	}

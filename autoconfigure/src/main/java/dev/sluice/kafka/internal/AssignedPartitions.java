@@ -145,6 +145,7 @@ final class AssignedPartitions implements ConsumerRebalanceListener {
 		return this.joined || this.consumer.groupMetadata().generationId() > 0;
 	}
 
+	/** Has the callbacks do nothing, because the consumer is about to close. */
 	void leave() {
 		this.leaving = true;
 	}

@@ -127,7 +127,7 @@ final class GroupOffsets {
 				&& this.topicIds.isOutdated(partition.topic(), offset.metadata().substring(prefix.length()));
 	}
 
-	/** Says whether a run has committed an offset, and no tool. */
+	/** Says whether an offset was committed by Sluice, and not by another client or a tool. */
 	static boolean isFromSluice(OffsetAndMetadata offset) {
 		return offset.metadata().startsWith("sluice/");
 	}

@@ -11,7 +11,7 @@ final class LimitShares {
 	}
 
 	/**
-	 * Returns each partition its share.
+	 * Returns each partition's share.
 	 * @param available how many records each partition has
 	 * @param turn which partition gets the first record of a remainder. It changes from
 	 * run to run, so that a limit below the number of partitions starves none.

@@ -132,8 +132,8 @@ final class OffsetBackup {
 					throw PositionFormat.unreadable(keyOf(partition), "is not a Kafka offset");
 				}
 				if (this.group.topicIds().isOutdated(partition.topic(), parts.group(2))) {
-					// The broker deletes a topic's offsets with it, and the group is not
-					// new.
+					// The offsets went with the old topic, so auto.offset.reset, which
+					// is for new groups, does not apply.
 					logger.warn("The topic of {} was recreated since group {} last read it. Going on at its beginning.",
 							partition, this.group.id());
 					offsets.put(partition, beginning.apply(partition));

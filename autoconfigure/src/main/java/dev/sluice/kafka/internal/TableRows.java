@@ -76,9 +76,9 @@ final class TableRows {
 		return this.deletesRead;
 	}
 
-	/** Frees the deletes among the first so many that were read. */
-	void forgetDeletes(long first) {
-		while (this.deletesRead - this.deletes.size() < first) {
+	/** Forgets the oldest deletes, up to a count that {@link #deletesRead()} gave. */
+	void forgetDeletes(long upTo) {
+		while (this.deletesRead - this.deletes.size() < upTo) {
 			byte[] delete = this.deletes.remove();
 			byte[] key = TableRow.key(delete);
 			if (this.index.get(key) == delete) {
