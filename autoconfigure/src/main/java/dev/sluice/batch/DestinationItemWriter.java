@@ -67,15 +67,26 @@ public class DestinationItemWriter<T> implements ItemStreamWriter<T> {
 			participants.forEach((participant) -> participant.commit(NO_POSITIONS));
 		}
 		catch (RuntimeException | InterruptedException ex) {
-			participants.forEach(Participant::abort);
-			// A writer that has failed refuses all else. A retry or a scan gets a new
-			// one.
-			close();
+			discard(participants, ex);
 			if (ex instanceof RetryTransactionException) {
 				throw new WriteFailedException("The destination refused the chunk: " + ex.getMessage(), ex);
 			}
 			throw ex;
 		}
+	}
+
+	/** A writer that has failed refuses all else, so a retry or a scan needs a new one. */
+	private void discard(List<Participant> participants, Exception failure) {
+		try {
+			participants.forEach(Participant::abort);
+		}
+		catch (RuntimeException ex) {
+			// An abort may throw the very failure that it follows.
+			if (!ex.equals(failure)) {
+				failure.addSuppressed(ex);
+			}
+		}
+		close();
 	}
 
 	private static <R> Output encode(Writer<R> writer, R row) {

@@ -10,7 +10,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 import dev.sluice.flow.Destination;
+import dev.sluice.flow.Message;
 import dev.sluice.flow.OutageException;
+import dev.sluice.flow.spi.DestinationConnector;
+import dev.sluice.flow.spi.Output;
+import dev.sluice.flow.spi.Writer;
 import dev.sluice.kafka.KafkaDestination;
 import dev.sluice.testing.TestCluster;
 import org.junit.jupiter.api.Test;
@@ -58,6 +62,32 @@ class DestinationItemWriterTests {
 		assertThat(this.jobs.run(1, step().faultTolerant().skip(WriteFailedException.class)).getWriteSkipCount())
 			.isEqualTo(1);
 		assertThat(this.cluster.values(this.topic)).hasSize(6).doesNotHaveDuplicates();
+	}
+
+	@Test
+	void anAbortThatFailsNeitherHidesTheCauseNorLeavesTheWriterOpen() {
+		AtomicBoolean closed = new AtomicBoolean();
+		DestinationConnector<String> broken = (context) -> new Writer<>() {
+
+			@Override
+			public Output encode(Message<String> message) {
+				return (ack) -> ack.failed(new OutageException("The disk is gone"));
+			}
+
+			@Override
+			public void abort() {
+				throw new IllegalStateException();
+			}
+
+			@Override
+			public void close() {
+				closed.set(true);
+			}
+
+		};
+		assertThatThrownBy(() -> new DestinationItemWriter<>(broken).write(Chunk.of("a")))
+			.isInstanceOf(OutageException.class);
+		assertThat(closed).isTrue();
 	}
 
 	@Test
