@@ -75,7 +75,9 @@ public class DestinationItemWriter<T> implements ItemStreamWriter<T> {
 		}
 	}
 
-	/** A writer that has failed refuses all else, so a retry or a scan needs a new one. */
+	/**
+	 * A writer that has failed refuses all else, so a retry or a scan needs a new one.
+	 */
 	private void discard(List<Participant> participants, Exception failure) {
 		try {
 			participants.forEach(Participant::abort);

@@ -46,8 +46,7 @@ public abstract class AbstractSourceBuilder<T> extends EndpointBuilder<KafkaSour
 	}
 
 	public KafkaSource.Builder<T> topics(Collection<String> topics) {
-		return set(this.settings
-			.withTopics(Subscription.of(topics.stream().map(Require::topic).distinct().toList())));
+		return set(this.settings.withTopics(Subscription.of(topics.stream().map(Require::topic).distinct().toList())));
 	}
 
 	/**

@@ -48,12 +48,10 @@ final class ActiveRun implements Run, SessionLoop.Observer {
 	private final CompletableFuture<RunResult> outcome = new CompletableFuture<>();
 
 	/**
-	 * Completes once the thread is started, so that whoever stops the run early can wait for
-	 * it.
+	 * Completes once the thread is started, so that whoever stops the run early can wait
+	 * for it.
 	 */
 	private final CompletableFuture<@Nullable Void> started = new CompletableFuture<>();
-
-	
 
 	private volatile Phase phase = new Phase(State.STARTING, null);
 

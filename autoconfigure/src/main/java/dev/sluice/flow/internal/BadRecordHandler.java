@@ -34,7 +34,8 @@ final class BadRecordHandler {
 
 	private final AtomicLong count;
 
-	BadRecordHandler(Plan plan, Reader<Object, Object> reader, StopSignal stop, @Nullable DeadLetterSender deadLetters, long earlierBadRecords) {
+	BadRecordHandler(Plan plan, Reader<Object, Object> reader, StopSignal stop, @Nullable DeadLetterSender deadLetters,
+			long earlierBadRecords) {
 		this.plan = plan;
 		this.reader = reader;
 		this.stop = stop;
@@ -117,9 +118,8 @@ final class BadRecordHandler {
 	private void log(InFlightRecord record, Throwable cause, long number) {
 		if (number <= LOGGED_IN_FULL || Long.bitCount(number) == 1) {
 			logger.warn("{}: bad record {} {} {}, at {}: {}", this.plan.name(), number,
-					this.plan.isDryRun() ? "would be" : "is",
-					record.deadLettered ? "dead-lettered" : "skipped", placeOf(record),
-					Failures.describeWithFrame(cause));
+					this.plan.isDryRun() ? "would be" : "is", record.deadLettered ? "dead-lettered" : "skipped",
+					placeOf(record), Failures.describeWithFrame(cause));
 		}
 		else if (logger.isDebugEnabled()) {
 			logger.debug("{}: bad record at {}: {}", this.plan.name(), placeOf(record),

@@ -20,8 +20,6 @@ final class BatchingLanes extends WorkerLanes {
 
 	private static final Object ALL_RECORDS = new Object();
 
-	
-
 	private final BatchPhases phases;
 
 	private final BatchWork work;
@@ -30,22 +28,16 @@ final class BatchingLanes extends WorkerLanes {
 
 	private final boolean bounded;
 
-	
-
 	/** Enough for each worker to have one batch in a call, and one gathered. */
 	private final long mostHeldRows;
 
 	/** The records and calls at work. One that waits for a retry is not. */
 	private int active;
 
-	
-
 	private int timedWorkers;
 
 	/** Whether no more records come until the present ones are done. */
 	private boolean flushed;
-
-	
 
 	BatchingLanes(Plan plan, RecordProcessor processor, MemoryBudget memory, Runnable onHungry, List<BatchNode> nodes,
 			boolean byKey) {

@@ -85,7 +85,10 @@ final class InFlightRecord {
 		return Objects.requireNonNull(this.message);
 	}
 
-	/** Frees the bytes early, so that garbage collections need not copy them while the writes are open. */
+	/**
+	 * Frees the bytes early, so that garbage collections need not copy them while the
+	 * writes are open.
+	 */
 	void dropMessage() {
 		this.message = null;
 	}

@@ -24,8 +24,6 @@ final class KeyedLanes extends WorkerLanes {
 
 	private final boolean reportsStalls;
 
-	
-
 	private final Deque<InFlightRecord> ready = new ArrayDeque<>();
 
 	/** Records whose calls or waits have completed. They go first. */
@@ -33,12 +31,6 @@ final class KeyedLanes extends WorkerLanes {
 
 	/** The last record of each key that has one in the lanes. */
 	private final Map<Object, InFlightRecord> newest = new HashMap<>();
-
-	
-
-	
-
-	
 
 	KeyedLanes(Plan plan, RecordProcessor processor, MemoryBudget memory, Runnable onHungry, boolean reportsStalls) {
 		super(plan, processor, memory, onHungry);

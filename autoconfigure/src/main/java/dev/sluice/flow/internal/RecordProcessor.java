@@ -33,8 +33,6 @@ final class RecordProcessor {
 
 	private final Evidence evidence;
 
-	
-
 	private final MemoryBudget memory;
 
 	private final StopSignal stop;

@@ -127,7 +127,10 @@ final class GroupOffsets {
 				&& this.topicIds.isOutdated(partition.topic(), offset.metadata().substring(prefix.length()));
 	}
 
-	/** Says whether an offset was committed by Sluice, and not by another client or a tool. */
+	/**
+	 * Says whether an offset was committed by Sluice, and not by another client or a
+	 * tool.
+	 */
 	static boolean isFromSluice(OffsetAndMetadata offset) {
 		return offset.metadata().startsWith("sluice/");
 	}

@@ -80,10 +80,11 @@ final class TableConsumer<T> {
 	static <T> KafkaConsumerBuilder<String, T> builder(SourceSettings<T> source) {
 		Map<String, Object> defaults = new HashMap<>(
 				Map.of(ConsumerConfig.RETRY_BACKOFF_MS_CONFIG, 20, ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100,
-				ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, ClientSettings.millis(DEFAULT_TIMEOUT)));
+						ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, ClientSettings.millis(DEFAULT_TIMEOUT)));
 		defaults.keySet().removeAll(source.connection().config().keySet());
 		Consumer<KafkaConsumerBuilder<String, T>> withDefaults = (builder) -> builder.withProperties(defaults);
-		KafkaConsumerBuilder<String, T> builder = ClientSettings.consumer(source.withConsumerCustomizer(withDefaults.andThen(source.consumerCustomizer())), false);
+		KafkaConsumerBuilder<String, T> builder = ClientSettings
+			.consumer(source.withConsumerCustomizer(withDefaults.andThen(source.consumerCustomizer())), false);
 		ClientSettings.fix(ClientSettings.withoutGroup(builder), true);
 		return builder;
 	}

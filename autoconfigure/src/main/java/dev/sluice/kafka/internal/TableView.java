@@ -23,7 +23,8 @@ import dev.sluice.kafka.LookupTable.Status;
 public final class TableView<T> {
 
 	/**
-	 * No broker acknowledges a write this quickly, so a caller whose misses are this close together has written nothing between them.
+	 * No broker acknowledges a write this quickly, so a caller whose misses are this
+	 * close together has written nothing between them.
 	 */
 	private static final long TIGHT_LOOP = Duration.ofNanos(100_000).toNanos();
 
