@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 import dev.sluice.flow.InvalidRowException;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.StepTimeoutException;
-import dev.sluice.internal.Sentences;
 import dev.sluice.serde.JsonException;
 
 /**
@@ -51,7 +50,7 @@ public final class Failures {
 	public static String describeWithFrame(Throwable thrown) {
 		String text = describe(thrown);
 		String place = placeInApplication(thrown);
-		return (place == null || text.contains(place)) ? text : Sentences.withoutFullStop(text) + ", thrown" + place;
+		return (place == null || text.contains(place)) ? text : text.replaceFirst("\\.$", "") + ", thrown" + place;
 	}
 
 	private static String describeForeign(Throwable thrown) {
