@@ -5,14 +5,11 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 import javax.sql.DataSource;
 
-import org.jspecify.annotations.Nullable;
-import org.springframework.dao.DataAccessException;
-import org.springframework.jdbc.CannotGetJdbcConnectionException;
-import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /**
@@ -23,6 +20,8 @@ class ManagedTable {
 	final JdbcTemplate jdbc;
 
 	final String name;
+
+	private final DataSource dataSource;
 
 	private final String ddl;
 
@@ -36,13 +35,15 @@ class ManagedTable {
 	ManagedTable(DataSource dataSource, String name, String ddl, String probedColumns) {
 		this.jdbc = new JdbcTemplate(dataSource);
 		this.name = name;
+		this.dataSource = dataSource;
 		this.ddl = ddl.formatted(name);
 		this.probedColumns = probedColumns;
 	}
 
 	/**
-	 * Checks that the table exists, and creates it if the mode allows. Call this outside
-	 * a transaction, because a failed query would abort the transaction.
+	 * Checks that the table exists, and creates it if the mode allows. That happens on a
+	 * connection of its own, because a failed query would abort the caller's transaction,
+	 * and creating a table would commit it.
 	 */
 	final void ensure(InitializeSchema mode) {
 		ensureAll(mode, this);
@@ -50,17 +51,12 @@ class ManagedTable {
 
 	/** Does what {@link #ensure} does for several tables, and asks for all at once. */
 	static void ensureAll(InitializeSchema mode, ManagedTable... tables) {
-		Map<ManagedTable, DataAccessException> missing = new LinkedHashMap<>();
+		Map<ManagedTable, SQLException> missing = new LinkedHashMap<>();
 		for (ManagedTable table : tables) {
-			try {
-				missing.compute(table, (key, none) -> table.findOrCreate(mode));
-			}
-			catch (RuntimeException ex) {
-				throw SqlErrors.failure("check table " + table.name, ex);
-			}
+			table.findOrCreate(mode).ifPresent((problem) -> missing.put(table, problem));
 		}
 		if (!missing.isEmpty()) {
-			Map.Entry<ManagedTable, DataAccessException> first = missing.entrySet().iterator().next();
+			Map.Entry<ManagedTable, SQLException> first = missing.entrySet().iterator().next();
 			String ddl = missing.keySet().stream().map((table) -> table.ddl).collect(Collectors.joining(";\n"));
 			throw new StoredOffsetsException("Table " + first.getKey().name + " is missing or cannot be read. Set "
 					+ "sluice.jdbc.initialize-schema=always, call initializeSchema(ALWAYS), or create it:\n" + ddl,
@@ -69,52 +65,47 @@ class ManagedTable {
 	}
 
 	final boolean exists() {
-		return probe() == null;
+		return findOrCreate(InitializeSchema.NEVER).isEmpty();
 	}
 
-	private @Nullable DataAccessException findOrCreate(InitializeSchema mode) {
-		DataAccessException problem = probe();
-		if (problem != null
-				&& (mode == InitializeSchema.ALWAYS || (mode == InitializeSchema.EMBEDDED && isEmbedded()))) {
-			problem = problemOf(() -> this.jdbc.execute((ConnectionCallback<Boolean>) this::create));
+	/** Returns the error that shows the table to be missing, if it still is. */
+	private Optional<SQLException> findOrCreate(InitializeSchema mode) {
+		return OwnConnection.call(this.dataSource, "check table " + this.name, (connection) -> {
+			Optional<SQLException> problem = probe(connection.jdbc());
+			if (problem.isEmpty() || !mayCreate(mode, connection.jdbc())) {
+				return problem;
+			}
+			Optional<SQLException> refusal = problemOf(connection.jdbc(), this.ddl);
 			// Another instance may have created the table in the meantime.
-			return (problem != null && probe() != null) ? problem : null;
-		}
-		return problem;
+			return (refusal.isPresent() && probe(connection.jdbc()).isPresent()) ? refusal : Optional.empty();
+		});
 	}
 
-	private boolean create(Connection connection) throws SQLException {
-		try (PreparedStatement statement = connection.prepareStatement(this.ddl)) {
-			statement.execute();
-		}
-		if (!connection.getAutoCommit()) {
-			connection.commit();
-		}
-		return true;
-	}
-
-	private @Nullable DataAccessException probe() {
-		return problemOf(
-				() -> this.jdbc.execute("select " + this.probedColumns + " from " + this.name + " where 1 = 0"));
+	private Optional<SQLException> probe(Connection connection) throws SQLException {
+		return problemOf(connection, "select " + this.probedColumns + " from " + this.name + " where 1 = 0");
 	}
 
 	/** Returns an error that concerns the table, and throws any that does not. */
-	private static @Nullable DataAccessException problemOf(Runnable statement) {
-		try {
-			statement.run();
-			return null;
+	private static Optional<SQLException> problemOf(Connection connection, String sql) throws SQLException {
+		try (PreparedStatement statement = connection.prepareStatement(sql)) {
+			statement.execute();
+			return Optional.empty();
 		}
-		catch (DataAccessException ex) {
-			if (ex instanceof CannotGetJdbcConnectionException || SqlErrors.isOutage(ex)) {
+		catch (SQLException ex) {
+			if (SqlErrors.isOutage(ex)) {
 				throw ex;
 			}
-			return ex;
+			return Optional.of(ex);
 		}
 	}
 
-	private boolean isEmbedded() {
-		String url = this.jdbc.execute((ConnectionCallback<String>) (connection) -> connection.getMetaData().getURL());
-		return String.valueOf(url).matches("jdbc:(h2|hsqldb|derby):(?!tcp:|ssl:|hsqls?:|https?:|//).*");
+	private static boolean mayCreate(InitializeSchema mode, Connection connection) throws SQLException {
+		return switch (mode) {
+			case ALWAYS -> true;
+			case NEVER -> false;
+			case EMBEDDED -> String.valueOf(connection.getMetaData().getURL())
+				.matches("jdbc:(h2|hsqldb|derby):(?!tcp:|ssl:|hsqls?:|https?:|//).*");
+		};
 	}
 
 }

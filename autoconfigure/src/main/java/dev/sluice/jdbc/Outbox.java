@@ -10,7 +10,6 @@ import javax.sql.DataSource;
 
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 
 import dev.sluice.client.KafkaProducerBuilder;
 import dev.sluice.flow.Delivery;
@@ -154,8 +153,7 @@ public final class Outbox {
 
 		private Builder(DataSource dataSource) {
 			// Transaction managers bind their connection to the proxy's target.
-			this.dataSource = Objects.requireNonNull((dataSource instanceof TransactionAwareDataSourceProxy proxy)
-					? proxy.getTargetDataSource() : dataSource, "dataSource");
+			this.dataSource = OwnConnection.withoutTransactionProxy(Objects.requireNonNull(dataSource, "dataSource"));
 		}
 
 		/**

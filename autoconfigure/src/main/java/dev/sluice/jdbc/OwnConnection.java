@@ -5,6 +5,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 
 import javax.sql.DataSource;
 
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.ArgumentPreparedStatementSetter;
 import org.springframework.jdbc.core.RowMapper;
 import org.springframework.jdbc.core.RowMapperResultSetExtractor;
+import org.springframework.jdbc.datasource.DataSourceUtils;
+import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 
 import dev.sluice.flow.SluiceException;
 
@@ -33,13 +36,26 @@ final class OwnConnection {
 	 * @param action completes "Cannot ..." in the error message
 	 */
 	static <R extends @Nullable Object> R call(DataSource dataSource, String action, Work<R> work) {
-		try (Connection connection = dataSource.getConnection()) {
-			OwnConnection own = new OwnConnection(connection);
-			return own.withAutoCommit(true, work);
+		try {
+			return borrow(withoutTransactionProxy(dataSource), work);
 		}
 		catch (SQLException | RuntimeException ex) {
 			throw SqlErrors.failure(action, ex);
 		}
+	}
+
+	@SuppressWarnings("try") // The resource is there to be closed.
+	private static <R extends @Nullable Object> R borrow(DataSource dataSource, Work<R> work) throws SQLException {
+		Connection connection = dataSource.getConnection();
+		try (Undo giveBack = () -> DataSourceUtils.doCloseConnection(connection, dataSource)) {
+			return new OwnConnection(connection).withAutoCommit(true, work);
+		}
+	}
+
+	/** Unwraps the proxy that hands out the connection of the caller's transaction. */
+	static DataSource withoutTransactionProxy(DataSource dataSource) {
+		return (dataSource instanceof TransactionAwareDataSourceProxy proxy)
+				? Objects.requireNonNull(proxy.getTargetDataSource(), "dataSource") : dataSource;
 	}
 
 	/**

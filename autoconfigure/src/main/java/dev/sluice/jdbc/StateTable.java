@@ -40,8 +40,11 @@ abstract class StateTable extends ManagedTable {
 	/** Reads positions for a dry run, which neither creates the table nor claims rows. */
 	final Map<Partition, Position> peek(Reader<?, ?> source, Set<Partition> partitions) {
 		String group = Objects.requireNonNull(source.groupId());
+		if (!exists()) {
+			return Map.of();
+		}
 		try {
-			return exists() ? read(group, source, partitions) : Map.of();
+			return read(group, source, partitions);
 		}
 		catch (RuntimeException ex) {
 			throw SqlErrors.failure("read the positions of group " + group + " in table " + this.name, ex);

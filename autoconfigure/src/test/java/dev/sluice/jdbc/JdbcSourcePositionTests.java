@@ -21,7 +21,13 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
+import org.springframework.transaction.support.TransactionTemplate;
 
+import dev.sluice.batch.SourceItemReader;
 import dev.sluice.flow.Delivery;
 import dev.sluice.flow.Destination;
 import dev.sluice.flow.MemoryDestination;
@@ -254,6 +260,29 @@ class JdbcSourcePositionTests {
 					"{\"kind\":\"query\",\"version\":1,\"fields\":{\"key0\":\"3\",\"orderBy\":\"id\",\"rows\":\"0\"}}");
 		network.execute();
 		assertThat(this.rows.rows()).isEqualTo(Row.range(3, 5));
+	}
+
+	@ParameterizedTest
+	@MethodSource("dev.sluice.testing.TestDatabase#eachWithMariaDb")
+	void readingInAChunksTransactionNeitherCommitsNorAbortsIt(TestDatabase database) {
+		numbers(database);
+		insert(database, Row.range(0, 2));
+		database.jdbc().execute("create table copies (n int)");
+		DataSource pool = database.dataSource();
+		JdbcTemplate jdbc = new JdbcTemplate(pool);
+		// The first reader has to create the positions table.
+		for (DataSource given : List.of(pool, new TransactionAwareDataSourceProxy(pool))) {
+			SourceItemReader<Row> reader = new SourceItemReader<>(source(given).rowsCommitInOrder(true).build());
+			reader.open(new ExecutionContext());
+			new TransactionTemplate(new DataSourceTransactionManager(pool)).executeWithoutResult((chunk) -> {
+				jdbc.update("insert into copies values (1)");
+				assertThat(reader.read()).isEqualTo(new Row(0));
+				jdbc.update("insert into copies values (2)");
+				chunk.setRollbackOnly();
+			});
+			reader.close();
+			assertThat(jdbc.queryForList("select n from copies", Integer.class)).isEmpty();
+		}
 	}
 
 	private static JdbcSource.Builder<Row> numbers(TestDatabase database) {
