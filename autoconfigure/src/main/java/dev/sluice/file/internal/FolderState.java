@@ -81,11 +81,15 @@ record FolderState(int version, long sequence, List<PartitionState> partitions, 
 		return new FolderState(VERSION, this.sequence, List.copyOf(all.values()), this.files);
 	}
 
+	/**
+	 * Applies a revision. A partition without a position stays for as long as it has an
+	 * owner, who may still commit one.
+	 */
 	FolderState revised(PositionStore.Revision revision) {
 		List<PartitionState> kept = new ArrayList<>();
 		byPartition().forEach((partition, state) -> {
 			Position position = (state.position() != null) ? revision.apply(partition, state.position()) : null;
-			if (position != null || state.position() == null) {
+			if (position != null || (state.position() == null && !state.owner().isEmpty())) {
 				kept.add(new PartitionState(state.name(), state.number(), state.owner(), position));
 			}
 		});

@@ -154,8 +154,7 @@ public final class InputReader<T> implements Reader<FileRecord, T> {
 		boolean remembered = this.input.groupId() != null || this.settled.isWatching() || this.input.removesInput();
 		FilePosition start = remembered ? resume(file, stored) : resumeWithinRun(file, stored);
 		if (start == null) {
-			this.settled.leaveForLater(file);
-			this.toRelease.add(file.partition());
+			passOver(file, stored);
 			return;
 		}
 		this.current = new OpenInput(file, stored, start);
@@ -164,6 +163,22 @@ public final class InputReader<T> implements Reader<FileRecord, T> {
 		InputFile opened = file.now();
 		if (opened != null && !opened.key().equals(file.key())) {
 			throw new OutageException(Failures.describe(FileErrors.changed(file)), null);
+		}
+	}
+
+	/**
+	 * Leaves a file that has changed or vanished since it was listed. A store keeps an
+	 * entry for each partition that was restored, and only an entry with a position can
+	 * expire. So a new file gets a position at which nothing is read.
+	 */
+	private void passOver(InputFile file, @Nullable FilePosition stored) {
+		this.settled.leaveForLater(file);
+		if (stored == null && this.context.storesPositions()) {
+			this.current = OpenInput.placeholderFor(file);
+			this.uncommitted.put(file.partition(), this.current);
+		}
+		else {
+			this.toRelease.add(file.partition());
 		}
 	}
 

@@ -3,6 +3,7 @@ package dev.sluice.file.internal;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -43,6 +44,15 @@ final class OpenInput {
 		this.before = (stored != null && start.next() > 1) ? stored : start;
 		this.start = start;
 		this.next = start.next();
+	}
+
+	/**
+	 * Gives an empty input under a file's name. No real file has its stamp, so the file
+	 * is not removed at the commit, and is later read from its beginning.
+	 */
+	static OpenInput placeholderFor(InputFile file) {
+		InputFile empty = new InputFile(file.path(), file.name(), 0, Instant.EPOCH, "");
+		return new OpenInput(empty, null, FilePosition.beginningOf(empty, ""));
 	}
 
 	void open(RecordParsers parsers, int maxGzipRatio) throws IOException {
