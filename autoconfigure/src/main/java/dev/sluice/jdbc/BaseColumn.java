@@ -54,7 +54,7 @@ record BaseColumn(String schema, String table, String name) {
 				Objects.requireNonNullElse(result.getTableName(index), ""), result.getColumnName(index));
 	}
 
-	// These are sorted by their number, but compared as text.
+	// MySQL and H2 sort an enum or a set by its number, but compare it as text.
 	private boolean isEnum(OwnConnection connection) throws SQLException {
 		return !connection
 			.query("select 1 from information_schema.columns where table_schema = ? and table_name = ?"

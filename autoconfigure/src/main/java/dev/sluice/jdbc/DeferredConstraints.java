@@ -98,9 +98,8 @@ final class DeferredConstraints {
 				+ ". The transaction must be written again to find the bad records.", Map.of());
 	}
 
-	// A stream's transactions may be smaller after a restart, so the refused
-	// transaction's
-	// records can be spread over several.
+	// A stream's transactions may be smaller after a restart, so the records of the
+	// refused one can be spread over several.
 	void committed() {
 		this.state.recordsToDiagnose = Math.max(0, this.state.recordsToDiagnose - this.records);
 		if (this.records > 0) {

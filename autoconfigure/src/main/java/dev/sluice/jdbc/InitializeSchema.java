@@ -1,7 +1,8 @@
 package dev.sluice.jdbc;
 
 /**
- * Where the table of offsets or positions is created when it is missing.
+ * Where Sluice creates its own tables when they are missing: those of offsets, of
+ * positions and of the outbox.
  */
 public enum InitializeSchema {
 

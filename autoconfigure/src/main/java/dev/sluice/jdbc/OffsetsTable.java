@@ -69,7 +69,7 @@ final class OffsetsTable extends StateTable {
 		beginnings.forEach((partition, beginning) -> byTopic.put(partition.name(), TopicOffset.of(beginning::field)));
 		Map<Partition, Position> positions = new HashMap<>();
 		this.expected.keySet().removeAll(beginnings.keySet());
-		// The last condition finds the group's aliases.
+		// This LIKE pattern matches the group's alias for any topic.
 		String aliases = alias(group, "").replaceFirst("#[^#]*$", "#%").replace('\\', '_');
 		this.jdbc.query("select topic, partition_id, next_offset, cluster_id, topic_id, group_id from " + this.name
 				+ " where group_id = ? or group_id like ?", (RowCallbackHandler) (row) -> {

@@ -170,6 +170,7 @@ final class PositionsTable extends StateTable {
 	private void reviseAll(String group, PositionStore.Revision revision) {
 		List<Object[]> updates = new ArrayList<>();
 		List<Object[]> deletes = new ArrayList<>();
+		// Every alias has a #, and the loop picks out those of this group.
 		this.jdbc.query("select group_id, source_name, partition_id, next_position from " + this.name
 				+ " where (group_id = ? or group_id like '%#%') and format_version = ? and next_position is not null",
 				(RowCallbackHandler) (row) -> {

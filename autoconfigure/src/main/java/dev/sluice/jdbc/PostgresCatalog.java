@@ -81,7 +81,7 @@ final class PostgresCatalog {
 	record Column(String name, String type, boolean insertable) {
 
 		String quotedName() {
-			return '"' + this.name.replace("\"", "\"\"") + '"';
+			return Dialect.POSTGRESQL.quote(this.name);
 		}
 
 	}

@@ -42,7 +42,7 @@ final class ValueConverter {
 			"microsoft.sql.", "org.locationtech.jts.");
 
 	private static final List<Class<?>> SCALARS = List.of(Enum.class, Number.class, CharSequence.class, Date.class,
-			Calendar.class, InputStream.class, Reader.class, Absent.class);
+			Calendar.class, InputStream.class, Reader.class);
 
 	private static final ClassValue<Boolean> BOUND_AS_JSON = new ClassValue<>() {
 

@@ -1,5 +1,5 @@
 /**
- * A database as a destination, exactly once.
+ * Databases as sources and destinations, and the outbox.
  */
 @NullMarked
 package dev.sluice.jdbc;

@@ -40,7 +40,8 @@ final class PluginConfigView extends AbstractMap<String, Object> {
 		return Collections.unmodifiableMap(visible).entrySet();
 	}
 
-	// These classes fail without the registry. The other forwarding classes do nothing.
+	// These forwarding classes fail without the registry, so they are hidden with it.
+	// Interceptors and reporters may stay, because without it they do nothing.
 	private static boolean hidden(Object key, @Nullable Object value) {
 		return PluginRegistry.KEY.equals(key) || value == ForwardingPartitioner.class
 				|| value == ForwardingSerializer.class || value == ForwardingDeserializer.class;

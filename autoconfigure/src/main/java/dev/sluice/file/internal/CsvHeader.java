@@ -137,8 +137,8 @@ record CsvHeader(char separator, List<String> names) {
 		boolean searches = settings.skipLines() == null && settings.columns().isEmpty();
 		CsvRecord header = records.get(0);
 		long known = known(header, rowClass);
-		// A class tells its header best. Most files have it on top, so the search ends
-		// early.
+		// The header is the line that names the most properties. The search ends at the
+		// first line that names half of them.
 		for (int i = 1; searches && i < records.size() && 2 * known <= rowClass.properties().size() - 1; i++) {
 			long more = known(records.get(i), rowClass);
 			if (more > known) {

@@ -57,7 +57,7 @@ final class CsvLines {
 			return null;
 		}
 		this.next++;
-		// Files that were joined have a mark at the start of each part.
+		// Files that were joined have a byte order mark at the start of each part.
 		return (line.charAt(0) == '\uFEFF') ? line.substring(1) : line;
 	}
 

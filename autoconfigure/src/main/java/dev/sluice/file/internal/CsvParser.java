@@ -21,6 +21,7 @@ final class CsvParser implements RecordParser {
 
 	private final CsvLines lines;
 
+	/** Is null for an empty file. */
 	private final @Nullable Table table;
 
 	CsvParser(String name, InputStream input, CsvSettings settings, RowClass rowClass) throws IOException {
@@ -32,10 +33,13 @@ final class CsvParser implements RecordParser {
 
 	@Override
 	public boolean read(BiConsumer<Origin, FileRecord> records) throws IOException {
+		if (this.table == null) {
+			return false;
+		}
 		int read = 0;
 		while (read < PIECE) {
-			CsvRecord cells = (this.table != null) ? this.table.splitter().next() : null;
-			if (cells == null || this.table == null) {
+			CsvRecord cells = this.table.splitter().next();
+			if (cells == null) {
 				return false;
 			}
 			read += cells.text().length();

@@ -14,7 +14,7 @@ import dev.sluice.flow.SluiceException;
  */
 final class FileContent {
 
-	/** The most bytes of a record, or characters of a CSV record. */
+	/** The most bytes of a JSON record. {@link CsvSplitter} has the limit for CSV. */
 	static final int MAX_RECORD = 16 << 20;
 
 	private static final int HEAD = 512;

@@ -35,7 +35,8 @@ record FilePosition(long size, String stamp, String checksum, long next, boolean
 	}
 
 	/**
-	 * Says whether a source of this folder has stored a position. Older ones do not tell.
+	 * Says whether a position was stored by a source of this folder. One from an earlier
+	 * release names no folder, and counts as another's.
 	 */
 	static boolean isIn(Path folder, Position stored) {
 		return stored.kind().equals(KIND) && stored.version() == VERSION

@@ -191,28 +191,16 @@ final class JsonArrayParser implements RecordParser {
 
 	}
 
-	private static final class Element implements FileRecord {
-
-		private final byte[] json;
+	private static final class Element extends JsonRecord {
 
 		private final int line;
 
 		private final int column;
 
 		Element(byte[] json, int line, int column) {
-			this.json = json;
+			super(json);
 			this.line = line;
 			this.column = column;
-		}
-
-		@Override
-		public byte[] json() {
-			return this.json;
-		}
-
-		@Override
-		public long size() {
-			return this.json.length;
 		}
 
 		@Override

@@ -29,7 +29,7 @@ final class JsonLinesParser implements RecordParser {
 	@Override
 	public boolean read(BiConsumer<Origin, FileRecord> records) throws IOException {
 		return this.splitter.read((number, bytes, from, to) -> {
-			// Files that were joined have a mark at the start of each part.
+			// Files that were joined have a byte order mark at the start of each part.
 			int start = Arrays.equals(bytes, from, Math.min(to, from + 3), BYTE_ORDER_MARK, 0, 3) ? from + 3 : from;
 			int text = start;
 			while (text < to && (bytes[text] == ' ' || bytes[text] == '\t')) {
@@ -40,7 +40,7 @@ final class JsonLinesParser implements RecordParser {
 				if (bytes[text] < 0) {
 					refuseUtf16(origin, new String(bytes, text, Math.min(2, to - text), StandardCharsets.ISO_8859_1));
 				}
-				records.accept(origin, new Line(Arrays.copyOfRange(bytes, start, to)));
+				records.accept(origin, new JsonRecord(Arrays.copyOfRange(bytes, start, to)));
 			}
 		});
 	}
@@ -55,26 +55,6 @@ final class JsonLinesParser implements RecordParser {
 	@Override
 	public long nextOffset() {
 		return this.splitter.nextLine();
-	}
-
-	private static final class Line implements FileRecord {
-
-		private final byte[] json;
-
-		Line(byte[] json) {
-			this.json = json;
-		}
-
-		@Override
-		public byte[] json() {
-			return this.json;
-		}
-
-		@Override
-		public long size() {
-			return this.json.length;
-		}
-
 	}
 
 }

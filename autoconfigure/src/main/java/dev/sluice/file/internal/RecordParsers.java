@@ -70,7 +70,7 @@ final class RecordParsers {
 	}
 
 	private RecordParser openCsv(String name, InputStream input, String head) throws IOException {
-		// For dynamic rows, the first line of either would pass for a header.
+		// With dynamic rows, the first line of HTML or JSON would pass for a header.
 		refuseIf(MARKUP.matcher(head).lookingAt(), name, "HTML or XML");
 		if (JSON_OBJECT.matcher(head).lookingAt()) {
 			throw new SluiceException("File " + name + " holds JSON, not CSV. Correct its name or the format.");

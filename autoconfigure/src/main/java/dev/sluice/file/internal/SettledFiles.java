@@ -66,6 +66,7 @@ final class SettledFiles {
 		if (this.watching) {
 			return (System.nanoTime() - this.nextScan >= 0) ? scan() : List.of();
 		}
+		// Counting looks at every file, so that the young ones all start to wait now.
 		if (this.ended || this.atStart.stream().filter((file) -> !isSettled(file)).count() > 0) {
 			return List.of();
 		}
