@@ -31,14 +31,17 @@ import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import dev.sluice.serde.Jackson3Mapping;
 import dev.sluice.serde.JsonMapping;
+import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.serialization.Serializer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 class GeneratedSchemaTests {
 
@@ -59,6 +62,17 @@ class GeneratedSchemaTests {
 				      "properties": { "id": { "type": "integer" }, "to": { "type": ["string", "null"] },
 				                      "weight": { "type": ["number", "null"] } } }] } } } }
 				"""));
+	}
+
+	@Test
+	void aTreeOfJackson3IsCheckedAgainstTheLatestSchemaAndRegistersNone() throws IOException {
+		this.registry.add("t-value", "{\"required\":[\"id\"]}");
+		JsonMapper mapper = new JsonMapper();
+		JsonMapping mapping = new Jackson3Mapping(mapper);
+		write(mapping, JsonNode.class, mapper.readTree("{\"id\":1}"));
+		assertThat(this.registry.schemaOf("t-value")).hasToString("{\"required\":[\"id\"]}");
+		assertThatExceptionOfType(SerializationException.class)
+			.isThrownBy(() -> write(mapping, JsonNode.class, mapper.readTree("{}")));
 	}
 
 	@Test

@@ -3,12 +3,11 @@ package dev.sluice.schema.json;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
-import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.schema.internal.BoundedCache;
+import dev.sluice.schema.internal.JsonRows;
 import dev.sluice.schema.internal.OptionalDependency;
 import dev.sluice.schema.internal.PayloadWriter;
 import dev.sluice.schema.internal.RowTypes;
@@ -109,7 +108,7 @@ public final class JsonPayloadWriter<T> implements PayloadWriter<T> {
 	}
 
 	private static boolean hasFields(Class<?> type) {
-		return type != byte[].class && !JsonNode.class.isAssignableFrom(type) && !Map.class.isAssignableFrom(type);
+		return type != byte[].class && !JsonRows.isTree(type);
 	}
 
 }
