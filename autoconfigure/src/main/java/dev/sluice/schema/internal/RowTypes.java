@@ -40,7 +40,8 @@ public final class RowTypes {
 	}
 
 	private static Stream<Class<?>> concrete(Class<?> type) {
-		if (type.isSealed()) {
+		// An enum is sealed if a constant has a body, but that body is no type of row.
+		if (type.isSealed() && !type.isEnum()) {
 			return Stream.of(type.getPermittedSubclasses()).flatMap(RowTypes::concrete);
 		}
 		return (type == Object.class || Modifier.isAbstract(type.getModifiers())) ? Stream.of() : Stream.of(type);

@@ -77,6 +77,13 @@ class AvroRowsTests {
 	}
 
 	@Test
+	void anEnumWhoseConstantHasABodyIsARow() {
+		byte[] record = format(Sign.class).serializer().serialize(this.topic, Sign.MINUS);
+
+		assertThat(read(format(Sign.class), record)).isEqualTo(Sign.MINUS);
+	}
+
+	@Test
 	void aClassThatAvroCannotHoldIsRefusedBeforeAnyRow() {
 		assertThatExceptionOfType(ConfigException.class).isThrownBy(format(Odd.class)::serializer)
 			.withMessageContaining("java.lang.Thread has no Avro type");
@@ -263,6 +270,17 @@ class AvroRowsTests {
 	}
 
 	record Cancelled(long id) implements Event {
+	}
+
+	enum Sign {
+
+		PLUS, MINUS {
+			@Override
+			public String toString() {
+				return "-";
+			}
+		}
+
 	}
 
 	record Odd(Thread thread) {
