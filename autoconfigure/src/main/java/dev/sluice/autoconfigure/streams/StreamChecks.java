@@ -35,22 +35,22 @@ final class StreamChecks {
 			throw declared.mistake("has " + workers + " workers", "Set %s to 1 or more.", "workers");
 		}
 		if (own.source() != null) {
-			refuseBeside(declared, "source", "group-id", own.groupId(), "group-id");
-			refuseBeside(declared, "source", "skip-gaps", own.skipGaps(), "skip-gaps");
-			refuseBeside(declared, "source", "input-cluster", own.inputCluster(), "cluster");
-			refuseBeside(declared, "source", "input-format", own.inputFormat(), "format");
-			refuseBeside(declared, "source", "input-schema", own.inputSchema(), "schema");
-			refuseBeside(declared, "source", "input-key-format", own.inputKeyFormat(), "key-format");
-			refuseBeside(declared, "source", "input-key-schema", own.inputKeySchema(), "key-schema");
-			refuseBeside(declared, "source", "consumer-properties", own.consumerProperties(), "properties");
+			refuseBeside(declared, "source", "group-id", own.groupId());
+			refuseBeside(declared, "source", "skip-gaps", own.skipGaps());
+			refuseBeside(declared, "source", "input-cluster", own.inputCluster());
+			refuseBeside(declared, "source", "input-format", own.inputFormat());
+			refuseBeside(declared, "source", "input-schema", own.inputSchema());
+			refuseBeside(declared, "source", "input-key-format", own.inputKeyFormat());
+			refuseBeside(declared, "source", "input-key-schema", own.inputKeySchema());
+			refuseBeside(declared, "source", "consumer-properties", own.consumerProperties());
 		}
 		if (own.destination() != null) {
-			refuseBeside(declared, "destination", "output-cluster", own.outputCluster(), "cluster");
-			refuseBeside(declared, "destination", "output-format", own.outputFormat(), "format");
-			refuseBeside(declared, "destination", "output-schema", own.outputSchema(), "schema");
-			refuseBeside(declared, "destination", "output-key-format", own.outputKeyFormat(), "key-format");
-			refuseBeside(declared, "destination", "output-key-schema", own.outputKeySchema(), "key-schema");
-			refuseBeside(declared, "destination", "producer-properties", own.producerProperties(), "properties");
+			refuseBeside(declared, "destination", "output-cluster", own.outputCluster());
+			refuseBeside(declared, "destination", "output-format", own.outputFormat());
+			refuseBeside(declared, "destination", "output-schema", own.outputSchema());
+			refuseBeside(declared, "destination", "output-key-format", own.outputKeyFormat());
+			refuseBeside(declared, "destination", "output-key-schema", own.outputKeySchema());
+			refuseBeside(declared, "destination", "producer-properties", own.producerProperties());
 		}
 		if (own.deadLetterTopic() != null && own.deadLetterDestination() != null) {
 			throw declared.mistake("has both a dead-letter-topic and a dead-letter-destination",
@@ -63,9 +63,9 @@ final class StreamChecks {
 		}
 	}
 
-	private static void refuseBeside(DeclaredStream declared, String end, String key, @Nullable Object value,
-			String keyOfEnd) {
+	private static void refuseBeside(DeclaredStream declared, String end, String key, @Nullable Object value) {
 		if (!ObjectUtils.isEmpty(value)) {
+			String keyOfEnd = key.replaceFirst("^(input|output|consumer|producer)-", "");
 			throw declared.mistake("has a " + end + ", so its own " + key + " would be ignored",
 					"Remove %s, and set " + keyOfEnd + " on the " + end + ".", key);
 		}
@@ -122,10 +122,12 @@ final class StreamChecks {
 	private static void checkTopicLoop(DeclaredStream declared, Input input, Output output) {
 		String from = (input.properties() != null) ? input.properties().cluster() : declared.own().inputCluster();
 		String to = (output.properties() != null) ? output.properties().cluster() : declared.own().outputCluster();
-		if (input.source() instanceof KafkaSource<?> kafka && output.destination() instanceof KafkaDestination
-				&& Objects.equals(from, to)) {
+		if (input.source() instanceof KafkaSource<?> kafka
+				&& output.destination() instanceof KafkaDestination<?> destination && Objects.equals(from, to)) {
 			for (String topic : kafka.topics()) {
-				if (declared.stream().outputTopics().contains(topic)) {
+				// The output topic may be the name of a bean that writes another topic.
+				if (topic.equals(declared.stream().outputTopic()) ? topic.equals(destination.topic())
+						: declared.stream().outputTopics().contains(topic)) {
 					throw declared.mistake(
 							"writes to " + topic + ", which it reads, so records would go round for ever",
 							"Choose another topic, or set %s to once.", "mode");

@@ -4,6 +4,7 @@ import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 
 import dev.sluice.autoconfigure.internal.ErrorPolicies;
@@ -16,6 +17,7 @@ import dev.sluice.flow.Flow;
 import dev.sluice.flow.Network;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.SluiceRuntime;
+import dev.sluice.internal.Require;
 import dev.sluice.json.JsonStream;
 import dev.sluice.kafka.KafkaDestination;
 import dev.sluice.serde.JsonMapping;
@@ -54,9 +56,9 @@ final class StreamNetworks {
 
 	private Network link(DeclaredStream declared, Input input, Output output) {
 		JsonMapping mapping = this.runtime.mapping();
-		JsonStream stream = this.beans.withLookups(declared);
+		JsonStream stream = withTopicOf(output, this.beans.withLookups(declared));
 		BiFunction<TypedFlow, String, Network> branch = (rows, topic) -> rows.as(output.rows(), mapping)
-			.linkTo(destination(declared, input, output, topic));
+			.linkTo(destination(declared, input, output, topic.equals(stream.outputTopic()) ? null : topic));
 		TypedFlow read = new TypedFlow(throttled(declared, input.source()), input.rows());
 		if (!declared.usesChain()) {
 			return branch.apply(read, stream.outputTopic());
@@ -69,6 +71,15 @@ final class StreamNetworks {
 		}
 		return stream.branches(read.asJson(mapping),
 				(rows, topic) -> branch.apply(new TypedFlow(rows, byte[].class), topic));
+	}
+
+	/**
+	 * A stream that writes to one of the application's own beans has that bean's name as
+	 * its output topic so far, and a route may name a topic that is called the same.
+	 */
+	private static JsonStream withTopicOf(Output output, JsonStream stream) {
+		return (output.destination() instanceof KafkaDestination<?> kafka && Require.isTopic(kafka.topic()))
+				? new JsonStream(stream.name(), stream.inputTopic(), kafka.topic(), stream.chain()) : stream;
 	}
 
 	private static Flow<?> throttled(DeclaredStream declared, Flow<?> source) {
@@ -86,16 +97,19 @@ final class StreamNetworks {
 	}
 
 	/** The topic of a route is written with the settings of the stream's own topic. */
-	private static Destination<?> destination(DeclaredStream declared, Input input, Output output, String topic) {
+	private static Destination<?> destination(DeclaredStream declared, Input input, Output output,
+			@Nullable String route) {
 		if (!(output.destination() instanceof KafkaDestination<?> kafka)) {
 			return output.destination();
 		}
-		boolean own = topic.equals(declared.stream().outputTopic());
 		boolean transactional = isTransactional(declared, input, output, kafka);
+		if (route != null) {
+			return kafka.toBuilder().topic(route).transactional(transactional).build();
+		}
 		// The endpoint lists a run under a destination bean only if it writes to that
 		// instance.
-		return (own && transactional == kafka.isTransactional()) ? kafka
-				: kafka.toBuilder().topic(own ? kafka.topic() : topic).transactional(transactional).build();
+		return (transactional == kafka.isTransactional()) ? kafka
+				: kafka.toBuilder().transactional(transactional).build();
 	}
 
 	private static boolean isTransactional(DeclaredStream declared, Input input, Output output,

@@ -17,6 +17,7 @@ import dev.sluice.flow.RunListener;
 import dev.sluice.flow.RunStatus;
 import dev.sluice.flow.RunStatus.State;
 import dev.sluice.json.Generator;
+import dev.sluice.kafka.KafkaDestination;
 import dev.sluice.schema.StubRegistry;
 import dev.sluice.testing.TestCluster;
 import dev.sluice.testing.Waits;
@@ -27,7 +28,12 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
+import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.ApplicationContextInitializer;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.ResolvableType;
 
 import static dev.sluice.testing.TestCluster.bytes;
 import static dev.sluice.testing.TestCluster.text;
@@ -45,6 +51,45 @@ class RunningStreamTests {
 
 	@TempDir
 	Path folder;
+
+	@Test
+	void theNameOfADestinationBeanIsNotTakenForATopic() {
+		String in = this.cluster.topic(1);
+		String routed = this.cluster.topic(1);
+		this.cluster.write(in, List.of("{\"n\":1}", "{\"n\":2}"));
+		for (String bean : List.of(in, routed)) {
+			StreamApps.onBroker(this.folder, """
+					sluice.stream-defaults.auto-start: false
+					sluice.streams.copy:
+					  input-topic: %1$s
+					  destination: %2$s
+					  group-id: %2$s
+					  processors: [ { generator: route, topic: %3$s, field: n, equals: 2 } ]
+					""".formatted(in, bean, routed))
+				.withInitializer(destinationBean(bean, destination().topic(this.out)))
+				.run((context) -> context.getBean(Streams.class).network("copy").execute());
+		}
+		assertThat(this.cluster.values(this.out)).containsExactly("{\"n\":1}", "{\"n\":1}");
+		assertThat(this.cluster.values(routed)).containsExactly("{\"n\":2}", "{\"n\":2}");
+	}
+
+	@Test
+	void aDestinationBeanThatTakesItsTopicFromAHeaderKeepsDoingSoInTransactions() {
+		String in = this.cluster.topic(1);
+		this.cluster.write(in, List.of("{}"));
+		StreamApps.onBroker(this.folder, """
+				sluice.stream-defaults.auto-start: false
+				sluice.streams.copy:
+				  input-topic: %s
+				  destination: by-header
+				  group-id: %s
+				  transactional: true
+				  processors: [ { generator: set_header, name: to, value: %s } ]
+				""".formatted(in, this.group, this.out))
+			.withInitializer(destinationBean("by-header", destination().topicFromHeader("to")))
+			.run((context) -> context.getBean(Streams.class).network("copy").execute());
+		assertThat(this.cluster.values(this.out)).containsExactly("{}");
+	}
 
 	@Test
 	void aStreamKeepsKeysHeadersAndTombstonesSetsBadRecordsAsideAndCommitsAtShutdown() {
@@ -255,6 +300,17 @@ class RunningStreamTests {
 		String topic = this.cluster.topic(TestCluster.uniqueName(), partitions, Map.of());
 		this.cluster.write(topic, IntStream.range(0, count).mapToObj(String::valueOf).toList());
 		return topic;
+	}
+
+	private KafkaDestination.Builder<byte[]> destination() {
+		return KafkaDestination.builder(byte[].class).config(this.cluster.config());
+	}
+
+	private static ApplicationContextInitializer<ConfigurableApplicationContext> destinationBean(String name,
+			KafkaDestination.Builder<byte[]> destination) {
+		RootBeanDefinition definition = new RootBeanDefinition(KafkaDestination.class, destination::build);
+		definition.setTargetType(ResolvableType.forClassWithGenerics(KafkaDestination.class, byte[].class));
+		return (context) -> ((BeanDefinitionRegistry) context).registerBeanDefinition(name, definition);
 	}
 
 }
