@@ -44,9 +44,12 @@ record DeclaredStream(JsonStream stream, StreamProperties own, Defaults defaults
 	 * them.
 	 */
 	boolean usesChain() {
-		KeySource key = (this.own.key() != null) ? this.own.key() : this.defaults.key();
-		return !this.own.processors().isEmpty() || key == KeySource.ORIGIN
+		return !this.own.processors().isEmpty() || takesKeyFromOrigin(this.own, this.defaults)
 				|| (this.own.source() == null && this.own.destination() == null);
+	}
+
+	static boolean takesKeyFromOrigin(StreamProperties own, Defaults defaults) {
+		return ((own.key() != null) ? own.key() : defaults.key()) == KeySource.ORIGIN;
 	}
 
 	ErrorPolicy.@Nullable Action onError() {

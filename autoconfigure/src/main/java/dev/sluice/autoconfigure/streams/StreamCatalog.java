@@ -16,7 +16,6 @@ import org.springframework.util.StringUtils;
 import dev.sluice.autoconfigure.DestinationProperties;
 import dev.sluice.autoconfigure.SluiceProperties;
 import dev.sluice.autoconfigure.internal.RelaxedNames;
-import dev.sluice.autoconfigure.streams.StreamProperties.KeySource;
 import dev.sluice.json.Generator;
 import dev.sluice.json.JsonChain;
 import dev.sluice.json.JsonChainBuilder;
@@ -96,7 +95,7 @@ final class StreamCatalog {
 	}
 
 	private static DeclaredStream declare(JsonStream stream, StreamProperties own, StreamsProperties properties) {
-		boolean origin = ((own.key() != null) ? own.key() : properties.streamDefaults().key()) == KeySource.ORIGIN;
+		boolean origin = DeclaredStream.takesKeyFromOrigin(own, properties.streamDefaults());
 		return new DeclaredStream(origin ? stream.withChain(stream.chain().withKeyFromOrigin()) : stream, own,
 				properties.streamDefaults());
 	}
@@ -145,20 +144,21 @@ final class StreamCatalog {
 	/** Rebuilds the lists and maps that Boot flattens into keys such as field.0. */
 	private static Map<String, Object> unflattened(Map<String, String> flat) {
 		Map<String, Object> options = new LinkedHashMap<>();
-		Map<String, List<String>> lists = new LinkedHashMap<>();
+		Map<String, Map<String, String>> nested = new LinkedHashMap<>();
 		flat.forEach((key, value) -> {
 			String[] parts = key.split("\\.", 2);
 			if (parts.length == 1) {
 				options.put(key, value);
 			}
-			else if (parts[1].matches("\\d+")) {
-				lists.computeIfAbsent(parts[0], (name) -> new ArrayList<>()).add(value);
-			}
 			else {
-				options.put(parts[0], Map.of(parts[1], value));
+				nested.computeIfAbsent(parts[0], (name) -> new LinkedHashMap<>()).put(parts[1], value);
 			}
 		});
-		lists.forEach(options::putIfAbsent);
+		nested.forEach((name, below) -> {
+			Map<String, Object> members = unflattened(below);
+			boolean list = members.keySet().stream().allMatch((key) -> key.matches("\\d+"));
+			options.putIfAbsent(name, list ? List.copyOf(members.values()) : members);
+		});
 		return options;
 	}
 

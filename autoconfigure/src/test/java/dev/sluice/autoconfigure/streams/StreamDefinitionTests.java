@@ -3,12 +3,14 @@ package dev.sluice.autoconfigure.streams;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
 import dev.sluice.autoconfigure.SluiceConfigurationException;
 import dev.sluice.json.Generator;
 import dev.sluice.json.JsonChain;
+import dev.sluice.json.JsonRecord;
 import dev.sluice.json.JsonStream;
 import dev.sluice.json.OutputField;
 import dev.sluice.json.TemplateException;
@@ -86,6 +88,25 @@ class StreamDefinitionTests {
 			.withBean("joinWords", Generator.class, () -> joinWords)
 			.run((context) -> assertThat(streams(context).get(0).stream().chain().process("{\"a\":1}"))
 				.contains("{\"x\":\"01+no+c\",\"y\":1}"));
+	}
+
+	@Test
+	void aGeneratorBeanGetsEveryOptionOfEachSection() {
+		List<Map<String, Object>> rules = new ArrayList<>();
+		Generator generator = (setup) -> {
+			rules.addAll(setup.options().sections("rules"));
+			return JsonRecord::drop;
+		};
+		StreamApps.idle(this.folder, """
+				sluice.streams.clean:
+				  input-topic: a
+				  output-topic: b
+				  processors:
+				    - { generator: own, rules: [ { from: 01, to: x }, { from: [a, b], to: y } ] }
+				""")
+			.withBean("own", Generator.class, () -> generator)
+			.run((context) -> assertThat(rules).containsExactly(Map.of("from", "01", "to", "x"),
+					Map.of("from", List.of("a", "b"), "to", "y")));
 	}
 
 	@Test
