@@ -90,8 +90,7 @@ final class TopicConnectors {
 		}
 		this.properties.sources().forEach((otherName, other) -> {
 			if (!otherName.equals(name) && !StringUtils.hasLength(other.groupId())
-					&& Objects.equals(other.cluster(), source.cluster())
-					&& !Collections.disjoint(other.topic(), source.topic())
+					&& Objects.equals(other.cluster(), source.cluster()) && shareTopics(other, source)
 					&& group.equals(this.builders.inheritedGroupId(other.endpoint(otherName)))) {
 				throw new SluiceConfigurationException(
 						"The sources '%s' and '%s' read one topic in the inherited group '%s', so each would get only a part of it."
@@ -100,6 +99,11 @@ final class TopicConnectors {
 								+ ": to another group, or to this one if they are meant to share the records.");
 			}
 		});
+	}
+
+	private static boolean shareTopics(SourceProperties first, SourceProperties second) {
+		return !Collections.disjoint(first.topic(), second.topic())
+				|| (StringUtils.hasLength(first.topicPattern()) && first.topicPattern().equals(second.topicPattern()));
 	}
 
 }

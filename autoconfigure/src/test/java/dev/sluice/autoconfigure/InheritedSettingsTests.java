@@ -86,6 +86,18 @@ class InheritedSettingsTests {
 	}
 
 	@Test
+	void twoSourcesMayNotReadTheSameTopicsInAnInheritedGroup() {
+		for (String topics : List.of("topic=orders", "topic-pattern=orders-.*")) {
+			ApplicationContextRunner app = Apps.app()
+				.withPropertyValues("spring.kafka.consumer.group-id=shop", "sluice.sources.a." + topics,
+						"sluice.sources.b." + topics);
+			Apps.assertRefused(app, "read one topic in the inherited group 'shop'");
+			app.withPropertyValues("sluice.sources.b.group-id=other")
+				.run((context) -> assertThat(context).hasNotFailed());
+		}
+	}
+
+	@Test
 	void twoSourcesInOneGroupDoNotShareAnInheritedInstanceId() {
 		String other = this.kafka.topic(1);
 		this.kafka.write(other, List.of(JSON));
