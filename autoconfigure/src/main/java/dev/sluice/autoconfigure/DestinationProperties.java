@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.unit.DataSize;
@@ -81,7 +80,8 @@ public record DestinationProperties(@OptionOf(TOPIC) @Nullable String topic, @Op
 		@OptionOf(DIRECTORY) @Nullable String filePrefix, @OptionOf(DIRECTORY) @Nullable DataSize maxFileSize,
 		@OptionOf(DIRECTORY) @Nullable Long maxFileRows, @OptionOf(DIRECTORY) @Nullable Duration rollInterval,
 		@OptionOf(DIRECTORY) @Nullable ZoneId subfolderByDay, @OptionOf(DIRECTORY) @Nullable String subfolderByField,
-		@OptionOf(DIRECTORY) @Nullable List<String> columns, @OptionOf(DIRECTORY) @Nullable Character separator){
+		@OptionOf(DIRECTORY) @Nullable List<String> columns,
+		@OptionOf(DIRECTORY) @Nullable Character separator) implements TopicProperties{
 
 	static String prefix(String name) {
 		return "sluice.destinations." + name;
@@ -91,15 +91,9 @@ public record DestinationProperties(@OptionOf(TOPIC) @Nullable String topic, @Op
 		return ConnectorKind.of(this, prefix(name));
 	}
 
-	public Class<?> rowType() {
-		return (this.type != null) ? this.type : JsonNode.class;
-	}
-
 	Endpoint endpoint(String name) {
-		return new Endpoint(name, this.cluster, this.properties, this.format, prefix(name) + ".schema",
-				new Endpoint.Beans(this.keySerializer, this.valueSerializer, this.interceptors, this.partitioner,
-						this.metricsReporters))
-			.withKeyFormat(this.keyFormat, prefix(name) + ".key-schema");
+		return endpoint(name, prefix(name), new Endpoint.Beans(this.keySerializer, this.valueSerializer,
+				this.interceptors, this.partitioner, this.metricsReporters));
 	}
 
 	// The properties may hold credentials.

@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.unit.DataSize;
@@ -32,21 +31,16 @@ public record LookupProperties(@Nullable String topic, @Nullable Class<?> type, 
 		@Nullable String cluster, @Nullable DataSize maxMemory, @Nullable Duration timeout,
 		@Nullable SchemaProperties schema, @Nullable String keyFormat, @Nullable SchemaProperties keySchema,
 		@Nullable String keyDeserializer, @Nullable String valueDeserializer, @Nullable List<String> interceptors,
-		@Nullable List<String> metricsReporters, @DefaultValue Map<String, String> properties) {
+		@Nullable List<String> metricsReporters,
+		@DefaultValue Map<String, String> properties) implements TopicProperties {
 
 	static String prefix(String name) {
 		return "sluice.lookups." + name;
 	}
 
-	public Class<?> rowType() {
-		return (this.type != null) ? this.type : JsonNode.class;
-	}
-
 	Endpoint endpoint(String name) {
-		return new Endpoint(name, this.cluster, this.properties, this.format, prefix(name) + ".schema",
-				new Endpoint.Beans(this.keyDeserializer, this.valueDeserializer, this.interceptors, null,
-						this.metricsReporters))
-			.withKeyFormat(this.keyFormat, prefix(name) + ".key-schema");
+		return endpoint(name, prefix(name), new Endpoint.Beans(this.keyDeserializer, this.valueDeserializer,
+				this.interceptors, null, this.metricsReporters));
 	}
 
 	// The properties may hold credentials.

@@ -9,7 +9,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
@@ -94,7 +93,8 @@ public record SourceProperties(@OptionOf(TOPIC) @DefaultValue List<String> topic
 		@OptionOf(PATH) @Nullable Charset charset, @OptionOf(PATH) @Nullable Character separator,
 		@OptionOf(PATH) @Nullable Locale locale, @OptionOf(PATH) @Nullable String dateFormat,
 		@OptionOf(PATH) @Nullable ZoneId zone, @OptionOf(PATH) @Nullable Integer skipLines,
-		@OptionOf(PATH) @Nullable List<String> columns, @OptionOf(PATH) @Nullable List<String> optionalColumns){
+		@OptionOf(PATH) @Nullable List<String> columns,
+		@OptionOf(PATH) @Nullable List<String> optionalColumns) implements TopicProperties{
 
 	static String prefix(String name) {
 		return "sluice.sources." + name;
@@ -104,15 +104,9 @@ public record SourceProperties(@OptionOf(TOPIC) @DefaultValue List<String> topic
 		return ConnectorKind.of(this, prefix(name));
 	}
 
-	public Class<?> rowType() {
-		return (this.type != null) ? this.type : JsonNode.class;
-	}
-
 	Endpoint endpoint(String name) {
-		return new Endpoint(name, this.cluster, this.properties, this.format, prefix(name) + ".schema",
-				new Endpoint.Beans(this.keyDeserializer, this.valueDeserializer, this.interceptors, null,
-						this.metricsReporters))
-			.withKeyFormat(this.keyFormat, prefix(name) + ".key-schema");
+		return endpoint(name, prefix(name), new Endpoint.Beans(this.keyDeserializer, this.valueDeserializer,
+				this.interceptors, null, this.metricsReporters));
 	}
 
 	// The properties may hold credentials.

@@ -7,7 +7,7 @@ import dev.sluice.json.OutputChange.Effect;
 import dev.sluice.json.WriteConflictCheck.Write;
 
 /**
- * Returns a {@link Generator} its options, and lets it declare every path and topic that
+ * Gives a {@link Generator} its options, and lets it declare every path and topic that
  * its processor uses. A path is one top-level key, or starts with {@code $}:
  * {@code $.a.b}, {@code $.a[1]}, {@code $['dotted.key']}. A bad or conflicting path
  * throws {@link TemplateException}.

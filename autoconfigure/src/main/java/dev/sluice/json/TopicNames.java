@@ -1,5 +1,7 @@
 package dev.sluice.json;
 
+import dev.sluice.internal.Require;
+
 /**
  * Kafka's rule for the names of topics.
  */
@@ -15,7 +17,7 @@ public final class TopicNames {
 	 * @throws TemplateException if no topic can have it
 	 */
 	public static String checked(String topic) {
-		if (!topic.matches("(?!\\.\\.?$)[A-Za-z0-9._-]{1,249}")) {
+		if (!Require.isTopic(topic)) {
 			throw new TemplateException("'" + topic + "' cannot be the name of a topic",
 					"Use up to 249 ASCII letters, digits, dots, hyphens and underscores");
 		}

@@ -13,10 +13,13 @@ public enum SubjectStrategy {
 	/** {@code <topic>-value} or {@code <topic>-key}. */
 	TOPIC,
 
-	/** The schema's {@code title}. */
+	/**
+	 * The record name: a JSON Schema's {@code title}, or the full name of an Avro record
+	 * or a Protobuf message.
+	 */
 	RECORD,
 
-	/** {@code <topic>-<title>}. */
+	/** {@code <topic>-<record name>}. */
 	TOPIC_RECORD,
 
 	/** Only as a fallback: a topic without an association is an error. */

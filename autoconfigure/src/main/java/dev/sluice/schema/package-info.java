@@ -1,7 +1,8 @@
 /**
  * Serdes for a Schema Registry that speaks Confluent's protocol. Start with
- * {@link dev.sluice.schema.JsonSchemaFormat}. Only the {@code JsonSchema*} classes here
- * know a schema language.
+ * {@link dev.sluice.schema.JsonSchemaFormat}, or with the format in the package
+ * {@code avro} or {@code protobuf}. Only the {@code JsonSchema*} classes here know a
+ * schema language.
  * <p>
  * The class of an exception tells its cause: a
  * {@link org.apache.kafka.common.errors.SerializationException} is one bad record, a

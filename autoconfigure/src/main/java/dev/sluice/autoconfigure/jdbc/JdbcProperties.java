@@ -6,10 +6,10 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
- * Settings of database destinations.
+ * Settings that database sources, database destinations and the outbox share.
  *
- * @param initializeSchema Where to create the offsets table when it is missing. With
- * "always" that is done at start-up.
+ * @param initializeSchema In which databases Sluice creates its own tables when they are
+ * missing. With "always" the offsets table is created at start-up.
  * @param offsetsTable Name of the table that holds the offsets.
  */
 @ConfigurationProperties(prefix = "sluice.jdbc", ignoreUnknownFields = false)

@@ -1,5 +1,5 @@
 /**
- * Auto-configuration of database destinations.
+ * Auto-configuration of database sources and destinations, and of the outbox.
  */
 @NullMarked
 package dev.sluice.autoconfigure.jdbc;
