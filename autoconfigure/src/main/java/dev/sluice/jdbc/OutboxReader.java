@@ -34,6 +34,12 @@ final class OutboxReader implements Reader<byte[], byte[]> {
 
 	private static final int SMALLEST_LIMIT = 100;
 
+	/**
+	 * The brokers finish a transaction just after they have acknowledged its commit. If
+	 * the next one begins before that, they hold it back for 20 ms.
+	 */
+	private static final long PAUSE_AFTER_COMMIT = Duration.ofMillis(2).toNanos();
+
 	private final OutboxTable table;
 
 	private final long pollInterval;
@@ -68,6 +74,8 @@ final class OutboxReader implements Reader<byte[], byte[]> {
 
 	private long nextRead = System.nanoTime();
 
+	private long pausedUntil = this.nextRead;
+
 	OutboxReader(OutboxTable table, OutboxSource.Timing timing, CommitSignal commits, ReadContext context) {
 		this.table = table;
 		this.pollInterval = timing.pollInterval().toNanos();
@@ -84,6 +92,7 @@ final class OutboxReader implements Reader<byte[], byte[]> {
 		if (!this.unpublished.isEmpty() || !awaitTurn()) {
 			return List.of();
 		}
+		LockSupport.parkNanos(this.pausedUntil - System.nanoTime());
 		this.commitsSeen = this.commits.commits();
 		this.nextRead = System.nanoTime() + this.pollInterval;
 		if (!this.relaying && !takeOver()) {
@@ -163,6 +172,7 @@ final class OutboxReader implements Reader<byte[], byte[]> {
 	public void commit(Checkpoint checkpoint) {
 		Position position = checkpoint.positions().get(PARTITION);
 		if (position != null && !position.equals(this.removed)) {
+			this.pausedUntil = System.nanoTime() + PAUSE_AFTER_COMMIT;
 			int count = remove(position);
 			this.unpublished = List.copyOf(this.unpublished.subList(count, this.unpublished.size()));
 			this.removed = position;
