@@ -58,7 +58,7 @@ final class PeerSuite {
 	}
 
 	static List<Workload> workloads() {
-		return List.of(typed(), payments(), cold(), reshape(), small(), series(), slow(), async(), exactlyOnce(),
+		return List.of(typed(), payments(), cold(), reshape(), small(), series(), slow(), async(false), async(true), exactlyOnce(),
 				database(), TableSyncWorkload.create(), FileSuite.csvImport(), FileSuite.csvExport(),
 				DatabaseSources.tableToTopic(), DatabaseSources.outboxBacklog(), DatabaseSources.outboxDelay());
 	}
@@ -164,15 +164,15 @@ final class PeerSuite {
 						records("sluice").times(SlowService.MILLIS / 1e3 / workers).over(time("sluice")))));
 	}
 
-	private static Workload async() {
+	private static Workload async(boolean failing) {
 		Work work = Work.toCalls(Input.of(300_000, Orders::order), String::valueOf);
-		return new Workload("async", "Slow step: 5 ms a record, many at once, order kept per key", 0, 3,
-				List.of(sluice("sluice", "Sluice, mapAsync", work, Networks::asyncStep),
+		return new Workload(failing ? "async-retries" : "async", "Slow step: 5 ms a record, many at once, order kept per key" + (failing ? ", 1% of the calls repeated" : ""), 0, 3,
+				List.of(sluice("sluice", "Sluice, mapAsync", work, Networks.asyncStep(failing)),
 						tuned("parallel-threads", "parallel-consumer, tuned, 512 threads", work,
-								new ParallelConsumer(TUNED, 512).blocking())
+								new ParallelConsumer(TUNED, 512, failing).blocking())
 							.withKafka("3.9.1"),
 						tuned("parallel-reactor", "parallel-consumer, tuned, Reactor, 4,000 at once", work,
-								new ParallelConsumer(TUNED, 4000).reactive())
+								new ParallelConsumer(TUNED, 4000, failing).reactive())
 							.withKafka("3.9.1")),
 				List.of(atLeast(2.5, "speed against parallel-consumer's best", bestTunedTime().over(time("sluice")))));
 	}

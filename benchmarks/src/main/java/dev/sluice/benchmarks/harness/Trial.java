@@ -84,10 +84,14 @@ public final class Trial {
 
 	/** For a peer that commits often by itself, and does not tell when it is done. */
 	public void stopClockAtLastCommit() throws InterruptedException, ExecutionException {
+		awaitLastCommit();
+		stopClock();
+	}
+
+	public void awaitLastCommit() throws InterruptedException, ExecutionException {
 		while (committed() < this.job.records()) {
 			Thread.sleep(20);
 		}
-		stopClock();
 	}
 
 	private long committed() throws InterruptedException, ExecutionException {

@@ -1,10 +1,16 @@
 package dev.sluice.benchmarks.orders;
 
+import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+import org.jspecify.annotations.Nullable;
 
 import dev.sluice.benchmarks.harness.Trial;
 
@@ -16,13 +22,33 @@ public final class SlowService implements AutoCloseable {
 
 	public static final int MILLIS = 5;
 
+	/** How long every contender waits before it repeats a failed call. */
+	public static final Duration RETRY_DELAY = Duration.ofMillis(10);
+
+	/** A prime, so that the failures fall on all keys alike. */
+	private static final int FAILING_EVERY = 101;
+
 	private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
 
 	private final Trial trial;
 
 	private final CountDownLatch calls;
 
+	private final @Nullable Supplier<RuntimeException> failure;
+
+	private final Set<Long> failed = ConcurrentHashMap.newKeySet();
+
+	/** Makes a service that never fails. */
 	public SlowService(Trial trial) {
+		this(trial, null);
+	}
+
+	/**
+	 * @param failure what the first call for about one order in a hundred throws, if any
+	 * call fails
+	 */
+	public SlowService(Trial trial, @Nullable Supplier<RuntimeException> failure) {
+		this.failure = failure;
 		this.trial = trial;
 		this.calls = new CountDownLatch((int) trial.job().records());
 	}
@@ -48,6 +74,9 @@ public final class SlowService implements AutoCloseable {
 	}
 
 	private Order answer(Order order) {
+		if (this.failure != null && order.id() % FAILING_EVERY == 0 && this.failed.add(order.id())) {
+			throw this.failure.get();
+		}
 		this.trial.received(order.customer(), String.valueOf(order.id()));
 		this.calls.countDown();
 		return order;

@@ -9,6 +9,7 @@ import dev.sluice.benchmarks.harness.Job;
 import dev.sluice.benchmarks.harness.Trial;
 import dev.sluice.benchmarks.orders.Order;
 import dev.sluice.benchmarks.orders.SlowService;
+import io.confluent.parallelconsumer.PCRetriableException;
 import io.confluent.parallelconsumer.ParallelConsumerOptions;
 import io.confluent.parallelconsumer.ParallelConsumerOptions.ParallelConsumerOptionsBuilder;
 import io.confluent.parallelconsumer.ParallelEoSStreamProcessor;
@@ -28,12 +29,17 @@ import reactor.core.scheduler.Schedulers;
  *
  * @param tuning how it is set up
  * @param inFlight the most calls at once
+ * @param failing whether some calls fail once
  */
-public record ParallelConsumer(Tuning tuning, int inFlight) {
+public record ParallelConsumer(Tuning tuning, int inFlight, boolean failing) {
+
+	public ParallelConsumer(Tuning tuning, int inFlight) {
+		this(tuning, inFlight, false);
+	}
 
 	public Task blocking() {
 		return (trial) -> {
-			try (SlowService service = new SlowService(trial)) {
+			try (SlowService service = service(trial)) {
 				AtomicBoolean begun = new AtomicBoolean();
 				ParallelEoSStreamProcessor<String, Order> processor = new ParallelEoSStreamProcessor<>(
 						options(trial.job()));
@@ -48,7 +54,7 @@ public record ParallelConsumer(Tuning tuning, int inFlight) {
 
 	public Task reactive() {
 		return (trial) -> {
-			try (SlowService service = new SlowService(trial)) {
+			try (SlowService service = service(trial)) {
 				AtomicBoolean begun = new AtomicBoolean();
 				ReactorProcessor<String, Order> processor = new ReactorProcessor<>(options(trial.job()),
 						Schedulers::immediate);
@@ -56,9 +62,16 @@ public record ParallelConsumer(Tuning tuning, int inFlight) {
 				processor.react((context) -> Mono.fromFuture(service.callAsync(take(context, trial, begun))));
 				service.awaitLastCall();
 				trial.stopClock();
+				// Closing does not wait for the results of calls that have just ended.
+				trial.awaitLastCommit();
 				processor.closeDrainFirst();
 			}
 		};
+	}
+
+	// It logs any other exception as an error.
+	private SlowService service(Trial trial) {
+		return new SlowService(trial, this.failing ? PCRetriableException::new : null);
 	}
 
 	private static Order take(PollContext<String, Order> context, Trial trial, AtomicBoolean begun) {
@@ -74,6 +87,7 @@ public record ParallelConsumer(Tuning tuning, int inFlight) {
 		ParallelConsumerOptionsBuilder<String, Order> options = ParallelConsumerOptions.<String, Order>builder()
 			.consumer(new KafkaConsumer<>(settings, new StringDeserializer(), this.tuning.deserializer(Order.class)))
 			.ordering(ParallelConsumerOptions.ProcessingOrder.KEY)
+			.retryDelayProvider((record) -> SlowService.RETRY_DELAY)
 			.maxConcurrency(this.inFlight);
 		if (this.tuning == Tuning.TUNED) {
 			options.messageBufferSize(10_000);

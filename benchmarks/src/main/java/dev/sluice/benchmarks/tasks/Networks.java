@@ -113,13 +113,16 @@ public final class Networks {
 		};
 	}
 
-	public static void asyncStep(Trial trial) {
-		try (SlowService service = new SlowService(trial)) {
-			source(trial.job(), Order.class).build()
-				.mapAsync(service::callAsync)
-				.linkTo(Destination.discard())
-				.execute();
-		}
+	public static Task asyncStep(boolean failing) {
+		return (trial) -> {
+			try (SlowService service = new SlowService(trial, failing ? IllegalStateException::new : null)) {
+				source(trial.job(), Order.class).build()
+					.mapAsync(service::callAsync)
+					.linkTo(Destination.discard())
+					.onError(ErrorPolicy.fail().retry(failing ? 3 : 0, SlowService.RETRY_DELAY))
+					.execute();
+			}
+		};
 	}
 
 	public static void toTable(Trial trial) throws SQLException {
