@@ -31,13 +31,14 @@ final class ArrayInsert {
 			.collect(Collectors.joining(", "));
 		try (PreparedStatement statement = connection
 			.prepareStatement("insert into " + target + " select " + columns + " " + conflictClause)) {
+			List<@Nullable Object[]> table = rows.stream().map(SqlRow::values).toList();
 			int parameter = 0;
 			for (int column = 0; column < classes.size(); column++) {
 				Class<?> type = classes.get(column);
 				if (type != Void.class) {
 					@Nullable Object[] values = (Object[]) Array.newInstance(type, rows.size());
 					for (int row = 0; row < values.length; row++) {
-						values[row] = rows.get(row).values()[column];
+						values[row] = table.get(row)[column];
 					}
 					statement.setArray(++parameter, connection.createArrayOf(BulkTypes.elementType(type), values));
 				}

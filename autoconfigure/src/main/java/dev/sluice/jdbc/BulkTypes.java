@@ -4,10 +4,12 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
 
 /**
  * Lists the pairs of Java class and PostgreSQL column type for which a bulk path stores
@@ -23,21 +25,28 @@ final class BulkTypes {
 			"double precision");
 
 	private static final Map<Class<?>, Entry> ENTRIES = Map.ofEntries(
-			Map.entry(String.class, new Entry("varchar", TEXTS, TEXTS)),
-			Map.entry(Long.class, new Entry("int8", EXACT_NUMBERS, NUMBERS)),
-			Map.entry(Integer.class, new Entry("int4", EXACT_NUMBERS, NUMBERS)),
-			Map.entry(Double.class, new Entry("float8", Set.of("double precision"), NUMBERS)),
-			Map.entry(BigDecimal.class, new Entry("numeric", Set.of("numeric"), NUMBERS)),
-			Map.entry(Boolean.class, new Entry("bool", "boolean")), Map.entry(UUID.class, new Entry("uuid", "uuid")),
-			Map.entry(OffsetDateTime.class, new Entry("timestamptz", "timestamp with time zone")),
-			Map.entry(LocalDateTime.class, new Entry("timestamp", "timestamp without time zone")),
-			Map.entry(LocalDate.class, new Entry("date", "date")));
+			Map.entry(String.class, new Entry("varchar", TEXTS, TEXTS, (text) -> text)),
+			Map.entry(Long.class, new Entry("int8", EXACT_NUMBERS, NUMBERS, Long::valueOf)),
+			Map.entry(Integer.class, new Entry("int4", EXACT_NUMBERS, NUMBERS, Integer::valueOf)),
+			Map.entry(Double.class, new Entry("float8", Set.of("double precision"), NUMBERS, Double::valueOf)),
+			Map.entry(BigDecimal.class, new Entry("numeric", Set.of("numeric"), NUMBERS, BigDecimal::new)),
+			Map.entry(Boolean.class, new Entry("bool", "boolean", Boolean::valueOf)),
+			Map.entry(UUID.class, new Entry("uuid", "uuid", UUID::fromString)),
+			Map.entry(OffsetDateTime.class,
+					new Entry("timestamptz", "timestamp with time zone", OffsetDateTime::parse)),
+			Map.entry(LocalDateTime.class, new Entry("timestamp", "timestamp without time zone", LocalDateTime::parse)),
+			Map.entry(LocalDate.class, new Entry("date", "date", LocalDate::parse)));
 
 	private BulkTypes() {
 	}
 
-	static boolean isListed(Class<?> values) {
-		return values == Void.class || ENTRIES.containsKey(values);
+	static boolean areListed(List<Class<?>> classes) {
+		for (Class<?> values : classes) {
+			if (values != Void.class && !ENTRIES.containsKey(values)) {
+				return false;
+			}
+		}
+		return true;
 	}
 
 	static boolean suitsCopy(Class<?> values, String columnType) {
@@ -53,14 +62,20 @@ final class BulkTypes {
 		return entry(values).elementType();
 	}
 
+	/** Returns the value of a listed class whose {@code toString()} gave the text. */
+	static Object parse(Class<?> values, String text) {
+		return entry(values).parser().apply(text);
+	}
+
 	private static Entry entry(Class<?> values) {
 		return Objects.requireNonNull(ENTRIES.get(values));
 	}
 
-	private record Entry(String elementType, Set<String> copyColumns, Set<String> arrayColumns) {
+	private record Entry(String elementType, Set<String> copyColumns, Set<String> arrayColumns,
+			Function<String, ?> parser) {
 
-		Entry(String elementType, String column) {
-			this(elementType, Set.of(column), Set.of(column));
+		Entry(String elementType, String column, Function<String, ?> parser) {
+			this(elementType, Set.of(column), Set.of(column), parser);
 		}
 
 	}

@@ -1,11 +1,10 @@
 package dev.sluice.jdbc;
 
-import java.nio.charset.StandardCharsets;
+import java.io.ByteArrayOutputStream;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 
-import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 
@@ -30,13 +29,12 @@ final class CopyInsert {
 
 	private static void send(CopyIn copy, List<SqlRow> rows) throws SQLException {
 		try {
-			StringBuilder lines = new StringBuilder();
+			ByteArrayOutputStream lines = new ByteArrayOutputStream(2 * CHUNK);
 			for (int i = 0; i < rows.size(); i++) {
-				addLine(rows.get(i).values(), lines);
-				if (lines.length() >= CHUNK || i == rows.size() - 1) {
-					byte[] bytes = lines.toString().getBytes(StandardCharsets.UTF_8);
-					copy.writeToCopy(bytes, 0, bytes.length);
-					lines.setLength(0);
+				lines.writeBytes(rows.get(i).copyLine());
+				if (lines.size() >= CHUNK || i == rows.size() - 1) {
+					copy.writeToCopy(lines.toByteArray(), 0, lines.size());
+					lines.reset();
 				}
 			}
 		}
@@ -47,31 +45,6 @@ final class CopyInsert {
 			throw ex;
 		}
 		copy.endCopy();
-	}
-
-	private static void addLine(@Nullable Object[] row, StringBuilder lines) {
-		for (int column = 0; column < row.length; column++) {
-			Object value = row[column];
-			if (value instanceof String text) {
-				addEscaped(text, lines);
-			}
-			else {
-				lines.append((value != null) ? value.toString() : "\\N");
-			}
-			lines.append((column < row.length - 1) ? '\t' : '\n');
-		}
-	}
-
-	private static void addEscaped(String text, StringBuilder lines) {
-		int copied = 0;
-		for (int i = 0; i < text.length(); i++) {
-			char c = text.charAt(i);
-			if (c == '\\' || c == '\t' || c == '\n' || c == '\r') {
-				lines.append(text, copied, i).append('\\').append("\\tnr".charAt("\\\t\n\r".indexOf(c)));
-				copied = i + 1;
-			}
-		}
-		lines.append(text.substring(copied));
 	}
 
 }

@@ -20,7 +20,7 @@ import dev.sluice.jdbc.PostgresCatalog.Column;
 /**
  * Sends a batch to PostgreSQL in one statement, where that is known to store the same as
  * the user's insert would row by row. The statement, the table and the classes of the
- * values must all be of a listed kind. Only the database thread uses an instance.
+ * values must all be of a listed kind. Only the database thread writes.
  */
 final class PostgresBulkInsert {
 
@@ -45,6 +45,8 @@ final class PostgresBulkInsert {
 
 	private @Nullable Boolean postgres;
 
+	private volatile boolean copying;
+
 	private PostgresBulkInsert(String table, @Nullable String columnList, String conflictClause) {
 		this.table = table;
 		this.columnList = columnList;
@@ -67,21 +69,26 @@ final class PostgresBulkInsert {
 			return OptionalInt.empty();
 		}
 		List<Class<?>> classes = SqlRow.classesOf(rows);
-		if (!classes.stream().allMatch(BulkTypes::isListed) || classes.stream().allMatch(Void.class::equals)) {
-			return OptionalInt.empty();
-		}
-		List<Column> columns = targetColumns(PostgresCatalog.bulkColumns(connection, this.table), classes.size());
+		List<Column> columns = (BulkTypes.areListed(classes) && !classes.stream().allMatch(Void.class::equals))
+				? targetColumns(PostgresCatalog.bulkColumns(connection, this.table), classes.size()) : List.of();
+		boolean copies = this.conflictClause.isEmpty() && allSuit(classes, columns, BulkTypes::suitsCopy)
+				&& PostgresDriver.isBehind(connection);
+		this.copying = copies;
 		if (!allSuit(classes, columns, BulkTypes::suitsArray)) {
 			return OptionalInt.empty();
 		}
 		String target = this.table + " (" + ((this.columnList != null) ? this.columnList
 				: columns.stream().map(Column::quotedName).collect(Collectors.joining(", "))) + ")";
-		if (this.conflictClause.isEmpty() && allSuit(classes, columns, BulkTypes::suitsCopy)
-				&& PostgresDriver.isBehind(connection)) {
+		if (copies) {
 			CopyInsert.write(connection, target, rows);
 			return OptionalInt.of(rows.size());
 		}
 		return OptionalInt.of(ArrayInsert.write(connection, target, this.conflictClause, rows, classes));
+	}
+
+	/** Tells any thread whether the last large batch went by {@code COPY}. */
+	boolean isCopying() {
+		return this.copying;
 	}
 
 	private boolean isPostgres(Connection connection) throws SQLException {

@@ -18,7 +18,7 @@ import dev.sluice.jdbc.WriteFailure.Kind;
  */
 final class RecordBatcher extends Batcher<RecordRows> {
 
-	private static final int BATCH_SIZE = 8192;
+	private static final int BATCH_SIZE = 16_384;
 
 	private static final Duration MAX_WAIT = Duration.ofMillis(50);
 

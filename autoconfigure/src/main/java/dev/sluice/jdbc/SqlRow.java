@@ -14,12 +14,11 @@ import org.jspecify.annotations.Nullable;
  * One row's parameter values. Their classes are noted during encoding, while the values
  * are in the CPU cache, so that the database thread need not scan a whole batch for them.
  *
- * @param values the values, in the statement's order
+ * @param content the values in the statement's order, or their {@link CopyLine}
  * @param classes each value's class: Void for null, and Object for a value that cannot be
  * sent as text
  */
-@SuppressWarnings("ArrayRecordComponent") // Never compared.
-record SqlRow(@Nullable Object[] values, List<Class<?>> classes) {
+record SqlRow(Object content, List<Class<?>> classes) {
 
 	/**
 	 * @param likely an earlier row's classes, which are shared if they are the same
@@ -37,10 +36,29 @@ record SqlRow(@Nullable Object[] values, List<Class<?>> classes) {
 		return new SqlRow(values, Arrays.asList(classes));
 	}
 
+	/**
+	 * Returns the same row as one array of bytes. That spares the database thread the
+	 * work, and the garbage collector an object for each value while the row waits.
+	 */
+	SqlRow asCopyLine() {
+		return new SqlRow(copyLine(), this.classes);
+	}
+
+	byte[] copyLine() {
+		return (this.content instanceof byte[] line) ? line : CopyLine.of(values());
+	}
+
+	@Nullable Object[] values() {
+		return (this.content instanceof byte[] line) ? CopyLine.parse(line, this.classes) : (Object[]) this.content;
+	}
+
 	/** Estimates the bytes that the values hold. */
 	long size() {
-		long size = 32L * this.values.length;
-		for (Object value : this.values) {
+		if (this.content instanceof byte[] line) {
+			return 32L + line.length;
+		}
+		long size = 32L * this.classes.size();
+		for (Object value : values()) {
 			if (value instanceof String text) {
 				size += text.length();
 			}

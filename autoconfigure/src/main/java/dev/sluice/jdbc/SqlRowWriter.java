@@ -80,7 +80,8 @@ final class SqlRowWriter<T> implements RowWriter<T, SqlRow> {
 		if (!encoded.classes().equals(likely)) {
 			this.lastClasses = encoded.classes();
 		}
-		return encoded;
+		boolean copied = this.bulk != null && this.bulk.isCopying() && BulkTypes.areListed(encoded.classes());
+		return copied ? encoded.asCopyLine() : encoded;
 	}
 
 	@Override

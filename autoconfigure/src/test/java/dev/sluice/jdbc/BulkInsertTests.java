@@ -137,6 +137,39 @@ class BulkInsertTests extends DatabaseTests {
 	}
 
 	@ParameterizedTest
+	@ValueSource(longs = { 4, 5 })
+	void rowsThatWereEncodedForCopyCanStillGoOneByOne(long seed) {
+		execute("create table t (t text, c text, l bigint, i integer, d float8, b boolean, m numeric, u uuid,"
+				+ " at timestamptz, stamp timestamp, born date, way text default current_query())");
+		List<Object> rows = IntStream.range(0, ROWS)
+			.<Object>mapToObj((n) -> Wide.random(new SplittableRandom(seed * ROWS + n), n))
+			.toList();
+		List<List<Object>> batches = List.of(rows, rows.subList(0, ROWS / 3), rows.subList(ROWS / 3, 2 * ROWS / 3),
+				rows.subList(2 * ROWS / 3, ROWS));
+		// Each record is committed before the next is encoded.
+		MemorySource.of(List.of(0, 1, 2, 3))
+			.<Object>flatMap(batches::get)
+			.linkTo(JdbcDestination.builder(this.connection)
+				.sql("insert into t values (:t, :c, :l, :i, :d, :b, :m, :u, :at, :stamp, :born)")
+				.batchSize(1)
+				.build())
+			.execute();
+		String stored = "select (to_jsonb(t.*) - 'way')::text from t where way like ?";
+		assertThat(this.jdbc.queryForList(stored, String.class, "insert%")).hasSize(ROWS)
+			.containsExactlyInAnyOrderElementsOf(this.jdbc.queryForList(stored, String.class, "copy%"));
+	}
+
+	@Test
+	void aCopyLineGivesItsValuesBack() {
+		for (int n = 0; n < 2000; n++) {
+			Wide row = Wide.random(new SplittableRandom(n), n);
+			Object[] values = { row.t(), row.c(), row.l(), row.i(), row.d(), row.b(), row.m(), row.u(), row.at(),
+					row.stamp(), row.born(), row.c() };
+			assertThat(SqlRow.of(values, List.of()).asCopyLine().values()).containsExactly(values);
+		}
+	}
+
+	@ParameterizedTest
 	@MethodSource
 	void extremeValuesAreStoredOrRefusedAlike(String type, List<Object> values) {
 		SplittableRandom random = new SplittableRandom(type.hashCode());
