@@ -59,7 +59,8 @@ class ManagedTable {
 			Map.Entry<ManagedTable, SQLException> first = missing.entrySet().iterator().next();
 			String ddl = missing.keySet().stream().map((table) -> table.ddl).collect(Collectors.joining(";\n"));
 			throw new StoredOffsetsException("Table " + first.getKey().name + " is missing or cannot be read. Set "
-					+ "sluice.jdbc.initialize-schema=always, call initializeSchema(ALWAYS), or create it:\n" + ddl,
+					+ "sluice.jdbc.initialize-schema=always. A builder that you create yourself does not read that "
+					+ "property, so call initializeSchema(ALWAYS) on it. Or create the table:\n" + ddl,
 					RedactedException.of(first.getValue(), ddl));
 		}
 	}

@@ -7,4 +7,8 @@ package dev.sluice.autoconfigure.internal;
  * @param beanName the network's bean name
  */
 public record StartedNetwork(String beanName) {
+
+	/** The bean name of the outbox's relay. */
+	public static final String OUTBOX_RELAY = "outboxRelay";
+
 }

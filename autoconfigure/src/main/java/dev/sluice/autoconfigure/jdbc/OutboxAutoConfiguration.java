@@ -37,7 +37,7 @@ public final class OutboxAutoConfiguration {
 
 	private static final String PREFIX = "sluice.outbox";
 
-	private static final String RELAY = "outboxRelay";
+	private static final String RELAY = StartedNetwork.OUTBOX_RELAY;
 
 	@Bean
 	@ConditionalOnMissingBean

@@ -63,9 +63,16 @@ final class NetworkBeans {
 		}
 		throw new SluiceConfigurationException(
 				"%s names the bean '%s', but there is no Network of that name.".formatted(options.prefix(), key),
-				RelaxedNames.closest(RelaxedNames.bare(key), known, Integer.MAX_VALUE)
-					.map((nearest) -> "Did you mean '" + nearest + "'? The Network beans are " + known + ".")
-					.orElse("Define a @Bean method of that name that returns a Network."));
+				adviceOnMissingBean(RelaxedNames.bare(key), known));
+	}
+
+	private static String adviceOnMissingBean(String bareKey, List<String> known) {
+		if (bareKey.equals(RelaxedNames.bare(StartedNetwork.OUTBOX_RELAY))) {
+			return "That is the outbox's relay. Set sluice.outbox.enabled=true, or remove the entry.";
+		}
+		return RelaxedNames.closest(bareKey, known, Integer.MAX_VALUE)
+			.map((nearest) -> "Did you mean '" + nearest + "'? The Network beans are " + known + ".")
+			.orElse("Define a @Bean method of that name that returns a Network.");
 	}
 
 }

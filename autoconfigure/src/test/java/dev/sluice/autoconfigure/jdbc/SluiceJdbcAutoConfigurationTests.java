@@ -5,7 +5,10 @@ import java.util.List;
 import javax.sql.DataSource;
 
 import dev.sluice.flow.MemorySource;
+import dev.sluice.jdbc.InitializeSchema;
 import dev.sluice.jdbc.JdbcDestination;
+import dev.sluice.jdbc.Outbox;
+import dev.sluice.jdbc.StoredOffsetsException;
 import dev.sluice.testing.Row;
 import dev.sluice.testing.TestDatabase;
 import org.junit.jupiter.api.Test;
@@ -18,6 +21,7 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 class SluiceJdbcAutoConfigurationTests {
 
@@ -43,6 +47,14 @@ class SluiceJdbcAutoConfigurationTests {
 	void alwaysCreatesTheNamedTableAtStartUp() {
 		this.runner.withPropertyValues("sluice.jdbc.initialize-schema=always", "sluice.jdbc.offsets-table=places")
 			.run((context) -> assertThat(this.database.jdbc().queryForList("select * from places")).isEmpty());
+	}
+
+	@Test
+	void theErrorOfAMissingTableSaysThatThePropertyDoesNotReachABuilderOfYourOwn() {
+		Outbox.Builder own = Outbox.builder(this.database.dataSource()).initializeSchema(InitializeSchema.NEVER);
+		this.runner.withPropertyValues("sluice.jdbc.initialize-schema=always")
+			.run((context) -> assertThatExceptionOfType(StoredOffsetsException.class).isThrownBy(own::build)
+				.withMessageContaining("does not read that property, so call initializeSchema(ALWAYS) on it"));
 	}
 
 	@Test

@@ -188,6 +188,7 @@ class NetworkBeanTests {
 			textBlock = """
 							payed-order: {mode: once}                          | Did you mean 'paidOrders'?
 							payed-orders: {auto-start: false}                  | Did you mean 'paidOrders'?
+							outbox-relay: {mode: once}                         | Set sluice.outbox.enabled=true
 					paid-orders: {mod: once}                           | Did you mean sluice.networks.paid-orders.mode?
 							paid-orders: {schedule: '0 2 * * *'}               | sluice.networks.paid-orders.schedule is not valid
 							paid-orders: {schedule: '0 0 0 30 2 *'}            | that time never comes
