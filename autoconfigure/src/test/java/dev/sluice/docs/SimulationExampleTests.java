@@ -12,9 +12,8 @@ import org.junit.jupiter.api.parallel.Isolated;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.test.context.SpringBootTest;
-import org.springframework.context.annotation.Configuration;
-import org.springframework.context.annotation.Import;
 import org.springframework.test.annotation.DirtiesContext;
+import org.springframework.test.context.ContextConfiguration;
 import org.springframework.test.context.TestPropertySource;
 
 /**
@@ -23,19 +22,14 @@ import org.springframework.test.context.TestPropertySource;
 @TestPropertySource(properties = "spring.config.location=classpath:streams-example.yml")
 @Isolated("While its context is open, it owns the runs of other tests")
 @DirtiesContext
+@ContextConfiguration(classes = StreamExamples.class)
+@EnableAutoConfiguration
 @SpringBootTest(properties = "sluice.stream-defaults.auto-start=false")
 class SimulationExampleTests {
 
 	@TestFactory
 	Stream<DynamicTest> simulations(@Autowired Simulator simulator) {
 		return DynamicSimulations.of(simulator, Path.of("src/test/simulations"));
-	}
-
-	@Configuration(proxyBeanMethods = false)
-	@EnableAutoConfiguration
-	@Import(StreamExamples.class)
-	static class App {
-
 	}
 
 }
