@@ -78,7 +78,8 @@ final class CheckpointSchedule {
 			return this.closing;
 		}
 		// A redone transaction gets all its records again, as rows may need each other.
-		boolean redone = size() >= this.run.redo.size || (caughtUp && this.inFlight.isSettled() && size() > 0 && old);
+		// They may be gone, though, and positions also move without records.
+		boolean redone = size() >= this.run.redo.size || (caughtUp && this.inFlight.isSettled() && old);
 		this.closing |= room() == 0 || (this.stream && redone && (old || (caughtUp && this.inFlight.isSettled()
 				&& this.run.clock.hasPassed(CAUGHT_UP_INTERVAL, this.begun))));
 		return this.closing;
