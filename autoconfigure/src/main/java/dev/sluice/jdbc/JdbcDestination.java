@@ -14,6 +14,7 @@ import org.springframework.transaction.PlatformTransactionManager;
 
 import dev.sluice.flow.BatchSink;
 import dev.sluice.flow.Message;
+import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.spi.DestinationConnector;
 import dev.sluice.flow.spi.Reader;
 import dev.sluice.flow.spi.StoredPositions;
@@ -57,8 +58,22 @@ public final class JdbcDestination<T> implements DestinationConnector<T> {
 
 	@Override
 	public Writer<T> open(WriteContext context) {
+		if (context.groupId() != null) {
+			context.destinationsOn(resource()).forEach(this::requireSameOffsetsTable);
+		}
 		RowWriter<T, ?> rows = this.settings.rowWriter().apply(context.mapping());
 		return JdbcTransaction.joinOrOpen(this.settings, context).writerOf(rows);
+	}
+
+	/** Otherwise the order of the links would decide where the position is looked for. */
+	private void requireSameOffsetsTable(DestinationConnector<?> neighbour) {
+		String table = this.settings.offsetsTable();
+		if (neighbour instanceof JdbcDestination<?> other && !other.settings.offsetsTable().equals(table)) {
+			throw new SluiceException("Two JdbcDestinations on one data source have different offsets tables, " + table
+					+ " and " + other.settings.offsetsTable() + ", but a network keeps its position in one. "
+					+ "Give both the same offsetsTable(..). If the network has run before, "
+					+ "choose the table that holds its group's position, or records may be skipped or repeated.");
+		}
 	}
 
 	@Override
@@ -227,7 +242,8 @@ public final class JdbcDestination<T> implements DestinationConnector<T> {
 		/**
 		 * Names the table that holds a topic's offsets. The positions of other sources
 		 * are in {@code sluice_positions}, or in a table of this name with
-		 * {@code _positions} after it.
+		 * {@code _positions} after it. A network's destinations on one data source must
+		 * all name the same table.
 		 * @param table by default {@code sluice_offsets}; it may have a schema
 		 * @return this builder
 		 */
@@ -273,6 +289,10 @@ public final class JdbcDestination<T> implements DestinationConnector<T> {
 				throw new IllegalArgumentException(
 						"A JdbcDestination needs either table(..), sql(..) or writer(..), and only one of them");
 			}
+			if (this.parameters != null && this.sql == null) {
+				throw new IllegalArgumentException("parameters(..) needs sql(..). " + ((this.table != null)
+						? "With table(..), use column(..)" : "A writer(..) gets the rows themselves"));
+			}
 			if (this.table != null) {
 				return tableWriter(this.table);
 			}
@@ -291,9 +311,6 @@ public final class JdbcDestination<T> implements DestinationConnector<T> {
 		}
 
 		private Function<JsonMapping, RowWriter<T, ?>> tableWriter(String name) {
-			if (this.parameters != null) {
-				throw new IllegalArgumentException("parameters(..) needs sql(..). With table(..), use column(..)");
-			}
 			TableSettings<T> settings = new TableSettings<>(name, this.key, this.version, this.changeEvents,
 					this.insertOnly, new LinkedHashMap<>(this.computed));
 			return (mapping) -> new TableRowWriter<>(SyncedTable.read(this.dataSource, settings), settings, mapping);

@@ -330,6 +330,31 @@ class JdbcDestinationTests {
 	}
 
 	@Test
+	void twoDestinationsInOneDatabaseMustAgreeOnTheOffsetsTable() {
+		this.kafka.write(this.topic, Row.json(0, 10));
+		JdbcDestination<Row> other = this.<Row>builder()
+			.sql("insert into numbers values (:n)")
+			.offsetsTable("places")
+			.build();
+		for (Network network : List.of(source().build().linkTo(insert()).linkTo(other),
+				source().build().linkTo(other).linkTo(insert()))) {
+			assertThatExceptionOfType(SluiceException.class).isThrownBy(network::execute)
+				.withMessageContainingAll("different offsets tables", "sluice_offsets", "places");
+		}
+		assertThat(rows()).isEmpty();
+		// A source without a group keeps no position, so the tables do not matter.
+		MemorySource.of(Row.range(0, 1)).linkTo(insert()).linkTo(other).execute();
+		assertThat(rows()).hasSize(2);
+	}
+
+	@Test
+	void parametersWithoutAStatementAreRefused() {
+		assertThatExceptionOfType(IllegalArgumentException.class)
+			.isThrownBy(this.<Row>builder().parameters(Row::n).writer(List::clear)::build)
+			.withMessageContaining("parameters(..) needs sql(..)");
+	}
+
+	@Test
 	void aStatementAndAWriterWithItsOwnManagerShareTheTransactionInEitherOrder() {
 		this.kafka.write(this.topic, Row.json(0, 10));
 		JdbcDestination<Row> code = this.<Row>builder()
