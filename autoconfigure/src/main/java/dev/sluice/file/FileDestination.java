@@ -218,6 +218,7 @@ public final class FileDestination<T> implements DestinationConnector<T> {
 		 */
 		public FileDestination<T> build() {
 			Checks.require(this.columns.isEmpty() || this.format == FileFormat.CSV, "columns needs the format CSV");
+			Checks.require(this.separator == ',' || this.format == FileFormat.CSV, "separator needs the format CSV");
 			return new FileDestination<>(
 					new ExportSettings(Checks.present(this.directory, "A FileDestination needs a directory"), this.type,
 							this.mapping, this.format, this.gzip, this.filePrefix, this.maxFileSize, this.maxFileRows,

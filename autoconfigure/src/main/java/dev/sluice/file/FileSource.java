@@ -301,8 +301,13 @@ public final class FileSource<T> extends SourceConnector<T> {
 					this.moveTo == null
 							|| !this.moveTo.toAbsolutePath().normalize().equals(input.toAbsolutePath().normalize()),
 					"moveAfterCommit needs another folder than the one that is read");
+			Checks.require(this.positionDirectory == null || this.groupId != null,
+					"positionDirectory needs a groupId. Without one no position is kept, and each run reads everything");
 			CsvSettings csv = new CsvSettings(this.charset, this.separator, this.skipLines, this.columns,
 					this.optionalColumns, this.locale, this.dateFormat, this.zone);
+			Checks.require(this.format == null || this.format == FileFormat.CSV || csv.equals(CsvSettings.DEFAULTS),
+					"charset, separator, skipLines, columns, optionalColumns, locale, dateFormat and zone "
+							+ "apply only to CSV, but the format is " + this.format);
 			return new FileSource<>(
 					new InputSettings(input, this.glob, this.groupId, this.positionDirectory, this.positionRetention,
 							this.settleTime, true, this.delete, this.moveTo),

@@ -208,7 +208,9 @@ public final class KafkaDestination<T> implements DestinationConnector<T> {
 		}
 
 		/**
-		 * Sets how the transactional ids start that Sluice makes up, to suit an ACL.
+		 * Sets how the transactional ids start that Sluice makes up, to suit an ACL. It
+		 * has no effect without transactions, or if the settings have a
+		 * {@code transactional.id}.
 		 * @param prefix by default {@code sluice-}
 		 * @return this builder
 		 */

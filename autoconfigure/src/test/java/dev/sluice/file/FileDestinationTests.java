@@ -46,6 +46,7 @@ import static dev.sluice.file.TestFiles.visible;
 import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -74,6 +75,14 @@ class FileDestinationTests {
 			assertThat(read(FileSource.builder(Sale.class).path(folder).settleTime(Duration.ZERO)))
 				.isEqualTo((format == FileFormat.CSV) ? List.of(sales.get(0), sales.get(2)) : sales);
 		}
+	}
+
+	@Test
+	void optionsForCsvAreRefusedWithAnotherFormat() {
+		assertThatIllegalArgumentException().isThrownBy(csvOfJson().format(FileFormat.JSON).columns("a")::build)
+			.withMessageContaining("columns needs the format CSV");
+		assertThatIllegalArgumentException().isThrownBy(csvOfJson().format(FileFormat.JSON).separator(';')::build)
+			.withMessageContaining("separator needs the format CSV");
 	}
 
 	@Test

@@ -50,6 +50,7 @@ import static dev.sluice.file.TestFiles.write;
 import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 
 /**
@@ -79,6 +80,17 @@ class FileSourceTests {
 			}
 			return row;
 		}).linkTo(export(this.out).maxFileRows(2).build())::execute);
+	}
+
+	@Test
+	void optionsThatWouldHaveNoEffectAreRefused() {
+		Path path = Path.of("orders");
+		assertThatIllegalArgumentException()
+			.isThrownBy(FileSource.builder().path(path).format(FileFormat.JSON_LINES).skipLines(1)::build)
+			.withMessageContainingAll("skipLines", "only to CSV");
+		assertThatIllegalArgumentException()
+			.isThrownBy(FileSource.builder().path(path).positionDirectory(Path.of("positions"))::build)
+			.withMessageContaining("positionDirectory needs a groupId");
 	}
 
 	@Test

@@ -16,7 +16,7 @@ public record CsvSettings(Charset charset, @Nullable Character separator, @Nulla
 		List<String> columns, List<String> optionalColumns, @Nullable Locale locale, @Nullable String dateFormat,
 		@Nullable ZoneId zone) {
 
-	static final CsvSettings DEFAULTS = new CsvSettings(StandardCharsets.UTF_8, null, null, List.of(), List.of(), null,
-			null, null);
+	public static final CsvSettings DEFAULTS = new CsvSettings(StandardCharsets.UTF_8, null, null, List.of(), List.of(),
+			null, null, null);
 
 }
