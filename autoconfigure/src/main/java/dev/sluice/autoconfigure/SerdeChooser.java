@@ -20,10 +20,12 @@ import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.core.ResolvableType;
+import org.springframework.kafka.support.serializer.JacksonJsonSerializer;
 
 import dev.sluice.client.internal.Plugin;
 import dev.sluice.client.internal.PluginType;
 import dev.sluice.client.internal.SharedClusterIdResolver;
+import dev.sluice.internal.Jackson3Nodes;
 import dev.sluice.serde.ClusterIds;
 import dev.sluice.serde.Format;
 import dev.sluice.serde.JsonDeserializer;
@@ -197,13 +199,16 @@ final class SerdeChooser {
 		}
 
 		/**
-		 * spring-kafka's JSON serializer writes a tree's getters in place of its content,
-		 * and puts quotes around a row that is the record's text already.
+		 * spring-kafka's JSON serializers write the getters of the other Jackson's tree
+		 * in place of its content, and put quotes around a row that is the record's text
+		 * already.
 		 */
 		private boolean wouldCorrupt(@Nullable Class<?> serde) {
 			Class<?> rows = this.type.toClass();
-			return this.writes && InheritedSerdes.isSpringJson(serde) && (JsonNode.class.isAssignableFrom(rows)
-					|| (this.use == Use.FLOW && !this.pluginType.isForKeys() && rows == String.class));
+			return this.writes && serde != null && InheritedSerdes.isSpringJson(serde)
+					&& (JsonNode.class.isAssignableFrom(rows)
+							|| (Jackson3Nodes.isNode(rows) && !JacksonJsonSerializer.class.isAssignableFrom(serde))
+							|| (this.use == Use.FLOW && !this.pluginType.isForKeys() && rows == String.class));
 		}
 
 		private boolean keepsClass() {

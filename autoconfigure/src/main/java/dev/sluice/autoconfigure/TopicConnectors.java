@@ -1,7 +1,7 @@
 package dev.sluice.autoconfigure;
 
-import java.util.Collections;
 import java.util.Objects;
+import java.util.regex.Pattern;
 
 import org.springframework.util.StringUtils;
 
@@ -9,6 +9,7 @@ import dev.sluice.autoconfigure.internal.OptionalProperty;
 import dev.sluice.kafka.KafkaDestination;
 import dev.sluice.kafka.KafkaSource;
 import dev.sluice.kafka.LookupTable;
+import dev.sluice.kafka.internal.Subscription;
 
 /**
  * Builds the declared sources, destinations and lookup tables that read or write topics.
@@ -90,7 +91,8 @@ final class TopicConnectors {
 		}
 		this.properties.sources().forEach((otherName, other) -> {
 			if (!otherName.equals(name) && !StringUtils.hasLength(other.groupId())
-					&& Objects.equals(other.cluster(), source.cluster()) && shareTopics(other, source)
+					&& Objects.equals(other.cluster(), source.cluster())
+					&& (overlaps(name, source, other) || overlaps(otherName, other, source))
 					&& group.equals(this.builders.inheritedGroupId(other.endpoint(otherName)))) {
 				throw new SluiceConfigurationException(
 						"The sources '%s' and '%s' read one topic in the inherited group '%s', so each would get only a part of it."
@@ -101,9 +103,16 @@ final class TopicConnectors {
 		});
 	}
 
-	private static boolean shareTopics(SourceProperties first, SourceProperties second) {
-		return !Collections.disjoint(first.topic(), second.topic())
-				|| (StringUtils.hasLength(first.topicPattern()) && first.topicPattern().equals(second.topicPattern()));
+	/**
+	 * Says whether a source reads a topic that the other names, or has the same pattern.
+	 */
+	private static boolean overlaps(String name, SourceProperties source, SourceProperties other) {
+		Subscription topics = OptionalProperty
+			.map(SourceProperties.prefix(name) + ".topic-pattern", source.topicPattern(),
+					(regex) -> Subscription.of(Pattern.compile(regex)))
+			.orElseGet(() -> Subscription.of(source.topic()));
+		return other.topic().stream().anyMatch(topics::reads)
+				|| (topics.pattern() != null && Objects.equals(source.topicPattern(), other.topicPattern()));
 	}
 
 }

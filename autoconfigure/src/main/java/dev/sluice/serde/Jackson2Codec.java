@@ -21,8 +21,10 @@ import com.fasterxml.jackson.databind.exc.InvalidTypeIdException;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
-import dev.sluice.serde.JsonFault.Kind;
 import org.jspecify.annotations.Nullable;
+
+import dev.sluice.internal.Jackson3Nodes;
+import dev.sluice.serde.JsonFault.Kind;
 
 /**
  * Makes a {@link MapperCodec}'s calls to Jackson 2.
@@ -64,8 +66,7 @@ final class Jackson2Codec<T> extends MapperCodec<T, JsonParser> {
 	@Override
 	byte[] writeValue(T value) throws IOException {
 		// This Jackson would take the other's tree for a bean.
-		return JsonMapping.isJackson3Tree(value.getClass())
-				? JsonMapping.standard().codecFor(value.getClass()).write(value)
+		return Jackson3Nodes.isNode(value.getClass()) ? JsonMapping.standard().codecFor(value.getClass()).write(value)
 				: this.writers.of(value).writeValueAsBytes(value);
 	}
 

@@ -17,6 +17,8 @@ import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import com.fasterxml.jackson.module.paramnames.ParameterNamesModule;
+
+import dev.sluice.internal.Jackson3Nodes;
 import dev.sluice.serde.internal.DirectCodec;
 import dev.sluice.serde.internal.MapperView;
 
@@ -103,7 +105,7 @@ public abstract class JsonMapping {
 	}
 
 	private JsonCodec<?> create(Type type) {
-		if (type instanceof Class<?> raw && isJackson3Tree(raw)) {
+		if (type instanceof Class<?> raw && Jackson3Nodes.isNode(raw)) {
 			return Jackson3TreeCodec.of(raw, codec(JsonNode.class));
 		}
 		if (type instanceof Class<?> raw && JsonNode.class.isAssignableFrom(raw) && raw != JsonNode.class) {
@@ -115,12 +117,6 @@ public abstract class JsonMapping {
 		}
 		MapperView view = view();
 		return this.options.directCodec() ? DirectCodec.around(type, view) : view.codecOf(type);
-	}
-
-	/** Goes by the name, because Jackson 3 may not be on the class path. */
-	static boolean isJackson3Tree(Class<?> type) {
-		String name = type.getName();
-		return name.startsWith("tools.jackson.databind.") && name.endsWith("Node");
 	}
 
 	/**

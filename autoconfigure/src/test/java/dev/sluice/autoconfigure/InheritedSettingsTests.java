@@ -8,9 +8,9 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
-
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.kafka.support.serializer.JacksonJsonSerializer;
+import tools.jackson.databind.json.JsonMapper;
 
 import dev.sluice.autoconfigure.Apps.Refund;
 import dev.sluice.flow.MemoryDestination;
@@ -70,6 +70,15 @@ class InheritedSettingsTests {
 	}
 
 	@Test
+	void aJackson3TreeDoesNotGoThroughTheSerializerForJackson2() {
+		app().withPropertyValues(
+				"spring.kafka.producer.value-serializer=org.springframework.kafka.support.serializer.JsonSerializer")
+			.run((context) -> write(context.getBean(KafkaFlowBuilders.class), tools.jackson.databind.JsonNode.class,
+					JsonMapper.shared().readTree(JSON)));
+		assertThat(this.kafka.values(this.topic)).containsExactly(JSON);
+	}
+
+	@Test
 	void anInheritedTransactionalIdFencesNobody() {
 		app().withPropertyValues("spring.kafka.producer.properties.transactional.id=" + this.topic).run((context) -> {
 			KafkaDestination<String> destination = context.getBean(KafkaFlowBuilders.class)
@@ -95,6 +104,17 @@ class InheritedSettingsTests {
 			app.withPropertyValues("sluice.sources.b.group-id=other")
 				.run((context) -> assertThat(context).hasNotFailed());
 		}
+	}
+
+	@Test
+	void aPatternMayNotMatchTheTopicOfAnotherSourceInAnInheritedGroup() {
+		ApplicationContextRunner app = Apps.app()
+			.withPropertyValues("spring.kafka.consumer.group-id=shop", "sluice.sources.a.topic-pattern=orders-.*");
+		Apps.assertRefused(app.withPropertyValues("sluice.sources.b.topic=orders-eu"),
+				"read one topic in the inherited group 'shop'");
+		// A pattern leaves out dead-letter topics.
+		app.withPropertyValues("sluice.sources.b.topic=old-orders-eu,orders-eu-dlt")
+			.run((context) -> assertThat(context).hasNotFailed());
 	}
 
 	@Test

@@ -62,9 +62,7 @@ final class MatchingTopics {
 		if (this.settings.repair() instanceof Repair.Replay replay) {
 			return DeadLetterTopics.isDefaultFor(replay.letters().topics(), topic);
 		}
-		Subscription source = this.settings.topics();
-		return source.includes(topic) && !topic.startsWith("__") && !topic.equals(PositionsTopic.NAME)
-				&& !this.ownTopics.contains(topic) && !DeadLetterTopics.isExcluded(source, topic);
+		return this.settings.topics().reads(topic) && !this.ownTopics.contains(topic);
 	}
 
 	/** Lists the topics. A stream waits until there is one. */

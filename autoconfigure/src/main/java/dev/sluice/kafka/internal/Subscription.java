@@ -31,6 +31,15 @@ public record Subscription(List<String> names, @Nullable Pattern pattern) {
 		return (this.pattern != null) ? this.pattern.matcher(topic).matches() : this.names.contains(topic);
 	}
 
+	/**
+	 * Says whether a source reads a topic. A pattern leaves out internal topics and dead
+	 * letters.
+	 */
+	public boolean reads(String topic) {
+		return includes(topic) && (this.pattern == null || !(topic.startsWith("__") || topic.equals(PositionsTopic.NAME)
+				|| DeadLetterTopics.isExcluded(this, topic)));
+	}
+
 	/** Gives the name of a source that has none of its own. */
 	public String toName() {
 		return (this.pattern != null) ? this.pattern.pattern() : String.join("+", this.names);

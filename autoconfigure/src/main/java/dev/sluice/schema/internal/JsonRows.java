@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import org.apache.kafka.common.errors.SerializationException;
 import org.jspecify.annotations.Nullable;
 
+import dev.sluice.internal.Jackson3Nodes;
 import dev.sluice.serde.JsonCodec;
 import dev.sluice.serde.JsonException;
 import dev.sluice.serde.JsonFormat;
@@ -39,8 +40,7 @@ public final class JsonRows<T> {
 	 * @return whether it is a map, or a tree of either Jackson
 	 */
 	public static boolean isTree(Class<?> type) {
-		return JsonNode.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type)
-				|| type.getName().startsWith("tools.jackson.databind.");
+		return JsonNode.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type) || Jackson3Nodes.isNode(type);
 	}
 
 	public JsonNode toTree(Object row) {
