@@ -119,7 +119,8 @@ final class PoisonRecordSearch {
 	 * Retries the suspects until the outage timeout, and says whether any still fails.
 	 */
 	private boolean keepFailing() {
-		while (this.failure.kind() == Kind.OUTAGE && !this.suspects.isEmpty() && this.retry.awaitNextTry()) {
+		while (this.failure.kind() == Kind.OUTAGE && !this.suspects.isEmpty()
+				&& this.retry.awaitNextTry("rows in the database", this.failure.asSessionFailure("write rows"))) {
 			this.suspects.keySet().removeIf((record) -> !needsEvidence(tryAlone(List.of(record))));
 		}
 		return !this.suspects.isEmpty();

@@ -1,6 +1,7 @@
 package dev.sluice.flow;
 
 import java.net.ConnectException;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -12,6 +13,10 @@ import ch.qos.logback.core.read.ListAppender;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
 import org.slf4j.LoggerFactory;
+import org.springframework.dao.CannotAcquireLockException;
+
+import dev.sluice.jdbc.JdbcDestination;
+import dev.sluice.testing.TestDatabase;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -45,6 +50,21 @@ class OutageWarningTests {
 			}
 		}));
 		assertThat(warningsOf(network)).singleElement().asString().contains("the sink", "The warehouse is down");
+	}
+
+	@Test
+	void aRowThatADatabaseDestinationRetriesIsWarnedOfOnceAndWithoutData() {
+		Network network = MemorySource.of(List.of(7, 8))
+			.linkTo(JdbcDestination.<Integer>builder(TestDatabase.h2("mem:").dataSource()).writer((rows) -> {
+				if (rows.contains(7)) {
+					throw new CannotAcquireLockException("secret", new SQLException("secret", "40001"));
+				}
+			}).build())
+			.onError(ErrorPolicy.skip());
+		assertThat(warningsOf(network)).singleElement()
+			.asString()
+			.contains("retrying rows in the database", "40001")
+			.doesNotContain("secret");
 	}
 
 	private boolean isDown() {

@@ -41,6 +41,8 @@ final class SessionContext implements ReadContext, WriteContext {
 
 	private final FailureClassifier classifier;
 
+	private final OutageWarning outageWarning;
+
 	private final Map<Object, List<DestinationConnector<?>>> byResource = new LinkedHashMap<>();
 
 	private @Nullable Reader<?, ?> reader;
@@ -53,6 +55,7 @@ final class SessionContext implements ReadContext, WriteContext {
 		this.participants = participants;
 		this.threads = threads;
 		this.classifier = new FailureClassifier(run.plan);
+		this.outageWarning = new OutageWarning(run.plan.name());
 	}
 
 	/** Hands a series' connectors to another run, or to none that is at work. */
@@ -236,9 +239,10 @@ final class SessionContext implements ReadContext, WriteContext {
 	@Override
 	public OutageRetry outageRetry() {
 		RetryState retry = new RetryState(this.run.clock.nanoTime(), 0, false);
-		return () -> {
+		return (what, failure) -> {
 			Duration wait = retry.nextOutageWait(this.run.plan, this.run.clock);
 			if (wait != null) {
+				this.outageWarning.retrying(what, failure);
 				this.stop.delay(wait).join();
 				if (this.stop.isEnding()) {
 					throw new SessionClosingException();

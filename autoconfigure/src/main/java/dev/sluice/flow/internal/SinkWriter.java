@@ -23,8 +23,6 @@ final class SinkWriter<T> extends BatchingWriter<T, T> {
 
 	private final WriteContext context;
 
-	private final OutageWarning warning;
-
 	/**
 	 * Whether a call has failed for the whole outage timeout. Later ones then get one
 	 * try.
@@ -37,7 +35,6 @@ final class SinkWriter<T> extends BatchingWriter<T, T> {
 		super(context, destination.size(), destination.maxWait());
 		this.sink = destination.sink();
 		this.context = context;
-		this.warning = new OutageWarning(context.runName());
 	}
 
 	@Override
@@ -61,11 +58,10 @@ final class SinkWriter<T> extends BatchingWriter<T, T> {
 				return failure;
 			}
 			retry = (retry != null) ? retry : this.context.outageRetry();
-			if (!retry.awaitNextTry()) {
+			if (!retry.awaitNextTry("a batch in the sink", failure)) {
 				this.waitedOut = true;
 				return failure;
 			}
-			this.warning.retrying("a batch in the sink", failure);
 		}
 	}
 

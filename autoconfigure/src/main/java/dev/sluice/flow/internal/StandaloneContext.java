@@ -87,7 +87,7 @@ public class StandaloneContext implements WriteContext {
 
 	@Override
 	public OutageRetry outageRetry() {
-		return () -> false;
+		return (what, failure) -> false;
 	}
 
 	@Override

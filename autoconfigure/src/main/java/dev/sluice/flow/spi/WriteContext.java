@@ -90,11 +90,14 @@ public interface WriteContext extends RunContext {
 	interface OutageRetry {
 
 		/**
-		 * Waits before the next try, each time longer.
+		 * Waits before the next try, each time longer. The run logs a warning, at most
+		 * once a minute.
+		 * @param what what is tried again, such as "a batch in the sink"
+		 * @param failure why the last try failed
 		 * @return false, at once, if the network's outage timeout has passed
 		 * @throws SessionClosingException if the session is ending
 		 */
-		boolean awaitNextTry();
+		boolean awaitNextTry(String what, Throwable failure);
 
 	}
 
