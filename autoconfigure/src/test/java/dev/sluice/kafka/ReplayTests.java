@@ -1,5 +1,6 @@
 package dev.sluice.kafka;
 
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -16,6 +17,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.jdbc.UncategorizedSQLException;
 import org.springframework.kafka.support.KafkaHeaders;
 
 import dev.sluice.flow.BadRecordException;
@@ -109,6 +111,26 @@ class ReplayTests extends BrokerTests {
 		assertThatExceptionOfType(BadRecordException.class).isThrownBy(source.build().linkTo(refusing)::replay)
 			.withMessageContaining(
 					topic + "-dlt, partition 0, offset 0 (first read at topic " + topic + ", partition 0, offset 7)");
+	}
+
+	@Test
+	void soIsALetterWhoseRefusalCostsTheTransaction() {
+		String topic = topicOf(1, 10);
+		KafkaSource.Builder<Row> source = source(topic);
+		afterIncident(network(source, this.memory), 7, 8);
+		// Only the second row shows that this error is not about the statement.
+		JdbcDestination<Row> refusing = JdbcDestination.<Row>builder(TestDatabase.h2("mem:").dataSource())
+			.writer((rows) -> {
+				if (rows.contains(new Row(7))) {
+					throw new UncategorizedSQLException("insert", null, new SQLException("Not allowed", "42501"));
+				}
+			})
+			.build();
+		Network network = source.build().linkTo(refusing);
+		assertThatExceptionOfType(BadRecordException.class).isThrownBy(network::replay)
+			.withMessageContainingAll("42501",
+					topic + "-dlt, partition 0, offset 0 (first read at topic " + topic + ", partition 0, offset 7)");
+		assertThat(offsets(network.deadLetters())).containsExactly(7L, 8L);
 	}
 
 	@Test

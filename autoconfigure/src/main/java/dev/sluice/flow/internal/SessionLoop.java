@@ -133,7 +133,9 @@ final class SessionLoop {
 	}
 
 	private void prepareRedo(RetryTransactionException retry) {
-		if (!this.plan.toleratesBadRecords() && !retry.badRecords().isEmpty()) {
+		// A replay reads the refused letter again, since only the letter says which
+		// record it stands for.
+		if (!this.plan.toleratesBadRecords() && !retry.badRecords().isEmpty() && this.plan.mode() != Plan.Mode.REPLAY) {
 			Map.Entry<Origin, Throwable> first = Collections.min(retry.badRecords().entrySet(),
 					Comparator.comparingLong((bad) -> bad.getKey().offset()));
 			throw BadRecordHandler.underFailPolicy(first.getKey(), first.getValue());
