@@ -1,6 +1,8 @@
 package dev.sluice.kafka;
 
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 
 import org.junit.jupiter.api.Test;
@@ -31,6 +33,26 @@ class ThrottledRunTests extends BrokerTests {
 			.workers(workers)
 			.execute();
 		assertThat(this.kafka.values(out)).containsExactlyInAnyOrderElementsOf(Row.json(0, 160));
+	}
+
+	@ParameterizedTest
+	@ValueSource(ints = { 1, 4 })
+	void aRecordWhoseRowsOutlastTheTransactionTimeoutAndThePollIntervalIsExactlyOnce(int workers) {
+		String in = topicOf(1, 3);
+		String out = this.kafka.topic(1);
+		List<List<Row>> rows = List.of(Row.range(0, 1), Row.range(1, 161), Row.range(161, 162));
+		List<Integer> calls = new CopyOnWriteArrayList<>();
+		source(in, "max.poll.interval.ms", 6000).build().flatMap((row) -> {
+			calls.add(row.n());
+			return rows.get(row.n());
+		})
+			.throttle(20, Duration.ofSeconds(1))
+			.linkTo(destination(out, "transaction.timeout.ms", 6000).transactional(true).build())
+			.workers(workers)
+			.execute();
+		assertThat(this.kafka.values(out)).containsExactlyInAnyOrderElementsOf(Row.json(0, 162));
+		assertThat(calls).containsExactlyInAnyOrder(0, 1, 2);
+		assertThat(committed(in)).isEqualTo(3);
 	}
 
 	@Test
