@@ -15,6 +15,7 @@ import dev.sluice.flow.ConnectionLostException;
 import dev.sluice.flow.SluiceException;
 import dev.sluice.flow.spi.BlameHints;
 import dev.sluice.flow.spi.Failures;
+import dev.sluice.internal.Sentences;
 
 /**
  * Inspects what drivers, pools and Spring throw, and turns it into exceptions that hold
@@ -121,7 +122,7 @@ final class SqlErrors {
 	}
 
 	static SluiceException failure(String action, String reason, Throwable safeCause, boolean outage) {
-		String message = "Cannot " + action + ": " + reason.replaceFirst("\\.$", "") + ".";
+		String message = "Cannot " + action + ": " + Sentences.withoutFullStop(reason) + ".";
 		return outage
 				? new ConnectionLostException(
 						message + " The transaction was not committed, or its outcome is unknown. "

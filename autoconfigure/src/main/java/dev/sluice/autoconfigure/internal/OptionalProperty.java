@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 import dev.sluice.autoconfigure.SluiceConfigurationException;
 import dev.sluice.flow.SluiceException;
+import dev.sluice.internal.Sentences;
 
 /**
  * Passes a property to a builder only if it is set, so that the builder alone holds the
@@ -42,7 +43,7 @@ public final class OptionalProperty {
 		}
 		catch (IllegalArgumentException | SluiceException ex) {
 			throw new SluiceConfigurationException(
-					prefix + " is not valid: " + String.valueOf(ex.getMessage()).replaceFirst("\\.$", "") + ".",
+					prefix + " is not valid: " + Sentences.withoutFullStop(String.valueOf(ex.getMessage())) + ".",
 					"Correct its properties, which have the names of the builder's methods.", ex);
 		}
 	}

@@ -156,6 +156,14 @@ final class ClusterConnection {
 		}
 	}
 
+	/** Does what {@link #call} does for a call without a result. */
+	void run(String action, Runnable call) {
+		call(action, () -> {
+			call.run();
+			return true;
+		});
+	}
+
 	/**
 	 * Waits before a retry.
 	 * @param start the {@link System#nanoTime()} of the first attempt

@@ -107,7 +107,7 @@ public final class KafkaReader<T> implements ReusableReader<byte[], T> {
 			.anyMatch((resource) -> resource instanceof DestinationSettings<?> output && output.transactional())) {
 			this.group.useBackup(new OffsetBackup(this.group));
 		}
-		this.cluster.call(this.action, this.detached ? this.starter::assignAll : this.starter::join);
+		this.cluster.run(this.action, this.detached ? this.starter::assignAll : this.starter::join);
 		this.cluster.joined();
 	}
 
@@ -229,7 +229,7 @@ public final class KafkaReader<T> implements ReusableReader<byte[], T> {
 		}
 		String former = this.formerMemberId;
 		this.formerMemberId = null;
-		this.cluster.call(this.action, (former != null) ? this.starter::rejoin : this.starter::moveEnds);
+		this.cluster.run(this.action, (former != null) ? this.starter::rejoin : this.starter::moveEnds);
 		return former == null || former.equals(this.group.metadata().memberId());
 	}
 

@@ -162,7 +162,7 @@ final class RecordFetcher {
 	}
 
 	/**
-	 * Returns new partitions their cursors, and the engine their first offsets to commit.
+	 * Gives new partitions their cursors, and the engine their first offsets to commit.
 	 */
 	private List<Batch<byte[]>> positionNewPartitions() {
 		Set<TopicPartition> unpositioned = this.assignment.unpositioned();

@@ -44,7 +44,7 @@ final class RunStarter {
 	 * Joins the group, and fixes a bounded run's end offsets before it waits for an
 	 * assignment.
 	 */
-	RunStarter join() {
+	void join() {
 		Repair repair = this.settings.repair();
 		String alone = (repair != null) ? repair.needsGroupAloneTo() : null;
 		if (alone != null) {
@@ -73,7 +73,6 @@ final class RunStarter {
 			}
 			this.poller.awaitGroup();
 		}
-		return this;
 	}
 
 	void unsubscribe() {
@@ -81,14 +80,14 @@ final class RunStarter {
 	}
 
 	/** Begins the next run of a series that has left its group. */
-	RunStarter rejoin() {
+	void rejoin() {
 		this.poller.expectAssignment();
 		this.run.ends = null;
-		return join();
+		join();
 	}
 
 	/** Begins the next run of a series that has stayed in its group. */
-	RunStarter moveEnds() {
+	void moveEnds() {
 		// Runs that are empty or served from leftovers do not poll, and so hear of no
 		// rebalance.
 		this.poller.idleIfDue();
@@ -98,15 +97,13 @@ final class RunStarter {
 			.values()
 			.forEach((cursor) -> cursor.end = fixed.getOrDefault(cursor.topicPartition, 0L));
 		this.assignment.review();
-		return this;
 	}
 
 	/** Takes all partitions without a group, in place of {@link #join()}. */
-	RunStarter assignAll() {
+	void assignAll() {
 		this.consumer.assign(this.group.partitions());
 		this.assignment.onPartitionsAssigned(this.group.partitions());
 		fixEnds();
-		return this;
 	}
 
 	private void fixEnds() {
