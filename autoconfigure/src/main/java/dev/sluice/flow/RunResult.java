@@ -16,7 +16,8 @@ import java.time.Duration;
  * because their key has a later record
  * @param remaining the offsets that the group has still to read; transaction markers and
  * compacted records among them count too. Zero for a source without a group.
- * @param delivery what a crash of this run could have caused
+ * @param delivery what a crash of this run could have caused. Until the source and the
+ * destinations are open, that is not known, and it is at least once.
  * @param duration how long it took
  */
 public record RunResult(long read, long written, long skipped, long filtered, long deadLettered, long missed,

@@ -58,8 +58,8 @@ final class PeerSuite {
 	}
 
 	static List<Workload> workloads() {
-		return List.of(typed(), payments(), cold(), reshape(), small(), series(), slow(), async(false), async(true), exactlyOnce(),
-				database(), TableSyncWorkload.create(), FileSuite.csvImport(), FileSuite.csvExport(),
+		return List.of(typed(), payments(), cold(), reshape(), small(), series(), slow(), async(false), async(true),
+				exactlyOnce(), database(), TableSyncWorkload.create(), FileSuite.csvImport(), FileSuite.csvExport(),
 				DatabaseSources.tableToTopic(), DatabaseSources.outboxBacklog(), DatabaseSources.outboxDelay());
 	}
 
@@ -166,7 +166,10 @@ final class PeerSuite {
 
 	private static Workload async(boolean failing) {
 		Work work = Work.toCalls(Input.of(300_000, Orders::order), String::valueOf);
-		return new Workload(failing ? "async-retries" : "async", "Slow step: 5 ms a record, many at once, order kept per key" + (failing ? ", 1% of the calls repeated" : ""), 0, 3,
+		return new Workload(failing ? "async-retries" : "async",
+				"Slow step: 5 ms a record, many at once, order kept per key"
+						+ (failing ? ", 1% of the calls repeated" : ""),
+				0, 3,
 				List.of(sluice("sluice", "Sluice, mapAsync", work, Networks.asyncStep(failing)),
 						tuned("parallel-threads", "parallel-consumer, tuned, 512 threads", work,
 								new ParallelConsumer(TUNED, 512, failing).blocking())
