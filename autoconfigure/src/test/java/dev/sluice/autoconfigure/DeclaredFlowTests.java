@@ -244,9 +244,16 @@ class DeclaredFlowTests {
 
 	@Test
 	void workersAreVirtualThreadsWhereTheApplicationAsksAndTheJvmHasThem() {
-		this.app.withPropertyValues("spring.threads.virtual.enabled=true")
-			.run((context) -> assertThat(context.getBean(Job.class).source().threadFactory() != null)
-				.isEqualTo(Runtime.version().feature() >= 21));
+		this.app.withPropertyValues("spring.threads.virtual.enabled=true").run((context) -> {
+			MemoryDestination<Boolean> virtual = new MemoryDestination<>();
+			context.getBean(Job.class)
+				.source()
+				.map((sale) -> Thread.currentThread().toString().startsWith("VirtualThread"))
+				.linkTo(virtual)
+				.workers(2)
+				.execute();
+			assertThat(virtual.rows()).containsOnly(Runtime.version().feature() >= 21);
+		});
 	}
 
 	@Test
