@@ -22,14 +22,11 @@ final class Retries {
 
 	private final StopSignal stop;
 
-	private final OutageWarning warning;
-
 	Retries(RunScope run, Evidence evidence, StopSignal stop) {
 		this.run = run;
 		this.evidence = evidence;
 		this.classifier = new FailureClassifier(run.plan);
 		this.stop = stop;
-		this.warning = new OutageWarning(run.plan.name());
 	}
 
 	/** Gives the wait before the record's next try, or reports its failure. */
@@ -49,7 +46,7 @@ final class Retries {
 		FailureStreak streak = this.evidence.stepSite(attempt.site);
 		Duration wait = nextWait(retry, attempt, cause, suspicion);
 		if (wait != null && suspicion.isWaitedOut()) {
-			this.warning.retrying("the record at " + record.origin + " in " + streak.site, cause);
+			this.run.outageWarning.retrying("the record at " + record.origin + " in " + streak.site, cause);
 		}
 		if (wait == null && suspicion.needsProof() && !retry.overtaken
 				&& streak.lastPassed.get() > retry.previousAttempt) {

@@ -29,6 +29,8 @@ final class RunScope {
 
 	final RunProgress progress;
 
+	final OutageWarning outageWarning;
+
 	/** In a series, holds the reader and the writers between its runs. */
 	final @Nullable ConnectorKeeper keeper;
 
@@ -58,6 +60,7 @@ final class RunScope {
 		this.source = Connectors.of(plan.source());
 		this.history = SourceHistory.of(plan.source());
 		this.progress = new RunProgress(plan);
+		this.outageWarning = new OutageWarning(plan.name());
 	}
 
 	@SuppressWarnings("unchecked") // Whoever owns a key knows the type of its value.

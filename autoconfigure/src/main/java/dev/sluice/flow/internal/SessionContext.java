@@ -41,8 +41,6 @@ final class SessionContext implements ReadContext, WriteContext {
 
 	private final FailureClassifier classifier;
 
-	private final OutageWarning outageWarning;
-
 	private final Map<Object, List<DestinationConnector<?>>> byResource = new LinkedHashMap<>();
 
 	private @Nullable Reader<?, ?> reader;
@@ -55,7 +53,6 @@ final class SessionContext implements ReadContext, WriteContext {
 		this.participants = participants;
 		this.threads = threads;
 		this.classifier = new FailureClassifier(run.plan);
-		this.outageWarning = new OutageWarning(run.plan.name());
 	}
 
 	/** Hands a series' connectors to another run, or to none that is at work. */
@@ -242,7 +239,7 @@ final class SessionContext implements ReadContext, WriteContext {
 		return (what, failure) -> {
 			Duration wait = retry.nextOutageWait(this.run.plan, this.run.clock);
 			if (wait != null) {
-				this.outageWarning.retrying(what, failure);
+				this.run.outageWarning.retrying(what, failure);
 				this.stop.delay(wait).join();
 				if (this.stop.isEnding()) {
 					throw new SessionClosingException();
