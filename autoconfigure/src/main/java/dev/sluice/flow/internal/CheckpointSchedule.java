@@ -14,8 +14,6 @@ import dev.sluice.flow.spi.Transaction;
  */
 final class CheckpointSchedule {
 
-	private static final long FIRST_STREAM_BATCH = 100;
-
 	private static final Duration CAUGHT_UP_INTERVAL = Duration.ofMillis(100);
 
 	private final RunScope run;
@@ -33,7 +31,10 @@ final class CheckpointSchedule {
 	/** How long a stream's transaction stays open, if the destinations decide that. */
 	private final @Nullable Duration maxAge;
 
-	private long batch;
+	/**
+	 * Is {@code null} unless the interval decides the size of a stream's transactions.
+	 */
+	private final @Nullable TransactionSize adaptive;
 
 	private long firstRecord;
 
@@ -50,14 +51,18 @@ final class CheckpointSchedule {
 		this.transactions = transactions;
 		List<Duration> ages = transactions.stream().map(Transaction::maxAge).filter(Objects::nonNull).toList();
 		this.maxAge = (this.transactional && ages.size() == transactions.size()) ? Collections.min(ages) : null;
-		this.batch = (this.stream && this.transactional && this.maxAge == null)
-				? Math.min(this.largestBatch, Math.max(FIRST_STREAM_BATCH, run.redo.size)) : this.largestBatch;
+		this.adaptive = (this.stream && this.transactional && this.maxAge == null)
+				? new TransactionSize(run.plan.commitInterval(), run.redo.size) : null;
 		this.begun = run.clock.nanoTime();
 	}
 
 	/** Gives how many more records may go to the lanes before the next commit. */
 	long room() {
-		return this.closing ? 0 : Math.max(0, this.batch - size());
+		return this.closing ? 0 : Math.max(0, batch() - size());
+	}
+
+	private long batch() {
+		return (this.adaptive != null) ? Math.min(this.largestBatch, this.adaptive.limit()) : this.largestBatch;
 	}
 
 	/** Gives the number of records in the open transaction. */
@@ -85,16 +90,10 @@ final class CheckpointSchedule {
 		return this.closing;
 	}
 
-	/**
-	 * Keeps slow steps from filling a stream's transaction with more than they can
-	 * finish.
-	 */
+	/** Sizes the next transaction by this one, whose records are all finished. */
 	void adaptSize() {
-		long interval = this.run.plan.commitInterval().toNanos();
-		long age = this.run.clock.since(this.begun).toNanos();
-		if (this.stream && this.maxAge == null && (size() >= this.batch || age > interval)) {
-			double factor = Math.min(8, (double) interval / Math.max(age, 1));
-			this.batch = Math.min(this.largestBatch, Math.max(FIRST_STREAM_BATCH, (long) (size() * factor)));
+		if (this.adaptive != null) {
+			this.adaptive.adapt(size(), this.run.clock.since(this.begun), size() >= batch());
 		}
 	}
 
