@@ -12,7 +12,7 @@ import java.util.Map;
 
 import javax.sql.DataSource;
 
-import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import com.zaxxer.hikari.HikariDataSource;
 
 import dev.sluice.file.FileDestination;
 import dev.sluice.file.FileFormat;
@@ -62,11 +62,20 @@ final class Networks {
 
 	Networks(String servers, String databaseUrl, Path folder) throws IOException {
 		this.config = Map.of("bootstrap.servers", servers);
-		this.dataSource = new DriverManagerDataSource(databaseUrl);
+		this.dataSource = pool(databaseUrl);
 		this.dependency = new Dependency(folder);
 		this.folder = folder;
 		this.keyLocks = FileChannel.open(folder.resolve("keys.lock"), StandardOpenOption.CREATE,
 				StandardOpenOption.WRITE);
+	}
+
+	/** A pool also hands out connections that were cut while they lay in it. */
+	private static DataSource pool(String url) {
+		HikariDataSource pool = new HikariDataSource();
+		pool.setJdbcUrl(url);
+		pool.setMinimumIdle(0);
+		pool.setMaximumPoolSize(25);
+		return pool;
 	}
 
 	static String keyOf(Row row) {
