@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -37,7 +38,7 @@ final class Application {
 		Networks networks = new Networks(args[0], args[1], Path.of(args[2]));
 		List<Thread> threads = Scenario.all()
 			.stream()
-			.map((scenario) -> new Thread(() -> run(scenario, networks.of(scenario))))
+			.map((scenario) -> new Thread(() -> run(scenario, build(networks, scenario))))
 			.toList();
 		threads.forEach(Thread::start);
 		System.in.readAllBytes();
@@ -46,6 +47,14 @@ final class Application {
 			thread.join();
 		}
 		System.exit(0);
+	}
+
+	/** The outbox checks its table as it is built, and a fault may strike just then. */
+	private static Network build(Networks networks, Scenario scenario) {
+		return Waits.eventually()
+			.pollInSameThread()
+			.ignoreExceptionsInstanceOf(OutageException.class)
+			.until(() -> networks.of(scenario), Objects::nonNull);
 	}
 
 	private static boolean goesOn() {
