@@ -118,7 +118,8 @@
 			<plugin>
 				<artifactId>maven-surefire-plugin</artifactId>
 				<configuration>
-					<argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g -Dh2.bindAddress=127.0.0.1</argLine>
+					<!-- The quick compiler alone gets a code cache of 48 MB, which the tests would fill. -->
+					<argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC -Xmx1g -Dh2.bindAddress=127.0.0.1</argLine>
 				</configuration>
 			</plugin>
 			<plugin>
