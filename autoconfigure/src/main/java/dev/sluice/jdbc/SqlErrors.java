@@ -124,9 +124,7 @@ final class SqlErrors {
 	static SluiceException failure(String action, String reason, Throwable safeCause, boolean outage) {
 		String message = "Cannot " + action + ": " + Sentences.withoutFullStop(reason) + ".";
 		return outage
-				? new ConnectionLostException(
-						message + " The transaction was not committed, or its outcome is unknown. "
-								+ "The next run goes on from the stored offsets.",
+				? new ConnectionLostException(message + " The next run goes on from the last commit that took effect.",
 						safeCause)
 				: new SluiceException(message, safeCause);
 	}
