@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -222,7 +223,17 @@ class BlameTests {
 			this.out.clear();
 			this.letters.clear();
 			ScriptedSource source = new ScriptedSource(this.clock, 5, 1, keys);
-			this.clock.execute(through(place, source, failing((n) -> n == 1, failure)).onError(this.deadLetter));
+			AtomicBoolean tried = new AtomicBoolean();
+			if (place == Place.WORKERS) {
+				// Records that pass before this one's try are no evidence against it.
+				AtomicInteger first = new AtomicInteger(2);
+				source.pollSize = () -> tried.get() ? 3 : first.getAndSet(0);
+			}
+			Function<Integer, Integer> step = failing((n) -> n == 1, failure).compose((n) -> {
+				tried.compareAndSet(false, n == 1);
+				return n;
+			});
+			this.clock.execute(through(place, source, step).onError(this.deadLetter));
 			assertThat((keys == 0) ? this.out.rows() : this.out.rows().stream().sorted().toList()).containsExactly(0, 2,
 					3, 4);
 			assertThat(letterOffsets()).containsExactly(1L);
