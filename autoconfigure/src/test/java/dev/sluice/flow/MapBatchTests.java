@@ -192,6 +192,63 @@ class MapBatchTests {
 	}
 
 	@Test
+	void badRecordsBeforeTheStepAreNoOutageIfTheLastRecordIsOneOfThem() {
+		Network network = numbers(200, 1).map((n) -> (n % 10 == 9) ? Integer.valueOf("x") : n)
+			.mapBatch(500, PATIENT, this::record)
+			.linkTo(this.out)
+			.workers(4)
+			.onError(ErrorPolicy.skip());
+		assertThat(this.clock.execute(network).skipped()).isEqualTo(20);
+		assertThat(this.out.rows()).hasSize(180).noneMatch((n) -> n % 10 == 9);
+	}
+
+	@ParameterizedTest
+	@CsvSource({ "1,50", "4,20", "4,50" })
+	void anOutageBeforeTheStepThatEndsWhileTheBatchFillsBlamesNoRecord(int workers, int length) {
+		AtomicInteger failures = new AtomicInteger();
+		Network network = numbers(450, 1)
+			.map((n) -> (n >= 50 && failures.incrementAndGet() <= length) ? Integer.valueOf("x") : n)
+			.mapBatch(500, PATIENT, this::record)
+			.linkTo(this.out)
+			.workers(workers)
+			.onError(ErrorPolicy.skip());
+		assertThat(this.clock.execute(network).skipped()).isZero();
+		assertThat(this.out.rows()).isEqualTo(range(0, 450));
+	}
+
+	@ParameterizedTest
+	@CsvSource({ "1", "4" })
+	void twentyFailuresInARowBeforeTheStepAreAnOutageEvenIfLaterRecordsPass(int workers) {
+		ScriptedSource source = numbers(450, 1);
+		Network network = source.map((n) -> (n >= 50 && n < 70) ? Integer.valueOf("x") : n)
+			.mapBatch(500, PATIENT, this::record)
+			.linkTo(this.out)
+			.workers(workers)
+			.onError(ErrorPolicy.skip());
+		assertThatExceptionOfType(OutageException.class).isThrownBy(() -> this.clock.execute(network))
+			.withMessageContainingAll("offset 50", "20 records in a row");
+		assertThat(source.committedRecords()).isEqualTo(50);
+	}
+
+	@ParameterizedTest
+	@CsvSource({ "true", "false" })
+	void badRecordsAmongCallsBeforeTheStepAreNoOutageWhicheverEndFirst(boolean failuresFirst) {
+		CompletableFuture<Integer> late = new CompletableFuture<>();
+		AtomicInteger begun = new AtomicInteger();
+		Function<Integer, Integer> answer = (n) -> (n % 10 == 3) ? Integer.valueOf("x") : n;
+		Network network = numbers(500, 500).mapAsync((n) -> {
+			begun.incrementAndGet();
+			return (((n % 10 == 3) == failuresFirst) ? CompletableFuture.completedFuture(0) : late)
+				.thenApply((ignored) -> answer.apply(n));
+		}).mapBatch(500, PATIENT, this::record).linkTo(this.out).onError(ErrorPolicy.skip());
+		Run run = this.clock.start(network, Plan.Mode.RUN);
+		eventually().until(() -> begun.get() >= 190);
+		late.complete(0);
+		assertThat(run.await().skipped()).isEqualTo(50);
+		assertThat(this.out.rows()).hasSize(450);
+	}
+
+	@Test
 	void aKeyWhoseRecordsAreAllBadIsNoOutage() {
 		RunResult result = numbers(2000, 10).mapBatch(500, PATIENT, failingOn((n) -> n % 10 == 5))
 			.linkTo(this.out)

@@ -35,6 +35,14 @@ final class Attempt {
 	/** The site whose code was called last, which is where a failure happened. */
 	int site;
 
+	/**
+	 * What other tries show about its failure, while that waits for the record's turn.
+	 */
+	FailuresAhead.@Nullable Failure failureAhead;
+
+	/** Whether its failure waits for the record's turn, and happened during an outage. */
+	boolean failedInOutage;
+
 	/** One bit for each site whose code has returned. */
 	long passedSites;
 

@@ -23,8 +23,11 @@ final class BatchWork {
 
 	private final RecordProcessor processor;
 
-	BatchWork(RecordProcessor processor) {
+	private final boolean byKey;
+
+	BatchWork(RecordProcessor processor, boolean byKey) {
 		this.processor = processor;
+		this.byKey = byKey;
 	}
 
 	/**
@@ -47,7 +50,8 @@ final class BatchWork {
 		CompletableFuture<?> awaited = this.processor.advanceToBatch(record, from);
 		Attempt attempt = attemptOf(batched);
 		if (attempt.failure != null) {
-			batched.outcome = this.processor.retries.isLastTry(attempt) ? Outcome.SKIPPING : Outcome.FAILED;
+			batched.outcome = this.processor.retries.failedAhead(attempt, this.byKey) ? Outcome.SKIPPING
+					: Outcome.FAILED;
 		}
 		else if (awaited == null) {
 			batched.firstRow = to.nextUncalled(attempt.firstHeld);

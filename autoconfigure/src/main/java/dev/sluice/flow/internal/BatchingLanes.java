@@ -43,7 +43,7 @@ final class BatchingLanes extends WorkerLanes {
 			boolean byKey) {
 		super(plan, processor, memory, onHungry);
 		this.phases = new BatchPhases(nodes);
-		this.work = new BatchWork(processor);
+		this.work = new BatchWork(processor, byKey);
 		this.byKey = byKey;
 		this.bounded = plan.bounded();
 		this.mostHeldRows = 2L * this.workers * nodes.stream().mapToLong((node) -> node.step.size()).sum();

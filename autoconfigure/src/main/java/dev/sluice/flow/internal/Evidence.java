@@ -89,7 +89,8 @@ final class Evidence {
 	}
 
 	FailureStreak addWriteSite(String site) {
-		FailureStreak streak = new FailureStreak(site, this.inherited.getOrDefault(site, 0));
+		FailureStreak streak = new FailureStreak(site, this.inherited.getOrDefault(site, 0),
+				this.plan.policy().maxBadInARow());
 		this.sites.add(streak);
 		return streak;
 	}
@@ -113,7 +114,9 @@ final class Evidence {
 	 */
 	void noteConcurrentPasses(Attempt attempt, long passedSites) {
 		for (long left = passedSites; left != 0; left &= left - 1) {
-			stepSite(Long.numberOfTrailingZeros(left)).lastPassed.accumulateAndGet(attempt.number, Math::max);
+			FailureStreak streak = stepSite(Long.numberOfTrailingZeros(left));
+			streak.lastPassed.accumulateAndGet(attempt.number, Math::max);
+			streak.ahead.passed(attempt.number);
 		}
 	}
 
@@ -237,7 +240,7 @@ final class Evidence {
 		this.watching = true;
 		boolean probedLongEnough = streak.needingProof() >= FEWEST_PROBES && this.clock
 			.hasPassed(Collections.max(List.of(this.plan.outageTimeout(), SHORTEST_PROBING)), streak.firstSuspectTime);
-		if (probedLongEnough || suspect.suspicion() == Suspicion.OUTAGE
+		if (probedLongEnough || streak.hasCertainOutage()
 				|| streak.suspects.size() >= this.plan.policy().maxBadInARow()) {
 			this.exhausted |= probedLongEnough;
 			streak.cancelsWrites = true;
@@ -298,6 +301,7 @@ final class Evidence {
 		for (FailureStreak streak : this.sites) {
 			streak.cancelsWrites = false;
 			streak.hasUnfinishedRetries = false;
+			streak.ahead.clear();
 		}
 		refresh();
 	}

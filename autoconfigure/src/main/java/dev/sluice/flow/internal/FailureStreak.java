@@ -43,8 +43,11 @@ final class FailureStreak {
 	/** The number of the latest try that has passed here. */
 	final AtomicLong lastPassed = new AtomicLong(-1);
 
-	FailureStreak(String site, int unproven) {
+	final FailuresAhead ahead;
+
+	FailureStreak(String site, int unproven, int maxBadInARow) {
 		this.site = site;
+		this.ahead = new FailuresAhead(maxBadInARow);
 		this.unproven = unproven;
 	}
 
@@ -73,7 +76,7 @@ final class FailureStreak {
 	}
 
 	boolean hasCertainOutage() {
-		return this.certainOutages > 0;
+		return this.certainOutages > 0 || this.ahead.showAnOutage();
 	}
 
 	/**

@@ -27,7 +27,7 @@ record Outage(FailureStreak site, List<Suspect> suspects, int length, boolean la
 				site.suspects.stream()
 					.sorted(Comparator.comparingLong((suspect) -> suspect.record().sequence))
 					.toList(),
-				site.length(), lacksRecords);
+				Math.max(site.length(), site.ahead.longestRow()), lacksRecords);
 	}
 
 	private Suspect first() {

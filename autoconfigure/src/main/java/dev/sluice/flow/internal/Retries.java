@@ -48,7 +48,7 @@ final class Retries {
 		if (wait != null && suspicion.isWaitedOut()) {
 			this.run.outageWarning.retrying("the record at " + record.origin + " in " + streak.site, cause);
 		}
-		if (wait == null && suspicion.needsProof() && !retry.overtaken
+		if (wait == null && (suspicion.needsProof() || attempt.failedInOutage) && !retry.overtaken
 				&& streak.lastPassed.get() > retry.previousAttempt) {
 			// A later record has passed meanwhile, so the outage may have just ended.
 			retry = new RetryState(this.run.clock.nanoTime(), retry.firstAttempt, true);
@@ -59,21 +59,35 @@ final class Retries {
 		record.retry = (wait != null) ? retry : null;
 		if (wait == null) {
 			Suspicion remaining = (retry.overtaken && suspicion.needsProof()) ? Suspicion.UNKNOWN : suspicion;
+			if (attempt.failureAhead != null && attempt.failureAhead.isBad()) {
+				remaining = Suspicion.BAD_RECORD;
+			}
 			this.evidence.failed(attempt,
 					new Suspect(record, null, cause, remaining, retry.since, retry.firstAttempt, attempt.number));
 		}
 		return wait;
 	}
 
-	/** Says whether a failed try is the record's last, and the run goes on without it. */
-	boolean isLastTry(Attempt attempt) {
+	/**
+	 * Notes a failure ahead of a batch step, which is reported in its record's turn.
+	 * @param overlapping whether the successes around it are reported at once
+	 * @return whether that was the record's last try, and the run goes on without it
+	 */
+	boolean failedAhead(Attempt attempt, boolean overlapping) {
 		if (attempt.failure instanceof Throttles.WaitEndedException || !this.run.plan.toleratesBadRecords()) {
 			return false;
 		}
 		Throwable cause = causeOf(attempt);
 		Suspicion suspicion = classify(attempt.site, cause);
-		return (suspicion == Suspicion.BAD_RECORD || suspicion == Suspicion.UNKNOWN)
+		boolean needsEvidence = overlapping && suspicion == Suspicion.UNKNOWN;
+		FailureStreak streak = this.evidence.stepSite(attempt.site);
+		attempt.failedInOutage = needsEvidence && streak.inOutage;
+		boolean last = (suspicion == Suspicion.BAD_RECORD || suspicion == Suspicion.UNKNOWN) && !attempt.failedInOutage
 				&& (this.run.plan.policy().retries() == 0 || !isRetriable(attempt, cause, suspicion));
+		if (last && needsEvidence) {
+			attempt.failureAhead = streak.ahead.failed(attempt.number, streak.lastPassed.get() > attempt.number);
+		}
+		return last;
 	}
 
 	private static Throwable causeOf(Attempt attempt) {

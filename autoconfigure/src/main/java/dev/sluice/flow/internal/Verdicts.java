@@ -79,6 +79,7 @@ final class Verdicts {
 			if (!site.suspects.isEmpty() && where.test(site)) {
 				site.unproven = unproven ? site.length() : 0;
 				site.removeBefore(Long.MAX_VALUE).forEach(this.evidence::convict);
+				site.ahead.clear();
 				any = true;
 			}
 		}
