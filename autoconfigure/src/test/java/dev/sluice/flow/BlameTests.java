@@ -311,6 +311,41 @@ class BlameTests {
 		assertThat(withoutEarlierCopies(this.out.rows())).containsExactly(0, 1, 2, 3, 4);
 	}
 
+	@ParameterizedTest
+	@EnumSource(names = { "MAP", "WORKERS", "ASYNC" })
+	void theCallThatAnOutageCutsOffIsNotBadWhateverItThrows(Place place) {
+		AtomicBoolean down = new AtomicBoolean();
+		Function<Integer, Integer> call = (n) -> {
+			if (n == 3 && !down.getAndSet(true)) {
+				return sneak(new Unheard());
+			}
+			return (down.get() && this.clock.elapsed().toSeconds() < 10) ? sneak(new ConnectException()) : n;
+		};
+		this.clock.execute(through(place, new ScriptedSource(this.clock, 6, 1, 1), call).onError(this.deadLetter));
+		assertThat(this.out.rows()).containsExactly(0, 1, 2, 3, 4, 5);
+	}
+
+	@Test
+	void aSuccessIsNoEvidenceAgainstACallThatBeganAfterIt() {
+		List<CompletableFuture<Integer>> first = List.of(new CompletableFuture<>(), new CompletableFuture<>());
+		Throwable forbidden = new HttpClientErrorException(HttpStatus.FORBIDDEN);
+		AtomicInteger calls = new AtomicInteger();
+		this.clock.execute(new ScriptedSource(this.clock, 3, 1, 3).mapAsync((n) -> {
+			if (calls.incrementAndGet() <= first.size()) {
+				return first.get(n);
+			}
+			first.get(0).completeExceptionally(forbidden);
+			first.get(1).complete(1);
+			if (n == 0) {
+				return CompletableFuture.failedFuture(forbidden);
+			}
+			return (n == 2 && this.clock.elapsed().toSeconds() < 10)
+					? CompletableFuture.failedFuture(new ConnectException()) : CompletableFuture.completedFuture(n);
+		}).linkTo(this.out).onError(this.deadLetter));
+		assertThat(this.out.rows()).containsExactlyInAnyOrder(1, 2);
+		assertThat(letterOffsets()).containsExactly(0L);
+	}
+
 	@Test
 	void aTombstoneNeverOvertakesTheRowThatWaitsForItsVerdict() {
 		AtomicBoolean down = new AtomicBoolean(true);

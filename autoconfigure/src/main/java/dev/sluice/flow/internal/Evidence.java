@@ -125,6 +125,15 @@ final class Evidence {
 		return this.suspended || stepSite(site).looksLikeAnOutage();
 	}
 
+	/**
+	 * Notes that a record has failed twice as in an outage, with no success in between.
+	 * The next success then marks the end of that outage, and convicts no suspect.
+	 */
+	synchronized void waitingOut(FailureStreak streak) {
+		streak.waitedOut = true;
+		this.watching = true;
+	}
+
 	/** Takes over a try that has succeeded. */
 	void passed(Attempt attempt) {
 		boolean held;
@@ -220,16 +229,18 @@ final class Evidence {
 		streak.unproven = 0;
 		if (streak.suspects.isEmpty()) {
 			streak.inOutage = false;
+			streak.waitedOut = false;
 		}
 		else if (streak.hasCertainOutage()) {
 			return;
 		}
-		else if (!streak.looksLikeAnOutage()) {
+		else if (!streak.looksLikeAnOutage() && !streak.waitedOut) {
 			streak.removeBefore(attempt).forEach(this::convict);
 		}
 		else if (streak.suspects.stream().allMatch((suspect) -> suspect.lastAttempt() < attempt)) {
 			// The outage may have ended just now, so the suspects get another try.
 			this.recovered = true;
+			streak.recoveredAt = Math.max(streak.recoveredAt, attempt);
 			streak.cancelsWrites = true;
 			suspend();
 		}
@@ -301,6 +312,8 @@ final class Evidence {
 		for (FailureStreak streak : this.sites) {
 			streak.cancelsWrites = false;
 			streak.hasUnfinishedRetries = false;
+			streak.waitedOut = false;
+			streak.recoveredAt = 0;
 			streak.ahead.clear();
 		}
 		refresh();

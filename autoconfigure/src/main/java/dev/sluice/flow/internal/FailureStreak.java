@@ -34,6 +34,12 @@ final class FailureStreak {
 	/** Whether an outage was declared here, and nothing has passed since. */
 	volatile boolean inOutage;
 
+	/** Whether a record is waiting out an outage here, and nothing has passed since. */
+	boolean waitedOut;
+
+	/** The number of the try whose success earns the suspects before it another try. */
+	long recoveredAt;
+
 	/** Whether the destination must hand back the rows that it has not yet written. */
 	volatile boolean cancelsWrites;
 
@@ -63,7 +69,7 @@ final class FailureStreak {
 	}
 
 	boolean isActive() {
-		return this.inOutage || length() > 0;
+		return this.inOutage || this.waitedOut || length() > 0;
 	}
 
 	private void count(Suspect suspect, int change) {

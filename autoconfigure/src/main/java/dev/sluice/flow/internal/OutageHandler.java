@@ -237,10 +237,11 @@ final class OutageHandler {
 
 	/** Tries the suspects again after another record has passed. Rows go first, alone. */
 	private Runnable confirm() {
-		List<FailureStreak> passed = this.evidence.sites.stream()
-			.filter((site) -> site.cancelsWrites && site.suspects.size() < this.plan.policy().maxBadInARow())
+		// A try that began after that success may be the first of a new outage.
+		List<Suspect> overtaken = this.evidence.sites.stream()
+			.filter((site) -> site.suspects.size() < this.plan.policy().maxBadInARow())
+			.flatMap((site) -> site.suspects.stream().filter((suspect) -> suspect.lastAttempt() < site.recoveredAt))
 			.toList();
-		List<Suspect> overtaken = passed.stream().flatMap((site) -> site.suspects.stream()).toList();
 		this.suspects = this.evidence.setAllAside().stream().filter((suspect) -> suspect.write() != null).toList();
 		for (Suspect suspect : overtaken) {
 			if (suspect.write() != null) {

@@ -47,6 +47,9 @@ final class Retries {
 		Duration wait = nextWait(retry, attempt, cause, suspicion);
 		if (wait != null && suspicion.isWaitedOut()) {
 			this.run.outageWarning.retrying("the record at " + record.origin + " in " + streak.site, cause);
+			if (record.retry != null && !retry.overtaken && streak.lastPassed.get() < retry.previousAttempt) {
+				this.evidence.waitingOut(streak);
+			}
 		}
 		if (wait == null && (suspicion.needsProof() || attempt.failedInOutage) && !retry.overtaken
 				&& streak.lastPassed.get() > retry.previousAttempt) {
