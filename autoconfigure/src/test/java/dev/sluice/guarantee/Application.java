@@ -24,8 +24,13 @@ import dev.sluice.testing.Waits;
  */
 final class Application {
 
-	/** How long a run that was replaced leaves its source to the other instance. */
+	/**
+	 * How long a run that was replaced leaves its source to the other instance, the first
+	 * time. The turns grow, because on a slow machine a short one goes by in starting.
+	 */
 	private static final int TAKE_OVER_MILLIS = 8000;
+
+	private static final int LONGEST_TAKE_OVER_MILLIS = 32_000;
 
 	private static final Duration HANG = Duration.ofMinutes(2);
 
@@ -70,6 +75,7 @@ final class Application {
 				}
 			}
 		});
+		int turn = TAKE_OVER_MILLIS;
 		try (RunSeries series = network.open()) {
 			while (goesOn()) {
 				try {
@@ -86,7 +92,14 @@ final class Application {
 					return;
 				}
 				catch (RuntimeException ex) {
-					report(scenario, ex);
+					if (ex instanceof OutageException && scenario.mode() != Scenario.Mode.STREAM) {
+						System.out.println(scenario.name() + " runs again after " + Failures.causes(ex));
+					}
+					else {
+						report(scenario, ex);
+						standBy(turn);
+						turn = Math.min(2 * turn, LONGEST_TAKE_OVER_MILLIS);
+					}
 				}
 			}
 		}
@@ -105,16 +118,15 @@ final class Application {
 	}
 
 	private static void report(Scenario scenario, RuntimeException failure) {
-		if (failure instanceof OutageException && scenario.mode() != Scenario.Mode.STREAM) {
-			System.out.println(scenario.name() + " runs again after " + Failures.causes(failure));
-			return;
-		}
 		// Both instances run each table and file source, so each keeps fencing the other.
 		boolean replaced = (scenario.input() == Scenario.Input.TABLE || scenario.input() == Scenario.Input.FILES)
 				&& String.valueOf(failure.getMessage()).contains("taken over");
 		System.out
 			.println((replaced ? "REPLACED " : Guarantees.GAVE_UP) + scenario.name() + " " + Failures.causes(failure));
-		for (int waited = 0; waited < TAKE_OVER_MILLIS && goesOn(); waited += 200) {
+	}
+
+	private static void standBy(int millis) {
+		for (int waited = 0; waited < millis && goesOn(); waited += 200) {
 			Waits.work(200);
 		}
 	}

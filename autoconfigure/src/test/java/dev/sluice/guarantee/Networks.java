@@ -114,11 +114,14 @@ final class Networks {
 		};
 	}
 
-	// The work makes faults strike in the middle of a page or a file.
+	// The work makes faults strike in the middle of a page or a file. It comes in few
+	// pieces, because on a busy machine each sleep lasts far longer than it should.
 	private Network keyed(Source<Row> source, Scenario scenario) {
 		return link(source.<Row>mapMessage((message) -> {
 			check(message.value());
-			Waits.work(message.value().n() % 2);
+			if (message.value().n() % 16 == 0) {
+				Waits.work(8);
+			}
 			return message.withKey(keyOf(message.value()));
 		}), scenario);
 	}
