@@ -54,10 +54,10 @@ class MetricsTests {
 						.onError(ErrorPolicy.deadLetter(new MemoryDestination<>())));
 			network.execute();
 			network.execute();
+			assertThat(Stream.of("read", "written", "filtered", "dead.lettered", "skipped").map(this::count))
+				.containsExactly(6.0, 3.0, 1.0, 1.0, 1.0);
+			assertThat(gauge("sluice.lag")).isEqualTo(1);
 		});
-		assertThat(Stream.of("read", "written", "filtered", "dead.lettered", "skipped").map(this::count))
-			.containsExactly(6.0, 3.0, 1.0, 1.0, 1.0);
-		assertThat(gauge("sluice.lag")).isEqualTo(1);
 		assertThat(
 				this.meters.get("sluice.run.duration").tags("name", "billing", "outcome", "completed").timer().count())
 			.isEqualTo(2);
@@ -100,9 +100,9 @@ class MetricsTests {
 			assertThat(count("read")).isEqualTo(3);
 			gate.countDown();
 			network.execute();
+			assertThat(count("read")).isEqualTo(5);
+			assertThat(gauge("sluice.records.in.flight")).isZero();
 		});
-		assertThat(count("read")).isEqualTo(5);
-		assertThat(gauge("sluice.records.in.flight")).isZero();
 	}
 
 	@Test
@@ -157,6 +157,7 @@ class MetricsTests {
 			.allSatisfy((written) -> assertThat(written.headers()).containsExactlyElementsOf(record.headers()));
 	}
 
+	// Meters hold their runs weakly, so they are read while the context is open.
 	private double count(String what) {
 		return this.meters.get("sluice.records." + what).tag("name", "billing").functionCounter().count();
 	}
