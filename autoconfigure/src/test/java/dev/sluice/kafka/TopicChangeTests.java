@@ -104,10 +104,15 @@ class TopicChangeTests extends BrokerTests {
 		assertThat(network.execute().read()).isEqualTo(10);
 	}
 
-	@Test
-	void anInputThatIsDeletedDuringARunIsNamed() {
+	@ParameterizedTest
+	@ValueSource(booleans = { false, true })
+	void anInputThatIsDeletedDuringARunIsNamed(boolean transactional) {
 		String in = topicOf(1, 20);
-		Run run = source(in).timeout(Duration.ofSeconds(3)).build().map(this::holdingBack).linkTo(this.memory).submit();
+		Run run = source(in).timeout(Duration.ofSeconds(3))
+			.build()
+			.map(this::holdingBack)
+			.linkTo(destination(this.kafka.topic(1), "max.block.ms", 4000).transactional(transactional).build())
+			.submit();
 		Waits.blockOn(this.reached);
 		this.kafka.deleteTopic(in);
 		eventually().until(() -> !TestCluster.get(this.kafka.admin().listTopics().names()).contains(in));

@@ -15,6 +15,7 @@ import java.util.function.Supplier;
 
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.KafkaException;
@@ -172,6 +173,16 @@ final class ClusterConnection {
 	boolean awaitRetry(long start) {
 		LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
 		return System.nanoTime() - start < this.timeout.toNanos();
+	}
+
+	/** Says whether a broker answers within a second. */
+	boolean answersSoon() {
+		return ask("describe the cluster",
+				(admin) -> admin.describeCluster(new DescribeClusterOptions().timeoutMs(1000))
+					.clusterId()
+					.toCompletionStage()
+					.handle((id, failure) -> failure == null)
+					.toCompletableFuture());
 	}
 
 	/** Makes an admin call, and waits for its result. */

@@ -200,6 +200,7 @@ final class GroupOffsets {
 			return false;
 		}
 		catch (KafkaException ex) {
+			this.topicIds.verifyAfterFailedCommit(ex);
 			throw explain(ex);
 		}
 	}
@@ -243,6 +244,11 @@ final class GroupOffsets {
 		this.topicIds.verifyBeforeCommit();
 		this.transactionInDoubt = true;
 		return withMetadata(offsets);
+	}
+
+	/** Throws if a change of topic is why a transaction could not take the offsets. */
+	void afterFailedTransactionCommit(KafkaException thrown) {
+		this.topicIds.verifyAfterFailedCommit(thrown);
 	}
 
 	void afterTransactionCommit(Map<TopicPartition, Long> offsets) {

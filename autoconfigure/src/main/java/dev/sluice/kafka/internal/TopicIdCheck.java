@@ -11,7 +11,9 @@ import java.util.Set;
 
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -117,6 +119,17 @@ final class TopicIdCheck {
 	 */
 	void verifyBeforeCommit() {
 		if (this.failure != null || System.nanoTime() - this.lastCheck >= RECENT) {
+			verify();
+		}
+	}
+
+	/**
+	 * Verifies the ids if a commit has timed out although the brokers answer. A client
+	 * retries a commit to a topic that was deleted a moment before, and then gives no
+	 * cause.
+	 */
+	void verifyAfterFailedCommit(KafkaException thrown) {
+		if (thrown instanceof TimeoutException && this.cluster.answersSoon()) {
 			verify();
 		}
 	}

@@ -115,6 +115,7 @@ final class TransactionOffsets implements TransactionPositions {
 								+ ".",
 						ex);
 			}
+			this.group.offsets().afterFailedTransactionCommit(ex);
 			throw ex;
 		}
 	}
