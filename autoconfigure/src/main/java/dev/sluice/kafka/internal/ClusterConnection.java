@@ -19,6 +19,7 @@ import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.AuthenticationException;
@@ -177,11 +178,16 @@ final class ClusterConnection {
 
 	/** Says whether a broker answers within a second. */
 	boolean answersSoon() {
-		return ask("describe the cluster",
-				(admin) -> admin.describeCluster(new DescribeClusterOptions().timeoutMs(1000))
-					.clusterId()
+		return succeeds("describe the cluster",
+				(admin) -> admin.describeCluster(new DescribeClusterOptions().timeoutMs(1000)).clusterId());
+	}
+
+	/** Makes an admin call that may well fail, and says whether it has succeeded. */
+	boolean succeeds(String action, Function<Admin, KafkaFuture<?>> question) {
+		return ask(action,
+				(admin) -> question.apply(admin)
 					.toCompletionStage()
-					.handle((id, failure) -> failure == null)
+					.handle((result, failure) -> failure == null)
 					.toCompletableFuture());
 	}
 

@@ -102,12 +102,8 @@ final class TopicAdmin {
 			.boxed()
 			.collect(Collectors.toMap((each) -> new TopicPartition(topic, each), (each) -> OffsetSpec.latest()));
 		// The producer reports a partition that stays without a leader.
-		this.cluster.ask("wait for the leaders of topic " + topic,
-				(admin) -> admin.listOffsets(ends, new ListOffsetsOptions().timeoutMs(5000))
-					.all()
-					.toCompletionStage()
-					.handle((all, failure) -> failure == null)
-					.toCompletableFuture());
+		this.cluster.succeeds("wait for the leaders of topic " + topic,
+				(admin) -> admin.listOffsets(ends, new ListOffsetsOptions().timeoutMs(5000)).all());
 	}
 
 	/**
