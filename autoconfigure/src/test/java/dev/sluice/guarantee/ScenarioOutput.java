@@ -86,10 +86,12 @@ interface ScenarioOutput {
 						insert into %1$s (n) values (case when tg_op = 'DELETE' then old.n + %2$d else new.n end);
 						return null; end $$""".formatted(history.name, Networks.KEYS));
 			}
-			jdbc.execute("create trigger noted after " + (database.isH2()
-					? "insert, update, delete on " + name + " for each row call \"" + H2History.class.getName() + "\""
-					: "insert or update or delete on " + name + " for each row execute function " + history.name
-							+ "()"));
+			jdbc.execute("create trigger " + name + "_noted after "
+					+ (database.isH2()
+							? "insert, update, delete on " + name + " for each row call \"" + H2History.class.getName()
+									+ "\""
+							: "insert or update or delete on " + name + " for each row execute function " + history.name
+									+ "()"));
 			return history;
 		}
 
