@@ -368,6 +368,7 @@
 						<artifactId>maven-surefire-plugin</artifactId>
 						<configuration>
 							<systemPropertyVariables>
+								<sluice.every-pair>true</sluice.every-pair>
 								<sluice.faults>${sluice.faults}</sluice.faults>
 								<sluice.seeds>${sluice.seeds}</sluice.seeds>
 							</systemPropertyVariables>

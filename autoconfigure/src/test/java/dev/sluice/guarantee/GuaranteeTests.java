@@ -25,8 +25,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * Breaks things at seeded random moments while every scenario runs, and then checks each
- * guarantee. The property {@code sluice.seeds} lists the seeds, and {@code sluice.faults}
- * is the number of faults for each.
+ * guarantee. The property {@code sluice.seeds} lists the seeds, {@code sluice.faults} is
+ * the number of faults for each, and {@code sluice.every-pair} chooses all scenarios.
  */
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "It has no SIGSTOP")
 class GuaranteeTests {

@@ -87,8 +87,12 @@ final class Mayhem implements AutoCloseable {
 
 	private void join() {
 		this.instances.add(ChildJvm.start(ChildJvm.ownClassPath(),
-				Stream.concat(ChildJvm.LIGHT.stream(), Stream.of("-Dlog=WARN")).toList(), log(),
-				Application.class.getName(), this.testbed.kafka.bootstrapServers(), this.testbed.database.url(),
+				Stream
+					.concat(ChildJvm.LIGHT.stream(),
+							Stream.of("-Dlog=WARN",
+									"-D" + Scenario.EVERY_PAIR + "=" + Boolean.getBoolean(Scenario.EVERY_PAIR)))
+					.toList(),
+				log(), Application.class.getName(), this.testbed.kafka.bootstrapServers(), this.testbed.database.url(),
 				this.folder.toString()));
 	}
 

@@ -21,8 +21,25 @@ record Scenario(Mode mode, Input input, Kind kind) {
 
 	static final Scenario OUTBOX = new Scenario(Mode.STREAM, Input.OUTBOX, Kind.TRANSACTIONAL);
 
-	/** Every pair that promises exactly once, and the other ways to run from a topic. */
+	/** The system property that chooses all pairs, as the long suite does. */
+	static final String EVERY_PAIR = "sluice.every-pair";
+
 	static List<Scenario> sound() {
+		return Boolean.getBoolean(EVERY_PAIR) ? everyPair() : oneOfEach();
+	}
+
+	/** Each mode, each source and each destination at least once. */
+	private static List<Scenario> oneOfEach() {
+		return List.of(new Scenario(Mode.STREAM, Input.TOPIC, Kind.TRANSACTIONAL),
+				new Scenario(Mode.SERIES, Input.TOPIC, Kind.TRANSACTIONAL),
+				new Scenario(Mode.BATCH, Input.TOPIC, Kind.PLAIN),
+				new Scenario(Mode.STREAM, Input.TOPIC, Kind.TABLE_SYNC),
+				new Scenario(Mode.STREAM, Input.TABLE, Kind.FILES), new Scenario(Mode.STREAM, Input.FILES, Kind.JDBC),
+				OUTBOX);
+	}
+
+	/** Every pair that promises exactly once, and the other ways to run from a topic. */
+	private static List<Scenario> everyPair() {
 		List<Scenario> scenarios = new ArrayList<>();
 		for (Input input : List.of(Input.TOPIC, Input.TABLE, Input.FILES)) {
 			for (Kind kind : List.of(Kind.TRANSACTIONAL, Kind.JDBC, Kind.TABLE_SYNC, Kind.FILES)) {
