@@ -119,7 +119,8 @@
 				<artifactId>maven-surefire-plugin</artifactId>
 				<configuration>
 					<!-- The quick compiler alone gets a code cache of 48 MB, which the tests would fill. -->
-					<argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC -Xmx1g -Dh2.bindAddress=127.0.0.1</argLine>
+					<!-- The heap is sized to need no full collection, which would stop all tests for seconds. -->
+					<argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC -Xms2g -Xmx2g -Xmn512m -XX:MetaspaceSize=512m -Dh2.bindAddress=127.0.0.1</argLine>
 				</configuration>
 			</plugin>
 			<plugin>

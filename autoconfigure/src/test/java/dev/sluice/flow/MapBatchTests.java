@@ -306,7 +306,7 @@ class MapBatchTests {
 		Network network = source.mapBatch(5000, PATIENT, this::record).map((n) -> {
 			Waits.work(20);
 			return n;
-		}).linkTo(this.out).shutdownTimeout(Duration.ofSeconds(2));
+		}).linkTo(this.out).shutdownTimeout(Duration.ofSeconds(10));
 		try (Run run = network.start()) {
 			eventually().until(() -> !this.out.rows().isEmpty() || run.status().state().hasEnded());
 		}

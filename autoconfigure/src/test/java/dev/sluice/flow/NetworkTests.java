@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 
 import dev.sluice.testing.Row;
 import dev.sluice.testing.TestCluster;
+import dev.sluice.testing.Threads;
 import dev.sluice.testing.Waits;
 import org.junit.jupiter.api.Test;
 
@@ -230,10 +231,7 @@ class NetworkTests {
 		MemorySource.of(numbers(10)).linkTo(Destination.ofBatches((rows) -> {
 		})).workers(3).named("tidy").listener(new RunListener() {
 		}).execute();
-		eventually().until(() -> Thread.getAllStackTraces()
-			.keySet()
-			.stream()
-			.noneMatch((thread) -> thread.getName().startsWith("sluice-tidy")));
+		eventually().until(() -> Threads.names().noneMatch((name) -> name.startsWith("sluice-tidy")));
 	}
 
 }

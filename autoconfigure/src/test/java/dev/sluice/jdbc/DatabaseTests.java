@@ -30,6 +30,7 @@ import dev.sluice.flow.MemoryDestination;
 import dev.sluice.flow.MemorySource;
 import dev.sluice.flow.Network;
 import dev.sluice.testing.TestDatabase;
+import dev.sluice.testing.Threads;
 
 import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -73,10 +74,7 @@ abstract class DatabaseTests {
 		((LoggerContext) LoggerFactory.getILoggerFactory()).getTurboFilterList().remove(this.leaks);
 		assertThat(this.leaks.lines).isEmpty();
 		assertThat(this.letters.rows()).noneMatch((letter) -> letter.reason().contains(SECRET));
-		eventually().until(() -> Thread.getAllStackTraces()
-			.keySet()
-			.stream()
-			.noneMatch((thread) -> thread.getName().contains(this.database.name())));
+		eventually().until(() -> Threads.names().noneMatch((name) -> name.contains(this.database.name())));
 	}
 
 	void execute(String... statements) {

@@ -1,5 +1,6 @@
 package dev.sluice.kafka;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -22,6 +23,12 @@ import static dev.sluice.testing.Waits.eventually;
  */
 @Execution(ExecutionMode.CONCURRENT)
 abstract class BrokerTests {
+
+	/**
+	 * For a timeout that a test waits out. The calls before it must pass, also when a
+	 * busy machine holds this JVM or the broker up for some seconds.
+	 */
+	static final Duration SHORT_TIMEOUT = Duration.ofSeconds(10);
 
 	final TestCluster kafka = TestCluster.shared();
 

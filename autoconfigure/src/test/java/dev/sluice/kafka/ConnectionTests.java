@@ -18,6 +18,7 @@ import dev.sluice.flow.RunStatus;
 import dev.sluice.testing.ChildJvm;
 import dev.sluice.testing.Row;
 import dev.sluice.testing.TestCluster;
+import dev.sluice.testing.Threads;
 import dev.sluice.testing.Waits;
 import org.apache.kafka.common.security.auth.AuthenticateCallbackHandler;
 import org.junit.jupiter.api.Test;
@@ -35,7 +36,7 @@ class ConnectionTests extends BrokerTests {
 			.withMessageContaining("no-such-topic");
 		assertThatExceptionOfType(MissingTopicException.class)
 			.isThrownBy(MemorySource.of(Row.range(0, 1))
-				.linkTo(destination("no-such-topic").timeout(Duration.ofSeconds(5)).build())::execute)
+				.linkTo(destination("no-such-topic").timeout(SHORT_TIMEOUT).build())::execute)
 			.withMessageContaining("no-such-topic");
 	}
 
@@ -104,10 +105,7 @@ class ConnectionTests extends BrokerTests {
 			run.close();
 			assertThat(run.status().state()).isEqualTo(RunStatus.State.COMPLETED);
 		}
-		eventually().until(() -> Thread.getAllStackTraces()
-			.keySet()
-			.stream()
-			.noneMatch((thread) -> thread.getName().contains(this.group)));
+		eventually().until(() -> Threads.names().noneMatch((name) -> name.contains(this.group)));
 	}
 
 	@Test
@@ -151,7 +149,7 @@ class ConnectionTests extends BrokerTests {
 				.execute()
 				.read()).isEqualTo(1000);
 
-			Network killing = source.timeout(Duration.ofSeconds(4)).build().map((row) -> {
+			Network killing = source.timeout(SHORT_TIMEOUT).build().map((row) -> {
 				own.brokers().get(0).kill();
 				return row;
 			}).linkTo(this.memory);

@@ -172,7 +172,7 @@ class GroupTests extends BrokerTests {
 	@Test
 	void aPausedStreamKeepsItsPlaceAndSeesItsLag() {
 		String topic = topicOf(1, 3);
-		try (Run run = source(topic).timeout(Duration.ofSeconds(9)).build().linkTo(this.memory).start()) {
+		try (Run run = source(topic).timeout(SHORT_TIMEOUT).build().linkTo(this.memory).start()) {
 			eventually().until(() -> committed(topic) == 3);
 			run.pause();
 			eventually().during(Duration.ofMillis(500)).until(() -> run.status().state() == RunStatus.State.PAUSED);

@@ -2,13 +2,10 @@ package dev.sluice.kafka;
 
 import java.time.Duration;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 import dev.sluice.flow.BadRecordException;
 import dev.sluice.flow.Destination;
@@ -18,26 +15,23 @@ import dev.sluice.flow.Run;
 import dev.sluice.flow.RunStatus;
 import dev.sluice.jdbc.JdbcDestination;
 import dev.sluice.testing.Row;
+import dev.sluice.testing.SideBySide;
 import dev.sluice.testing.TestCluster;
 import dev.sluice.testing.TestDatabase;
 import dev.sluice.testing.Waits;
 import org.apache.kafka.common.quota.ClientQuotaAlteration;
 import org.apache.kafka.common.quota.ClientQuotaEntity;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 import static dev.sluice.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 /**
- * Behaviour that shows only after a minute or so. All scenarios run at once, and each
- * test waits for its own.
+ * Behaviour that shows only after a minute or so.
  */
 @Execution(ExecutionMode.CONCURRENT)
 class LongWaitTests {
@@ -46,59 +40,21 @@ class LongWaitTests {
 
 	private static final TestCluster kafka = TestCluster.other();
 
-	private static final ExecutorService threads = Executors.newCachedThreadPool();
-
-	private static final Map<String, Future<?>> scenarios = new HashMap<>();
-
-	@BeforeAll
-	static void startAll() {
-		Map<String, Runnable> all = Map.of("plain", () -> idleStream((topic) -> destination(topic).build(), false),
-				"transactional", () -> idleStream((topic) -> destination(topic).transactional(true).build(), false),
-				"deleted after idling",
-				() -> idleStream((topic) -> destination(topic).transactional(true).build(), true), "database",
-				() -> idleStream((topic) -> table(), false), "expired", LongWaitTests::expiredGroup, "quota",
-				LongWaitTests::quota, "dead member", LongWaitTests::deadClassicMember);
-		all.forEach((name, scenario) -> scenarios.put(name, threads.submit(scenario)));
-	}
-
-	@AfterAll
-	static void stopAll() {
-		threads.shutdownNow();
-	}
-
+	@TestFactory
 	@Execution(ExecutionMode.SAME_THREAD)
-	@ParameterizedTest
-	@ValueSource(strings = { "plain", "transactional", "database" })
-	void anIdleStreamKeepsItsOffsetsAlive(String destination) {
-		assertPasses(destination);
-	}
-
-	@Test
-	@Execution(ExecutionMode.SAME_THREAD)
-	void aGroupThatIsDeletedAfterItsStreamWasIdleStartsAfresh() {
-		assertPasses("deleted after idling");
-	}
-
-	@Test
-	@Execution(ExecutionMode.SAME_THREAD)
-	void aTransactionalRunGoesOnAfterItsGroupHasExpired() {
-		assertPasses("expired");
-	}
-
-	@Test
-	@Execution(ExecutionMode.SAME_THREAD)
-	void aRunUnderAProducerQuotaSlowsDownAndFinishes() {
-		assertPasses("quota");
-	}
-
-	@Test
-	@Execution(ExecutionMode.SAME_THREAD)
-	void aDeadMemberWithALongSessionNeverMakesARunSucceed() {
-		assertPasses("dead member");
-	}
-
-	private static void assertPasses(String scenario) {
-		assertThat(scenarios.get(scenario)).succeedsWithin(Duration.ofSeconds(170));
+	Stream<DynamicTest> longWaits() {
+		SideBySide waits = new SideBySide();
+		waits.start("an idle stream into a plain topic keeps its offsets alive",
+				() -> idleStream((topic) -> destination(topic).build(), false));
+		waits.start("an idle stream into a transactional topic keeps its offsets alive",
+				() -> idleStream((topic) -> destination(topic).transactional(true).build(), false));
+		waits.start("an idle stream into a table keeps its offsets alive", () -> idleStream((topic) -> table(), false));
+		waits.start("a group that is deleted after its stream was idle starts afresh",
+				() -> idleStream((topic) -> destination(topic).transactional(true).build(), true));
+		waits.start("a transactional run goes on after its group has expired", LongWaitTests::expiredGroup);
+		waits.start("a run under a producer quota slows down and finishes", LongWaitTests::quota);
+		waits.start("a dead member with a long session never makes a run succeed", LongWaitTests::deadClassicMember);
+		return waits.tests();
 	}
 
 	private static void idleStream(Function<String, Destination<Row>> destination, boolean deleteGroup) {

@@ -31,6 +31,7 @@ import dev.sluice.flow.SluiceException;
 import dev.sluice.kafka.LookupTable.State;
 import dev.sluice.testing.Row;
 import dev.sluice.testing.TestCluster;
+import dev.sluice.testing.Threads;
 
 import static dev.sluice.testing.TestCluster.bytes;
 import static dev.sluice.testing.Waits.eventually;
@@ -276,7 +277,7 @@ class LookupTableTests extends BrokerTests {
 		assertThat(table.get(1)).contains(new Row(1));
 		table.close();
 		assertThatExceptionOfType(FatalException.class).isThrownBy(() -> table.get(1)).withMessageContaining("closed");
-		assertThat(Thread.getAllStackTraces().keySet()).noneMatch((thread) -> thread.getName().contains(topic));
+		assertThat(Threads.names()).noneMatch((name) -> name.contains(topic));
 		assertThatIllegalArgumentException().isThrownBy(() -> LookupTable.of(source(topic).limit(5).build()));
 	}
 
@@ -285,7 +286,7 @@ class LookupTableTests extends BrokerTests {
 		try (TestCluster own = TestCluster.start(Map.of())) {
 			String topic = own.topic(1);
 			own.send(List.of(row(topic, 1)));
-			KafkaSource<Row> source = source(topic).config(own.config()).timeout(Duration.ofSeconds(2)).build();
+			KafkaSource<Row> source = source(topic).config(own.config()).timeout(SHORT_TIMEOUT).build();
 			try (LookupTable<Row> table = LookupTable.of(source)) {
 				eventually().ignoreException(OutageException.class).until(() -> table.get(1).isPresent());
 				own.brokers().get(0).kill();

@@ -1,6 +1,5 @@
 package dev.sluice.kafka;
 
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
@@ -132,7 +131,7 @@ class PositionStoreTests extends BrokerTests {
 			this.numbers.growTo(8);
 			assertThat(network.execute().written()).isEqualTo(3);
 			assertThatExceptionOfType(ConnectionLostException.class)
-				.isThrownBy(this.numbers.linkTo(destination.timeout(Duration.ofSeconds(4)).build())::execute)
+				.isThrownBy(this.numbers.linkTo(destination.timeout(SHORT_TIMEOUT).build())::execute)
 				.withMessageContaining("an open transaction holds it up");
 			other.abortTransaction();
 			assertThat(network.execute().written()).isZero();

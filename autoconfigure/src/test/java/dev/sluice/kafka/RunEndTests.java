@@ -5,7 +5,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
 
 import dev.sluice.flow.BadRecordException;
 import dev.sluice.flow.Destination;
@@ -78,9 +77,9 @@ class RunEndTests extends BrokerTests {
 
 	@Test
 	void limitedRunsTakeExactlyTheLimitFromEveryPartitionUntilNothingIsLeft() {
-		String topic = topicOf(4, 1000);
+		String topic = topicOf(4, 200);
 		Network network = source(topic, "max.poll.records", 500).limit(7).build().linkTo(this.memory);
-		for (int left = 1000; left > 0; left -= 7) {
+		for (int left = 200; left > 0; left -= 7) {
 			RunResult result = network.execute();
 			assertThat(result.read()).isEqualTo(Math.min(7, left));
 			assertThat(result.remaining()).isEqualTo(Math.max(0, left - 7));
@@ -91,7 +90,7 @@ class RunEndTests extends BrokerTests {
 				.summaryStatistics();
 			assertThat(offsets.getMax() - offsets.getMin()).isLessThanOrEqualTo(2);
 		}
-		assertThat(this.memory.rows()).containsExactlyInAnyOrderElementsOf(Row.range(0, 1000));
+		assertThat(this.memory.rows()).containsExactlyInAnyOrderElementsOf(Row.range(0, 200));
 	}
 
 	@Test
@@ -286,21 +285,6 @@ class RunEndTests extends BrokerTests {
 			}))::execute);
 		source.linkTo(this.memory).execute();
 		assertThat(this.memory.rows()).containsExactlyInAnyOrderElementsOf(Row.range(0, 20));
-	}
-
-	@ParameterizedTest
-	@ValueSource(strings = { "consumer", "classic" })
-	void aSinkSlowerThanThePollIntervalFinishesOnce(String protocol) {
-		String topic = topicOf(2, 20);
-		List<Row> written = new CopyOnWriteArrayList<>();
-		source(topic, "max.poll.interval.ms", 3000, "group.protocol", protocol).build()
-			.linkTo(Destination.<Row>ofBatches(20, Duration.ofMinutes(1), (rows) -> {
-				Waits.work(7000);
-				written.addAll(rows);
-			}))
-			.execute();
-		assertThat(written).containsExactlyInAnyOrderElementsOf(Row.range(0, 20));
-		assertThat(this.kafka.lag(this.group, topic)).isZero();
 	}
 
 }

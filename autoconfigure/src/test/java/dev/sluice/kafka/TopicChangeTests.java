@@ -1,6 +1,5 @@
 package dev.sluice.kafka;
 
-import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 
@@ -108,10 +107,12 @@ class TopicChangeTests extends BrokerTests {
 	@ValueSource(booleans = { false, true })
 	void anInputThatIsDeletedDuringARunIsNamed(boolean transactional) {
 		String in = topicOf(1, 20);
-		Run run = source(in).timeout(Duration.ofSeconds(3))
+		Run run = source(in).timeout(SHORT_TIMEOUT)
 			.build()
 			.map(this::holdingBack)
-			.linkTo(destination(this.kafka.topic(1), "max.block.ms", 4000).transactional(transactional).build())
+			.linkTo(destination(this.kafka.topic(1), "max.block.ms", SHORT_TIMEOUT.toMillis())
+				.transactional(transactional)
+				.build())
 			.submit();
 		Waits.blockOn(this.reached);
 		this.kafka.deleteTopic(in);
@@ -127,7 +128,7 @@ class TopicChangeTests extends BrokerTests {
 		String out = this.kafka.topic(8);
 		Run run = source(topicOf(1, 50)).build()
 			.map(this::holdingBack)
-			.linkTo(destination(out, "delivery.timeout.ms", 4000, "request.timeout.ms", 3000).key(Row::n)
+			.linkTo(destination(out, "delivery.timeout.ms", 10_000, "request.timeout.ms", 9000).key(Row::n)
 				.transactional(transactional)
 				.build())
 			.submit();

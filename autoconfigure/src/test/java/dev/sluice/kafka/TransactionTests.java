@@ -1,6 +1,5 @@
 package dev.sluice.kafka;
 
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -18,6 +17,7 @@ import dev.sluice.flow.RunCancelledException;
 import dev.sluice.flow.RunResult;
 import dev.sluice.testing.Row;
 import dev.sluice.testing.TestCluster;
+import dev.sluice.testing.Threads;
 import dev.sluice.testing.Waits;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -161,7 +161,7 @@ class TransactionTests extends BrokerTests {
 	@Test
 	void offsetsThatAStrangersTransactionHoldsAreNamedAndNotTakenForAnOutageOfTheBrokers() {
 		String in = topicOf(1, 5);
-		Network network = source(in).timeout(Duration.ofSeconds(3)).build().linkTo(transactional().build());
+		Network network = source(in).timeout(SHORT_TIMEOUT).build().linkTo(transactional().build());
 		try (KafkaProducer<byte[], byte[]> stranger = this.kafka.producer("transactional.id", this.group)) {
 			holdOffsets(stranger, in);
 			assertThatExceptionOfType(ConnectionLostException.class).isThrownBy(network::execute)
@@ -255,8 +255,7 @@ class TransactionTests extends BrokerTests {
 			.otherwise(destination(this.kafka.topic(1)).build())
 			.onError(ErrorPolicy.deadLetter())
 			.execute();
-		assertThat(Thread.getAllStackTraces().keySet()).map(Thread::getName)
-			.noneMatch((name) -> name.matches("sluice-" + this.group + "-(flush|admin)-.*"));
+		assertThat(Threads.names()).noneMatch((name) -> name.matches("sluice-" + this.group + "-(flush|admin)-.*"));
 	}
 
 }

@@ -23,6 +23,7 @@ import dev.sluice.flow.Network;
 import dev.sluice.flow.OutageException;
 import dev.sluice.flow.Run;
 import dev.sluice.flow.RunStatus.State;
+import dev.sluice.testing.Threads;
 import dev.sluice.testing.Waits;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -98,10 +99,7 @@ class NetworkBeanTests {
 			eventually().until(() -> health(context).equals(Status.UP));
 			eventually().until(() -> context.getBean(Streams.class).getExitCode() == 0);
 		});
-		eventually().until(() -> Thread.getAllStackTraces()
-			.keySet()
-			.stream()
-			.noneMatch((thread) -> thread.getName().startsWith("sluice-schedule-paidOrders")));
+		eventually().until(() -> Threads.names().noneMatch((name) -> name.startsWith("sluice-schedule-paidOrders")));
 	}
 
 	@ParameterizedTest
