@@ -236,6 +236,10 @@
 				<configuration>
 					<doclint>all,-missing</doclint>
 					<quiet>true</quiet>
+					<additionalJOptions>
+						<option>-J-XX:TieredStopAtLevel=1</option>
+						<option>-J-XX:+UseSerialGC</option>
+					</additionalJOptions>
 					<detectJavaApiLink>false</detectJavaApiLink>
 					<excludePackageNames>*.internal</excludePackageNames>
 				</configuration>

@@ -177,9 +177,9 @@ class BulkInsertTests extends DatabaseTests {
 		values.forEach((value) -> column.set(random.nextInt(ROWS), value));
 		compare("(v " + type + ")", "(v) values (:v)", (n) -> Map.of("v", column.get(n)));
 		for (Object value : values) {
-			assertThat(storedAs(value, ROWS, "")).as("%s", value)
+			assertThat(storedAs(value, PostgresBulkInsert.MIN_ROWS, "")).as("%s", value)
 				.isEqualTo(storedAs(value, 1, ""))
-				.isEqualTo(storedAs(value, ROWS, " on conflict do nothing"));
+				.isEqualTo(storedAs(value, PostgresBulkInsert.MIN_ROWS, " on conflict do nothing"));
 		}
 	}
 

@@ -17,7 +17,8 @@ import java.util.concurrent.ThreadLocalRandom;
 public final class ChildJvm {
 
 	/** Options for a JVM that should start quickly and use little processor time. */
-	public static final List<String> LIGHT = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx512m");
+	public static final List<String> LIGHT = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx512m",
+			"-XX:MetaspaceSize=256m");
 
 	private static final Set<Process> running = ConcurrentHashMap.newKeySet();
 

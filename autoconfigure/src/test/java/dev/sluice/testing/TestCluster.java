@@ -201,10 +201,7 @@ public final class TestCluster implements AutoCloseable {
 		get(this.admin
 			.createTopics(List.of(new NewTopic(name, partitions, (short) this.brokers.size()).configs(settings)))
 			.all());
-		eventually().pollDelay(Duration.ZERO)
-			.pollInterval(Duration.ofMillis(10))
-			.ignoreExceptions()
-			.until(() -> endOffsets(name).size() == partitions);
+		eventually().ignoreExceptions().until(() -> endOffsets(name).size() == partitions);
 		return name;
 	}
 

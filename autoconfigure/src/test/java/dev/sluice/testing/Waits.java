@@ -15,11 +15,14 @@ public final class Waits {
 	private Waits() {
 	}
 
-	/** Waits for a condition, with patience enough for a busy machine. */
+	/**
+	 * Waits for a condition, with patience enough for a busy machine. It asks less and
+	 * less often, because asking a broker takes processor time from what it waits for.
+	 */
 	public static ConditionFactory eventually() {
 		return await().atMost(Duration.ofSeconds(90))
 			.pollDelay(Duration.ZERO)
-			.pollInterval(Duration.ofMillis(25))
+			.pollInterval((count, previous) -> Duration.ofMillis(Math.min(10L * count, 200)))
 			.dontCatchUncaughtExceptions();
 	}
 
