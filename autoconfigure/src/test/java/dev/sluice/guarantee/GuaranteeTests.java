@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -29,6 +30,7 @@ import static org.assertj.core.api.Assertions.assertThat;
  * the number of faults for each, and {@code sluice.every-pair} chooses all scenarios.
  */
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "It has no SIGSTOP")
+@Isolated("Its five JVMs would starve other tests")
 class GuaranteeTests {
 
 	private static final int FAULTS_BETWEEN_CATCHING_UP = 17;

@@ -19,6 +19,8 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 import static dev.sluice.serde.TestMapper.bytes;
 import static dev.sluice.serde.TestMapper.text;
@@ -28,6 +30,7 @@ import static org.assertj.core.api.Assertions.assertThat;
  * Whatever the mapper's settings, the row and the text, Sluice gives what the
  * application's own mapper gives.
  */
+@Execution(ExecutionMode.CONCURRENT)
 class DirectCodecTests {
 
 	private static final JsonCodec<JsonNode> TREES = JsonMapping.standard().codec(JsonNode.class);

@@ -13,6 +13,8 @@ import dev.sluice.testing.TestCluster;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 import org.springframework.boot.ExitCodeEvent;
 import org.springframework.boot.SpringApplication;
@@ -28,6 +30,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 /**
  * Runs an application that has nothing but a stream, in a JVM of its own.
  */
+@Execution(ExecutionMode.CONCURRENT)
 class ExitCodeTests {
 
 	@TempDir
