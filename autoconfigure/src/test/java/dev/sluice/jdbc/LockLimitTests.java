@@ -19,6 +19,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 /** One instance's locks do not hold up another. */
 class LockLimitTests extends SyncTests {
 
+	/** Longer than a busy machine holds this JVM up. */
+	private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(8);
+
 	LockLimitTests(TestDatabase kind) {
 		super(kind);
 	}
@@ -31,7 +34,7 @@ class LockLimitTests extends SyncTests {
 
 	@Test
 	void theServerEndsTheTransactionOfAFrozenInstance() {
-		LocalTransaction frozen = new LocalTransaction(this.dataSource, new LockLimits(Duration.ofSeconds(1)));
+		LocalTransaction frozen = new LocalTransaction(this.dataSource, new LockLimits(IDLE_TIMEOUT));
 		frozen.begin();
 		new JdbcTemplate(this.dataSource).update("update t set v = 1");
 		this.jdbc.update("update t set v = v + 10");
@@ -45,11 +48,11 @@ class LockLimitTests extends SyncTests {
 			JdbcTemplate pooled = new JdbcTemplate(pool);
 			String setting = choose("show idle_in_transaction_session_timeout", "select @@wait_timeout", "");
 			String before = pooled.queryForObject(setting, String.class);
-			LocalTransaction slow = new LocalTransaction(pool, new LockLimits(Duration.ofSeconds(4)));
+			LocalTransaction slow = new LocalTransaction(pool, new LockLimits(IDLE_TIMEOUT));
 			slow.begin();
 			pooled.update("update t set v = 1");
-			for (int i = 0; i < 45; i++) {
-				Waits.work(100);
+			for (int i = 0; i < 18; i++) {
+				Waits.work(IDLE_TIMEOUT.dividedBy(16).toMillis());
 				slow.keepAlive();
 			}
 			slow.commit();
