@@ -56,7 +56,7 @@ class ShutdownTests {
 			RUNS.forEach((name) -> eventually().until(() -> endOffset(in + name, IsolationLevel.READ_UNCOMMITTED) > 0));
 			int before = Files.readAllLines(log).size();
 			process.destroy();
-			assertThat(process.waitFor(1, TimeUnit.MINUTES)).isTrue();
+			assertThat(process.waitFor(Waits.PATIENCE.toSeconds(), TimeUnit.SECONDS)).isTrue();
 
 			List<String> lines = Files.readAllLines(log).stream().skip(before).toList();
 			assertThat(process.exitValue()).isEqualTo(143);

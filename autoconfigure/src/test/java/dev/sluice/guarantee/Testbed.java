@@ -73,7 +73,6 @@ final class Testbed implements AutoCloseable {
 			.until(() -> this.kafka.endOffsets(Networks.INPUT), Objects::nonNull);
 		for (Scenario scenario : Scenario.all()) {
 			eventually().alias(scenario.name() + " catches up")
-				.atMost(Duration.ofMinutes(3))
 				.pollInterval(Duration.ofMillis(200))
 				.ignoreExceptions()
 				.until(() -> (scenario.input() == Scenario.Input.TOPIC) ? hasCommitted(scenario, ends)

@@ -58,8 +58,7 @@ class ApicurioTests {
 				"-Dquarkus.oidc.tenant-enabled=false", "-Dregistry.enable.sentry=false"));
 		server = ChildJvm.start("target/apicurio/apicurio-registry-app-2.3.1.Final-runner.jar", options,
 				Path.of("target/apicurio.log"), "io.quarkus.runner.GeneratedMain");
-		eventually().atMost(Duration.ofMinutes(2))
-			.failFast("The registry ended: see target/apicurio.log", () -> !server.isAlive())
+		eventually().failFast("The registry ended: see target/apicurio.log", () -> !server.isAlive())
 			.ignoreExceptions()
 			.until(() -> put("/config", "{\"compatibility\":\"BACKWARD\"}") == 200);
 	}

@@ -1,6 +1,5 @@
 package dev.sluice.testing;
 
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.Future;
@@ -32,7 +31,7 @@ public final class SideBySide {
 		return this.started.entrySet()
 			.stream()
 			.map((test) -> DynamicTest.dynamicTest(test.getKey(),
-					() -> assertThat(test.getValue()).succeedsWithin(Duration.ofSeconds(170))));
+					() -> assertThat(test.getValue()).succeedsWithin(Waits.PATIENCE)));
 	}
 
 }

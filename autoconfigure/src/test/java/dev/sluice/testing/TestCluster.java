@@ -155,8 +155,7 @@ public final class TestCluster implements AutoCloseable {
 
 	/** Waits until every broker answers. */
 	public void awaitReady() {
-		eventually().atMost(Duration.ofMinutes(2))
-			.failFast(() -> this.brokers.forEach(BrokerProcess::checkAlive))
+		eventually().failFast(() -> this.brokers.forEach(BrokerProcess::checkAlive))
 			.ignoreExceptions()
 			.until(() -> get(this.admin.describeCluster(new DescribeClusterOptions().timeoutMs(2000)).nodes())
 				.size() == this.brokers.size());

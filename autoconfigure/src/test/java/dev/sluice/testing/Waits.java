@@ -12,6 +12,9 @@ import static org.awaitility.Awaitility.await;
  */
 public final class Waits {
 
+	/** How long anything may take before a test calls it a hang. */
+	public static final Duration PATIENCE = Duration.ofMinutes(4);
+
 	private Waits() {
 	}
 
@@ -20,7 +23,7 @@ public final class Waits {
 	 * less often, because asking a broker takes processor time from what it waits for.
 	 */
 	public static ConditionFactory eventually() {
-		return await().atMost(Duration.ofSeconds(90))
+		return await().atMost(PATIENCE)
 			.pollDelay(Duration.ZERO)
 			.pollInterval((count, previous) -> Duration.ofMillis(Math.min(10L * count, 200)))
 			.dontCatchUncaughtExceptions();

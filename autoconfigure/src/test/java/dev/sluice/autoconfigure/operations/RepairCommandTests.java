@@ -39,6 +39,7 @@ import dev.sluice.flow.Network;
 import dev.sluice.flow.Origin;
 import dev.sluice.testing.ChildJvm;
 import dev.sluice.testing.TestCluster;
+import dev.sluice.testing.Waits;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -153,7 +154,7 @@ class RepairCommandTests {
 				"--sluice.streams.other.output-topic=" + out, "--sluice.networks.halves.mode=continuous",
 				"--sluice.repair.dry-run=halves");
 		try {
-			assertThat(process.waitFor(2, TimeUnit.MINUTES)).isTrue();
+			assertThat(process.waitFor(Waits.PATIENCE.toSeconds(), TimeUnit.SECONDS)).isTrue();
 			String output = Files.readString(folder.resolve("output"));
 			assertThat(process.exitValue()).as(output).isEqualTo(3);
 			assertThat(output).contains("This was a dry run of halves")

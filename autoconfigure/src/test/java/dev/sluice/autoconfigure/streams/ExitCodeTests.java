@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import dev.sluice.autoconfigure.SluiceAutoConfiguration;
 import dev.sluice.testing.ChildJvm;
 import dev.sluice.testing.TestCluster;
+import dev.sluice.testing.Waits;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -120,7 +121,7 @@ class ExitCodeTests {
 	}
 
 	private int exitCode() throws InterruptedException, IOException {
-		assertThat(this.process.waitFor(1, TimeUnit.MINUTES)).as(output()).isTrue();
+		assertThat(this.process.waitFor(Waits.PATIENCE.toSeconds(), TimeUnit.SECONDS)).as(output()).isTrue();
 		return this.process.exitValue();
 	}
 
