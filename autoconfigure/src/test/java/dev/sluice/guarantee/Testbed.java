@@ -45,7 +45,8 @@ final class Testbed implements AutoCloseable {
 	private final Map<Scenario, List<Sample>> samples = new HashMap<>();
 
 	Testbed(Path folder) throws SQLException, IOException {
-		this.kafka = new TestCluster(BROKERS, ChildJvm.ownClassPath(), ChildJvm.LIGHT, Map.of());
+		this.kafka = new TestCluster(BROKERS, ChildJvm.ownClassPath(), ChildJvm.LIGHT,
+				Map.of("broker.session.timeout.ms", "4000"));
 		for (Scenario scenario : Scenario.all()) {
 			this.samples.put(scenario, new ArrayList<>());
 			this.outputs.put(scenario, switch (scenario.kind()) {

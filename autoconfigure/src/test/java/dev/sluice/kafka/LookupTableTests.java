@@ -283,7 +283,7 @@ class LookupTableTests extends BrokerTests {
 
 	@Test
 	void aBrokerThatIsAwayIsAnOutageAndNeverAMiss() {
-		try (TestCluster own = TestCluster.start(Map.of())) {
+		try (TestCluster own = TestCluster.start(Map.of("broker.session.timeout.ms", "8000"))) {
 			String topic = own.topic(1);
 			own.send(List.of(row(topic, 1)));
 			KafkaSource<Row> source = source(topic).config(own.config()).timeout(SHORT_TIMEOUT).build();

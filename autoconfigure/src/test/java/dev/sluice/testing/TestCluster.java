@@ -149,7 +149,8 @@ public final class TestCluster implements AutoCloseable {
 		all.put("group.consumer.heartbeat.interval.ms", "300");
 		all.put("transaction.abort.timed.out.transaction.cleanup.interval.ms", "500");
 		all.put("broker.heartbeat.interval.ms", "500");
-		all.put("broker.session.timeout.ms", "4000");
+		// Long, so that a busy broker is not fenced. One that restarts waits this out.
+		all.put("broker.session.timeout.ms", "60000");
 		return all;
 	}
 
